@@ -1,0 +1,9 @@
+find_package(glm CONFIG REQUIRED)
+find_package(cereal CONFIG REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+
+backstep_library(base assert.cpp float_mode.cpp hash.cpp page_pool.cpp page_store.cpp trig.cpp)
+target_include_directories(backstep_base PUBLIC .. ../include)
+target_include_directories(backstep_base SYSTEM PRIVATE "${XXHASH_INCLUDE_DIR}")
+target_link_libraries(backstep_base PUBLIC glm::glm cereal::cereal Threads::Threads)
+target_compile_options(backstep_base PUBLIC ${BACKSTEP_FLOAT_FLAGS})

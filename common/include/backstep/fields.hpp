@@ -1,0 +1,117 @@
+// Field lists. A record names its fields once; hashing, serializing, validating and diffing walk that list.
+//
+//     struct Door {
+//         float angle = 0;
+//         std::uint32_t opened_by = 0;
+//         static constexpr void fields(auto&& visit, auto&... door) {
+//             visit("angle", door.angle...);
+//             visit("opened_by", door.opened_by...);
+//         }
+//     };
+//
+// A field is an integer, a bool, a float, an enum whose last enumerator is `count`, a GLM vector or
+// quaternion, a std::array of fields, or another record.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <type_traits>
+
+namespace backstep {
+
+template <class T>
+concept Scalar = std::is_arithmetic_v<T> || std::is_enum_v<T>;
+
+namespace detail {
+struct IgnoreField {
+    constexpr void operator()(const char* /*name*/, const auto& /*field*/) const {}
+};
+}  // namespace detail
+
+template <class T>
+concept Record = std::is_trivially_copyable_v<T> && requires(T& record) {
+    T::fields(detail::IgnoreField{}, record);
+};
+
+/// Where a scalar sits in its record. It lives on the stack of the walk, and costs nothing unless printed.
+struct FieldPath {
+    const FieldPath* parent = nullptr;
+    const char* name = nullptr;  ///< Null for an array element, and for the root.
+    std::size_t index = 0;
+
+    /// For example "points[2].anchor.x".
+    [[nodiscard]] std::string str() const {
+        if (parent == nullptr) return {};
+        const std::string prefix = parent->str();
+        if (name == nullptr) return prefix + '[' + std::to_string(index) + ']';
+        return prefix.empty() ? name : prefix + '.' + name;
+    }
+};
+
+/// Calls `visit(path, scalar...)` for each scalar in `first`, with the same scalar of each of `rest`.
+template <class Visit, class T, class... Rest>
+constexpr void for_each_scalar(const Visit& visit, const FieldPath& path, T& first, Rest&... rest) {
+    using Plain = std::remove_const_t<T>;
+    const auto member = [&](const char* name, auto&... field) {
+        for_each_scalar(visit, FieldPath{&path, name}, field...);
+    };
+    if constexpr (Scalar<Plain>) {
+        visit(path, first, rest...);
+    } else if constexpr (Record<Plain>) {
+        Plain::fields(member, first, rest...);
+    } else if constexpr (requires { first.x; }) {
+        member("x", first.x, rest.x...);
+        member("y", first.y, rest.y...);
+        if constexpr (requires { first.z; }) member("z", first.z, rest.z...);
+        if constexpr (requires { first.w; }) member("w", first.w, rest.w...);
+    } else {
+        for (std::size_t i = 0; i < std::tuple_size_v<Plain>; ++i) {
+            for_each_scalar(visit, FieldPath{&path, nullptr, i}, first[i], rest[i]...);
+        }
+    }
+}
+
+/// The bytes that T's field list covers.
+template <class T>
+constexpr std::size_t listed_bytes() {
+    if constexpr (Record<T>) {
+        std::size_t total = 0;
+        const T record{};
+        T::fields([&]<class Field>(const char*, const Field&) { total += listed_bytes<Field>(); }, record);
+        return total;
+    } else if constexpr (requires { std::tuple_size<T>::value; }) {
+        return std::tuple_size_v<T> * listed_bytes<typename T::value_type>();
+    } else {
+        return sizeof(T);
+    }
+}
+
+/// A record without padding whose list leaves no field out, so that its bytes are exactly its value.
+template <class T>
+concept PackedRecord = Record<T> && sizeof(T) == listed_bytes<T>();
+
+/// One scalar of a state, for reports.
+struct FieldValue {
+    enum class Kind : std::uint8_t { integer, float32, float64 };
+    Kind kind = Kind::integer;
+    double number = 0;
+    std::uint64_t bits = 0;
+};
+
+/// Names one scalar of a state, such as "crate-12" and "velocity.x".
+struct FieldName {
+    std::string object;
+    std::string field;
+};
+
+/// A scalar that differs between two states. An object that only one of them has differs in the field
+/// "exists", with the values 1 and 0.
+struct FieldDifference {
+    FieldName name;
+    FieldValue ours;
+    FieldValue theirs;
+};
+
+}  // namespace backstep

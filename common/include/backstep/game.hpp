@@ -1,0 +1,77 @@
+// What the netcode needs from a game: a state that is cheap to copy, and a pure step.
+#pragma once
+
+#include <backstep/fields.hpp>
+#include <backstep/input.hpp>
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace backstep {
+
+/// Something to show or play, such as an impact. It is output of a step, and never read by one.
+struct Effect {
+    /// Together these say that an effect in a re-run is the same effect. Unique within a tick.
+    std::uint32_t kind = 0;
+    std::uint32_t subject = 0;
+    std::uint32_t other = 0;
+
+    std::array<float, 3> position_m{};
+    float strength = 0;
+};
+
+/// All that affects the next tick. A state, and every copy of it, belongs to one thread at a time.
+/// Each method that takes another state gets one of its own type.
+class GameState {
+public:
+    virtual ~GameState() = default;
+
+    /// Becomes a copy of `other`. This is both the save and the restore of a rollback, so keep it cheap.
+    virtual void assign(const GameState& other) = 0;
+    /// Equal for equal states, on every platform.
+    [[nodiscard]] virtual std::uint64_t hash() const = 0;
+    /// Appends the whole state, scene included: a process with no files continues from these bytes.
+    virtual void save(std::vector<std::byte>& out) const = 0;
+    /// Reads untrusted bytes. On any fault it throws a std::runtime_error and changes nothing.
+    virtual void load(std::span<const std::byte> bytes) = 0;
+    /// Appends what differs from `theirs`, until `out` holds `limit` entries.
+    virtual void diff(const GameState& theirs, std::size_t limit,
+                      std::vector<FieldDifference>& out) const = 0;
+    /// How far the most displaced visible object is from its place in `other`.
+    [[nodiscard]] virtual float distance_m(const GameState& other) const = 0;
+    /// Flips one low bit, to rehearse a desync, and names it as `diff` would. Empty if there is none to flip.
+    virtual std::optional<FieldName> inject_desync() = 0;
+};
+
+/// What two machines must share to play together.
+struct GameIdentity {
+    std::string name;
+    std::uint32_t revision = 0;   ///< Goes up with each change to what a step computes.
+    std::uint8_t held_bytes = 0;  ///< How much of Input::held the game uses; the rest is zero.
+};
+
+/// The rules. A Game may keep caches between steps, as long as dropping them never changes a result.
+class Game {
+public:
+    virtual ~Game() = default;
+
+    [[nodiscard]] virtual GameIdentity identity() const = 0;
+    /// An empty state, to assign or load into.
+    [[nodiscard]] virtual std::unique_ptr<GameState> new_state() const = 0;
+    /// Advances `state` by one tick and appends its effects. The result depends on `state` and `inputs` only.
+    virtual void step(GameState& state, const TickInputs& inputs, std::vector<Effect>& effects) = 0;
+};
+
+/// Makes up a player's input: a keyboard, or a bot. Asked once for each tick, in order; it need not be
+/// deterministic, because only its answers are simulated.
+class Controller {
+public:
+    virtual ~Controller() = default;
+    /// `state` is the newest one known, in which `self` may not have entered yet.
+    virtual Input next_input(const GameState& state, PlayerSlot self) = 0;
+};
+
+}  // namespace backstep
