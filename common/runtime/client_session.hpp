@@ -1,0 +1,68 @@
+#pragma once
+
+#include <backstep/game.hpp>
+
+#include <memory>
+#include <variant>
+
+#include "netcode/telemetry.hpp"
+#include "runtime/client_options.hpp"
+
+namespace backstep::runtime {
+
+/// The newest predicted tick. The references last for the call only.
+struct Presentation {
+    const GameState& previous;  ///< One tick before `current` in the same run; `current` itself after a join.
+    const GameState& current;
+    Tick tick = 0;
+    PlayerSlot self = kNoSlot;
+    /// When, on `clock_now()`, the tick was due. Draw `previous` then, and `current` one period later.
+    Micros due_time = 0;
+    Micros tick_period = 0;
+};
+
+/// Receives what to show. It is called on the simulation thread, so it must copy what it needs and not wait.
+class Presenter {
+public:
+    virtual ~Presenter() = default;
+    virtual void present(const Presentation& presentation) = 0;
+    virtual void effect(const netcode::EffectEvent& /*event*/) {}
+};
+
+/// The match that the server let us into.
+struct Joined {
+    std::string server_name;
+    int tick_rate = 0;
+    Tick tick = 0;
+    PlayerSlot self = kNoSlot;
+};
+
+using SessionEvent = std::variant<netcode::TickSample, netcode::VerdictRange, netcode::Injection,
+                                  netcode::Desync, Joined, std::shared_ptr<const netcode::Roster>>;
+
+/// A client with its simulation, network and worker threads. It logs, and writes the files that the options
+/// name. Call its methods from one thread.
+class ClientSession {
+public:
+    /// Starts to connect. `game`, `controller` and `presenter` (which may be null) are used on the simulation
+    /// thread from now until `finish` or destruction. Throws if the address or a file is unusable.
+    ClientSession(const ClientOptions& options, Game& game, Controller& controller, Presenter* presenter);
+    ~ClientSession();
+
+    /// False once the duration is over, or the connection has failed or ended.
+    [[nodiscard]] bool running() const;
+    /// Takes the oldest event. About a minute of them is kept for a caller that does not ask; later ones are
+    /// lost.
+    [[nodiscard]] bool poll(SessionEvent& event);
+    /// Flips one bit in the next tick to be confirmed.
+    void inject_desync();
+    /// Leaves, stops the threads and completes the files. Then throws, with a one-line reason, if the server
+    /// did not answer, refused us or was lost.
+    void finish();
+
+private:
+    class Threads;
+    std::unique_ptr<Threads> threads_;
+};
+
+}  // namespace backstep::runtime

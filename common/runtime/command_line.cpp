@@ -1,0 +1,102 @@
+#include "runtime/command_line.hpp"
+
+#include <fmt/core.h>
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include <charconv>
+
+#include "base/error.hpp"
+
+namespace backstep::runtime {
+namespace {
+
+/// CLI11's own conversion reads 010 as 8, accepts NaN in a range, and wraps negative unsigned numbers.
+template <class T>
+T parse_number(const std::string& name, const std::string& text, T lowest, T highest) {
+    T value{};
+    const char* end = text.data() + text.size();
+    const auto [stop, error] = std::from_chars(text.data(), end, value);
+    if (error != std::errc{} || stop != end || !(value >= lowest && value <= highest)) {
+        throw UsageError(fmt::format("{} takes a {} from {} to {}, not '{}'", name,
+                                     std::is_integral_v<T> ? "whole number" : "number", lowest, highest,
+                                     text));
+    }
+    return value;
+}
+
+}  // namespace
+
+CommandLine::CommandLine(const std::string& command, const std::string& description,
+                         const std::vector<std::string>& examples)
+    : app_(std::make_unique<CLI::App>(description, command)) {
+    app_->set_version_flag("--version", command + ' ' + version_text(), "Print the version and exit");
+    std::string footer = "Examples:";
+    for (const std::string& example : examples) footer += "\n  " + example;
+    app_->footer(footer);
+}
+
+CommandLine::~CommandLine() = default;
+
+void CommandLine::flag(const std::string& name, bool& value, const std::string& help) {
+    app_->add_flag(name, value, help);
+}
+
+void CommandLine::text(const std::string& name, const std::string& value_name, std::string& value,
+                       const std::string& help) {
+    app_->add_option(name, value, help)->type_name(value_name)->default_str(value);
+}
+
+template <class T>
+void CommandLine::number(const std::string& name, const std::string& value_name, T& value,
+                         std::type_identity_t<T> lowest, std::type_identity_t<T> highest,
+                         const std::string& help) {
+    const auto store = [=, &value](const std::string& text) {
+        value = parse_number(name, text, lowest, highest);
+    };
+    app_->add_option_function<std::string>(name, store, help)
+        ->type_name(value_name)
+        ->default_str(value == 0 ? "" : fmt::format("{}", value));
+}
+
+template void CommandLine::number(const std::string&, const std::string&, int&, int, int, const std::string&);
+template void CommandLine::number(const std::string&, const std::string&, double&, double, double,
+                                  const std::string&);
+template void CommandLine::number(const std::string&, const std::string&, std::int64_t&, std::int64_t,
+                                  std::int64_t, const std::string&);
+template void CommandLine::number(const std::string&, const std::string&, std::uint64_t&, std::uint64_t,
+                                  std::uint64_t, const std::string&);
+
+void CommandLine::numbers(const std::string& name, const std::string& value_name,
+                          std::vector<std::int64_t>& values, std::int64_t lowest, std::int64_t highest,
+                          const std::string& help) {
+    const auto store = [=, &values](const std::vector<std::string>& texts) {
+        for (const std::string& text : texts) values.push_back(parse_number(name, text, lowest, highest));
+    };
+    app_->add_option_function<std::vector<std::string>>(name, store, help)
+        ->type_name(value_name)
+        ->allow_extra_args(false);
+}
+
+void CommandLine::require(const std::string& name) {
+    app_->get_option(name)->required();
+}
+
+bool CommandLine::parse(std::span<char*> arguments) {
+    try {
+        app_->parse(static_cast<int>(arguments.size()), arguments.data());
+        return true;
+    } catch (const CLI::Success& request) {
+        app_->exit(request);
+        return false;
+    } catch (const CLI::ParseError& error) {
+        throw UsageError(fmt::format("{} (see {} --help)", error.what(), app_->get_name()));
+    }
+}
+
+std::string version_text() {
+    return BACKSTEP_VERSION;
+}
+
+}  // namespace backstep::runtime

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace CLI {
+class App;
+}
+
+namespace backstep::runtime {
+
+/// One command's options, with `--help` and `--version`. It wraps CLI11, whose header takes ten seconds to
+/// compile. A name without dashes is a positional argument. A variable's value beforehand is its default.
+class CommandLine {
+public:
+    CommandLine(const std::string& command, const std::string& description,
+                const std::vector<std::string>& examples);
+    ~CommandLine();
+
+    void flag(const std::string& name, bool& value, const std::string& help);
+    /// `value_name` is what the help calls the value, such as FILE.
+    void text(const std::string& name, const std::string& value_name, std::string& value,
+              const std::string& help);
+    /// For int, std::int64_t, std::uint64_t and double. Decimal only.
+    template <class T>
+    void number(const std::string& name, const std::string& value_name, T& value,
+                std::type_identity_t<T> lowest, std::type_identity_t<T> highest, const std::string& help);
+    /// An option that may be given many times.
+    void numbers(const std::string& name, const std::string& value_name, std::vector<std::int64_t>& values,
+                 std::int64_t lowest, std::int64_t highest, const std::string& help);
+    void require(const std::string& name);
+
+    /// `arguments[0]` is the command itself. False if it printed the help or the version, and the program is
+    /// done. Throws UsageError.
+    [[nodiscard]] bool parse(std::span<char*> arguments);
+
+private:
+    std::unique_ptr<CLI::App> app_;
+};
+
+/// For example "0.1.0".
+std::string version_text();
+
+}  // namespace backstep::runtime

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <backstep/input.hpp>
+
+#include "base/spsc_queue.hpp"
+#include "runtime/output_file.hpp"
+
+namespace backstep::runtime {
+
+/// Appends the line "TICK HASH".
+void write_hash_line(OutputFile& file, Tick tick, std::uint64_t hash);
+
+/// A hash log for a thread that must not wait for the disk: it adds lines, and another thread writes them.
+class HashLog {
+public:
+    /// An empty path gives a log that discards everything.
+    explicit HashLog(std::string path);
+
+    void add(Tick tick, std::uint64_t hash);
+    /// On the writing thread.
+    void write_pending();
+    /// Once both threads are done with it. Throws if any line was lost.
+    void close();
+
+private:
+    struct Line {
+        Tick tick = 0;
+        std::uint64_t hash = 0;
+    };
+    static constexpr std::size_t kCapacity = 16384;
+
+    OutputFile file_;
+    SpscQueue<Line> pending_{kCapacity};
+    std::size_t lost_lines_ = 0;
+};
+
+}  // namespace backstep::runtime

@@ -1,0 +1,27 @@
+#include "runtime/stop_signal.hpp"
+
+#include <atomic>
+#include <csignal>
+
+namespace backstep::runtime {
+namespace {
+
+std::atomic<bool> stop_flag{false};
+static_assert(std::atomic<bool>::is_always_lock_free);
+
+}  // namespace
+
+void catch_stop_signals() {
+    struct sigaction action {};
+    action.sa_handler = [](int) { stop_flag = true; };
+    action.sa_flags = SA_RESTART;
+    sigaction(SIGINT, &action, nullptr);
+    sigaction(SIGTERM, &action, nullptr);
+    std::signal(SIGPIPE, SIG_IGN);
+}
+
+bool stop_requested() {
+    return stop_flag;
+}
+
+}  // namespace backstep::runtime

@@ -1,0 +1,58 @@
+// The `backstep` command: everything that needs neither a window nor a long-running server.
+#include <fmt/core.h>
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "base/error.hpp"
+#include "runtime/command_line.hpp"
+#include "runtime/program.hpp"
+
+namespace backstep::cli {
+namespace {
+
+struct Command {
+    std::string_view name;
+    std::string_view job;
+    int (*run)(std::span<char*> arguments);  ///< `arguments[0]` is the command's name.
+};
+
+const std::vector<Command> kCommands{};
+
+void print_help() {
+    fmt::print(
+        "Tools for Backstep, rollback netcode with 3D physics.\nUsage: backstep COMMAND "
+        "[OPTIONS]\n\nCommands:\n");
+    for (const Command& command : kCommands) fmt::print("  {:<10}{}\n", command.name, command.job);
+    fmt::print(
+        "\nExamples:\n"
+        "  backstep run pile --ticks 600 --trace pile.csv\n"
+        "  backstep bot 127.0.0.1 --latency 100 --inject-desync 120\n"
+        "  backstep run --help\n");
+}
+
+int dispatch(std::span<char*> arguments) {
+    if (arguments.size() < 2) throw UsageError("a command is required (see backstep --help)");
+    const std::string_view name = arguments[1];
+    if (name == "--help" || name == "-h") {
+        print_help();
+        return 0;
+    }
+    if (name == "--version") {
+        fmt::print("backstep {}\n", runtime::version_text());
+        return 0;
+    }
+    for (const Command& command : kCommands) {
+        if (command.name == name) return command.run(arguments.subspan(1));
+    }
+    throw UsageError(fmt::format("there is no command '{}' (see backstep --help)", name));
+}
+
+}  // namespace
+}  // namespace backstep::cli
+
+int main(int argc, char** argv) {
+    const std::span arguments(argv, static_cast<std::size_t>(argc));
+    return backstep::runtime::run_program("backstep", [&] { return backstep::cli::dispatch(arguments); });
+}
