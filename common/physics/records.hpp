@@ -1,0 +1,287 @@
+// The records that a world's state is made of. Their field names are what users read in desync reports.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "physics/geometry.hpp"
+#include "physics/limits.hpp"
+
+namespace backstep::physics {
+
+inline constexpr std::uint32_t kBodiesPerPage = 8;
+inline constexpr std::uint32_t kBodyPageLimit = kBodyIdLimit / kBodiesPerPage;
+
+/// A record with one instance for a body, keyed by its id.
+struct PerBody {
+    static constexpr std::uint32_t kPageLimit = kBodyPageLimit;
+    static std::uint32_t page_of(BodyId id) { return id / kBodiesPerPage; }
+};
+
+/// A record with several instances for a body, which lie side by side in that body's page.
+struct ManyPerBody {
+    static constexpr std::uint32_t kPageLimit = kBodyPageLimit;
+    static std::uint64_t key_of(BodyId body, std::uint32_t item) { return std::uint64_t{body} << 32 | item; }
+    static std::uint32_t page_of(std::uint64_t key) {
+        return static_cast<std::uint32_t>(key >> 32) / kBodiesPerPage;
+    }
+};
+
+struct Settings {
+    Vec3 gravity{0, -10, 0};
+    std::uint16_t tick_rate_hz = 60;
+    std::uint8_t substeps = 0;  ///< Zero: as many as make at least 240 a second.
+    bool sleep = true;
+
+    [[nodiscard]] float tick_s() const { return 1.0F / static_cast<float>(tick_rate_hz); }
+    [[nodiscard]] std::uint32_t substep_count() const {
+        return substeps != 0 ? substeps : (239U + tick_rate_hz) / tick_rate_hz;
+    }
+
+    static constexpr void fields(auto&& visit, auto&... settings) {
+        visit("gravity", settings.gravity...);
+        visit("tick_rate", settings.tick_rate_hz...);
+        visit("substeps", settings.substeps...);
+        visit("sleep", settings.sleep...);
+    }
+};
+
+/// What changes on every tick of an awake body.
+struct Motion : PerBody {
+    BodyId id = 0;
+    Vec3 position_m{};  ///< Of the shape's origin.
+    Quat orientation = kNoRotation;
+    Vec3 velocity{};          ///< Of the centre of mass.
+    Vec3 angular_velocity{};  ///< In the world's frame.
+    std::uint16_t rest_ticks = 0;
+    /// A sleeper has no velocity. Static bodies, and kinematic ones that stand still, count as asleep.
+    bool asleep = false;
+    /// False for a body that was added asleep and has not been stepped: it has no record of what it touches.
+    bool contacts_known = true;
+
+    [[nodiscard]] BodyId key() const { return id; }
+    [[nodiscard]] Pose pose() const { return {position_m, orientation}; }
+
+    static constexpr void fields(auto&& visit, auto&... motion) {
+        visit("id", motion.id...);
+        visit("position", motion.position_m...);
+        visit("orientation", motion.orientation...);
+        visit("velocity", motion.velocity...);
+        visit("angular_velocity", motion.angular_velocity...);
+        visit("rest_ticks", motion.rest_ticks...);
+        visit("asleep", motion.asleep...);
+        visit("contacts_known", motion.contacts_known...);
+    }
+};
+
+/// A fixed body is what scene files call static. A kinematic one moves at the velocity that it is given,
+/// whatever is in its way.
+enum class BodyType : std::uint8_t { dynamic, fixed, kinematic, count };
+enum class ShapeKind : std::uint8_t { box, sphere, capsule, hull, count };
+
+/// Follows from a body's shape and density. The inverses are zero unless the body is dynamic.
+struct MassData {
+    float inverse_mass = 0;
+    Vec3 inverse_inertia{};             ///< About the principal axes.
+    Vec3 centre_m{};                    ///< The centre of mass, in the body's frame.
+    Quat principal_axes = kNoRotation;  ///< From their frame to the body's.
+
+    static constexpr void fields(auto&& visit, auto&... mass) {
+        visit("inverse_mass", mass.inverse_mass...);
+        visit("inverse_inertia", mass.inverse_inertia...);
+        visit("centre", mass.centre_m...);
+        visit("principal_axes", mass.principal_axes...);
+    }
+};
+
+/// What a body keeps for life. See BodyDef for the meanings.
+struct Properties : PerBody {
+    BodyId id = 0;
+    BodyType type = BodyType::dynamic;
+    ShapeKind shape = ShapeKind::box;
+    bool sensor = false;
+    std::uint8_t hull_vertices = 0;
+    /// A box's half extents; a sphere's radius three times; a capsule's (radius, half height, radius).
+    Vec3 size_m{};
+    float density = 0;
+    float friction = 0;
+    float restitution = 0;
+    float linear_damping = 0;
+    float angular_damping = 0;
+    std::uint32_t layers = 0;
+    std::uint32_t collides_with = 0;
+    float outer_radius_m = 0;  ///< Of a sphere about the centre of mass that holds the shape.
+    float inner_radius_m = 0;  ///< Of a sphere about the centre of mass that the shape holds.
+    MassData mass;
+
+    [[nodiscard]] BodyId key() const { return id; }
+    [[nodiscard]] bool dynamic() const { return type == BodyType::dynamic; }
+    /// Zero unless the body is dynamic.
+    [[nodiscard]] float mass_kg() const { return dynamic() ? 1 / mass.inverse_mass : 0; }
+
+    static constexpr void fields(auto&& visit, auto&... body) {
+        visit("id", body.id...);
+        visit("type", body.type...);
+        visit("shape", body.shape...);
+        visit("sensor", body.sensor...);
+        visit("hull_vertices", body.hull_vertices...);
+        visit("size", body.size_m...);
+        visit("density", body.density...);
+        visit("friction", body.friction...);
+        visit("restitution", body.restitution...);
+        visit("linear_damping", body.linear_damping...);
+        visit("angular_damping", body.angular_damping...);
+        visit("layers", body.layers...);
+        visit("collides_with", body.collides_with...);
+        visit("outer_radius", body.outer_radius_m...);
+        visit("inner_radius", body.inner_radius_m...);
+        visit("mass", body.mass...);
+    }
+};
+
+/// Which of two bodies keeps their contact: the dynamic one, else the smaller, else the lower id. So the
+/// ground, or a raft under a thousand crates, owns none of them.
+inline bool owns_contact(const Properties& body, const Properties& other) {
+    if (!body.dynamic() || !other.dynamic()) return body.dynamic();
+    if (body.outer_radius_m != other.outer_radius_m) return body.outer_radius_m < other.outer_radius_m;
+    return body.id < other.id;
+}
+
+struct HullVertex : ManyPerBody {
+    BodyId body = 0;
+    std::uint32_t index = 0;
+    Vec3 position_m{};  ///< In the body's frame.
+
+    [[nodiscard]] std::uint64_t key() const { return key_of(body, index); }
+
+    static constexpr void fields(auto&& visit, auto&... vertex) {
+        visit("body", vertex.body...);
+        visit("index", vertex.index...);
+        visit("position", vertex.position_m...);
+    }
+};
+
+struct ContactPoint {
+    Vec3 anchor_m{};         ///< Midway between the surfaces when it was found, in the owner's frame.
+    float separation_m = 0;  ///< When it was found. Negative: overlap.
+    float impulse = 0;       ///< Along the normal, in the last substep.
+
+    static constexpr void fields(auto&& visit, auto&... point) {
+        visit("anchor", point.anchor_m...);
+        visit("separation", point.separation_m...);
+        visit("impulse", point.impulse...);
+    }
+};
+
+/// Two bodies that touch, or may within a tick. Points past `point_count` are zero.
+struct Contact : ManyPerBody {
+    BodyId owner = 0;
+    BodyId other = 0;
+    std::uint8_t point_count = 0;
+    bool touching = false;
+    bool sensor = false;    ///< `other` is a sensor: the contact has no points and pushes nothing.
+    bool reusable = false;  ///< The points stay valid while the bodies remain close to `found_at`.
+    Vec3 normal{};          ///< From the owner to the other, in the other's frame.
+    Vec3 friction_impulse{};
+    float twist_impulse = 0;
+    std::array<ContactPoint, kMaxContactPoints> points{};
+    Pose found_at;  ///< If reusable: the other in the owner's frame, when the points were found.
+
+    [[nodiscard]] std::uint64_t key() const { return key_of(owner, other); }
+
+    static constexpr void fields(auto&& visit, auto&... contact) {
+        visit("owner", contact.owner...);
+        visit("other", contact.other...);
+        visit("point_count", contact.point_count...);
+        visit("touching", contact.touching...);
+        visit("sensor", contact.sensor...);
+        visit("reusable", contact.reusable...);
+        visit("normal", contact.normal...);
+        visit("friction_impulse", contact.friction_impulse...);
+        visit("twist_impulse", contact.twist_impulse...);
+        visit("points", contact.points...);
+        visit("found_at", contact.found_at...);
+    }
+};
+
+enum class JointType : std::uint8_t { hinge, ball, distance, weld, count };
+
+/// See JointDef for the meanings.
+struct Joint {
+    JointId id = 0;
+    BodyId a = 0;
+    BodyId b = 0;
+    JointType type = JointType::hinge;
+    bool limited = false;
+    std::uint16_t unused = 0;
+    /// The joint's frame in each body's frame. A hinge turns about its z.
+    Pose frame_a;
+    Pose frame_b;
+    float lower_rad = 0;
+    float upper_rad = 0;
+    float motor_speed = 0;
+    float max_motor_torque = 0;
+    float length_m = 0;
+    float spring_hz = 0;
+    float spring_damping_ratio = 0;
+    /// On b in the last substep, in the world's frame.
+    Vec3 linear_impulse{};
+    Vec3 angular_impulse{};
+    float motor_impulse = 0;
+    float limit_impulse = 0;
+
+    static constexpr std::uint32_t kPageLimit = kJointIdLimit / 4;
+    static std::uint32_t page_of(JointId joint) { return joint / 4; }
+    [[nodiscard]] JointId key() const { return id; }
+
+    static constexpr void fields(auto&& visit, auto&... joint) {
+        visit("id", joint.id...);
+        visit("a", joint.a...);
+        visit("b", joint.b...);
+        visit("type", joint.type...);
+        visit("limited", joint.limited...);
+        visit("unused", joint.unused...);
+        visit("frame_a", joint.frame_a...);
+        visit("frame_b", joint.frame_b...);
+        visit("lower_limit", joint.lower_rad...);
+        visit("upper_limit", joint.upper_rad...);
+        visit("motor_speed", joint.motor_speed...);
+        visit("max_motor_torque", joint.max_motor_torque...);
+        visit("length", joint.length_m...);
+        visit("spring_hz", joint.spring_hz...);
+        visit("spring_damping_ratio", joint.spring_damping_ratio...);
+        visit("linear_impulse", joint.linear_impulse...);
+        visit("angular_impulse", joint.angular_impulse...);
+        visit("motor_impulse", joint.motor_impulse...);
+        visit("limit_impulse", joint.limit_impulse...);
+    }
+};
+
+/// The space that a body has left, when sleepers that it has no contacts with may have rested on it.
+/// The next step wakes the bodies there and drops the record.
+struct Vacancy : PerBody {
+    BodyId id = 0;
+    Aabb bounds;
+
+    [[nodiscard]] BodyId key() const { return id; }
+
+    static constexpr void fields(auto&& visit, auto&... vacancy) {
+        visit("id", vacancy.id...);
+        visit("bounds", vacancy.bounds...);
+    }
+};
+
+/// An entry of an index from a body to the contacts or joints that are stored elsewhere.
+struct Link : ManyPerBody {
+    BodyId body = 0;
+    std::uint32_t target = 0;
+
+    [[nodiscard]] std::uint64_t key() const { return key_of(body, target); }
+
+    static constexpr void fields(auto&& visit, auto&... link) {
+        visit("body", link.body...);
+        visit("target", link.target...);
+    }
+};
+
+}  // namespace backstep::physics

@@ -1,0 +1,30 @@
+// All that depends on the kind of one shape. What depends on a pair of shapes is in collide.hpp.
+#pragma once
+
+#include "physics/definitions.hpp"
+
+namespace backstep::physics {
+
+/// A shape in its body's frame.
+struct Shape {
+    ShapeKind kind = ShapeKind::sphere;
+    Vec3 size_m{};  ///< As in Properties.
+
+    static Shape sphere(float radius_m) { return {ShapeKind::sphere, Vec3(radius_m)}; }
+    /// Whether it has only flat faces, so that its contact points stay put when it turns a little.
+    [[nodiscard]] bool is_polyhedron() const { return kind == ShapeKind::box || kind == ShapeKind::hull; }
+};
+
+inline Shape shape_of(const Properties& body) {
+    return {body.shape, body.size_m};
+}
+
+std::optional<Problem> find_shape_problem(const BodyDef& def);
+/// Sets the size, the radii and the mass data.
+void measure_shape(const BodyDef& def, Properties& body);
+
+Aabb bounds_of(const Shape& shape, const Pose& pose);
+/// How far the surface can advance for each radian that the body turns about its centre of mass.
+float turning_reach_m(const Properties& body);
+
+}  // namespace backstep::physics

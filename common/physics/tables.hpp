@@ -1,0 +1,42 @@
+// A world's state as the step sees it. Callers use World, which keeps these tables consistent.
+#pragma once
+
+#include "base/paged_table.hpp"
+#include "physics/records.hpp"
+
+namespace backstep::physics {
+
+struct Tables {
+    Settings settings;
+    std::int64_t tick = 0;
+    PagedTable<Motion> motions;
+    PagedTable<Properties> properties;
+    PagedTable<HullVertex> hull_vertices;
+    PagedTable<Contact> contacts;
+    PagedTable<Joint> joints;
+    PagedTable<Vacancy> vacancies;
+
+    // Indices that follow from the above, so they are neither saved nor hashed.
+
+    /// From a contact's other body to its owner, if `has_contact_links(other)`.
+    PagedTable<Link> contact_links;
+    /// From each of a joint's bodies to the joint.
+    PagedTable<Link> joint_links;
+};
+
+/// The ground touches so much that its index would be one huge page, copied on every tick.
+inline bool has_contact_links(const Properties& body) {
+    return body.type != BodyType::fixed || body.sensor;
+}
+
+/// One body's run in a table of ManyPerBody records.
+template <class R>
+std::span<const R> records_of(const PagedTable<R>& table, BodyId body) {
+    const std::span<const R> page = table.page(body / kBodiesPerPage);
+    const auto before = [body](const R& record) { return record.key() >> 32 < body; };
+    const auto first = std::partition_point(page.begin(), page.end(), before);
+    return {first,
+            std::find_if(first, page.end(), [body](const R& record) { return record.key() >> 32 != body; })};
+}
+
+}  // namespace backstep::physics

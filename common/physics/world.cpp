@@ -1,0 +1,263 @@
+#include "physics/world.hpp"
+
+#include <limits>
+
+#include "base/assert.hpp"
+#include "base/float_mode.hpp"
+#include "base/trig.hpp"
+#include "physics/shape.hpp"
+
+namespace backstep::physics {
+namespace {
+
+constexpr float kLargestFloat = std::numeric_limits<float>::max();
+
+Vec3 limited(Vec3 v, float limit) {
+    if (!within(v, -kLargestFloat, kLargestFloat)) return {};
+    if (length_squared(v) <= limit * limit) return v;
+    const Vec3 size = absolute(v);
+    return glm::normalize(v / std::max({size.x, size.y, size.z})) * limit;
+}
+
+/// The joint's frame in the world: its z is the axis.
+Quat frame_along(Vec3 axis) {
+    const Vec3 z = glm::normalize(axis);
+    const Vec3 x = perpendicular(z);
+    return glm::normalize(glm::quat_cast(Mat3(x, glm::cross(z, x), z)));
+}
+
+}  // namespace
+
+void World::set_settings(const Settings& settings) {
+    BACKSTEP_ASSERT(!physics::find_problem(settings));
+    tables_.settings = settings;
+}
+
+const Motion& World::motion(BodyId id) const {
+    const Motion* found = tables_.motions.find(id);
+    BACKSTEP_ASSERT(found != nullptr);
+    return *found;
+}
+
+const Properties& World::properties(BodyId id) const {
+    const Properties* found = tables_.properties.find(id);
+    BACKSTEP_ASSERT(found != nullptr);
+    return *found;
+}
+
+void World::add_body(BodyId id, const BodyDef& def) {
+    const StandardFloatMode float_mode;
+    BACKSTEP_ASSERT(id < kBodyIdLimit && !has_body(id) && !physics::find_problem(def));
+    const Properties body = make_properties(id, def);
+    tables_.properties.put(body);
+
+    Motion added;
+    added.id = id;
+    added.position_m = def.position_m;
+    added.orientation = glm::normalize(def.orientation);
+    const bool still = def.velocity == Vec3(0) && def.angular_velocity == Vec3(0);
+    added.asleep = body.dynamic() ? def.asleep : def.type == BodyType::fixed || still;
+    added.contacts_known = !added.asleep;
+    if (!added.asleep) {
+        added.velocity = def.velocity;
+        added.angular_velocity = def.angular_velocity;
+    }
+    tables_.motions.put(added);
+
+    // A reset puts bodies back where they were, and that must not wake their neighbours.
+    const Vacancy* vacancy = tables_.vacancies.find(id);
+    if (vacancy != nullptr && added.asleep && vacancy->bounds == bounds_of(shape_of(body), added.pose())) {
+        tables_.vacancies.erase(id);
+    }
+}
+
+bool World::remove_body(BodyId id) {
+    if (!has_body(id)) return false;
+    const StandardFloatMode float_mode;
+    leave_place(id);
+    while (!records_of(tables_.joint_links, id).empty()) {
+        remove_joint(records_of(tables_.joint_links, id).back().target);
+    }
+    for (std::uint32_t index = properties(id).hull_vertices; index > 0; --index) {
+        tables_.hull_vertices.erase(HullVertex::key_of(id, index - 1));
+    }
+    tables_.motions.erase(id);
+    tables_.properties.erase(id);
+    return true;
+}
+
+void World::drop_contact(BodyId owner, BodyId other) {
+    tables_.contacts.erase(Contact::key_of(owner, other));
+    tables_.contact_links.erase(Link::key_of(other, owner));
+}
+
+void World::leave_place(BodyId id) {
+    const Properties body = properties(id);
+    if (!body.sensor && (!motion(id).contacts_known || body.type == BodyType::fixed)) {
+        Aabb bounds = bounds_of(shape_of(body), motion(id).pose());
+        if (const Vacancy* earlier = tables_.vacancies.find(id)) bounds = bounds.merged(earlier->bounds);
+        tables_.vacancies.put({.id = id, .bounds = bounds});
+    }
+    if (!has_contact_links(body)) {
+        const PagedTable<Contact> before = tables_.contacts;
+        before.for_each([&](const Contact& contact) {
+            if (contact.other != id) return;
+            wake_if_dynamic(contact.owner);
+            drop_contact(contact.owner, id);
+        });
+        return;
+    }
+    while (!records_of(tables_.contacts, id).empty()) {
+        const BodyId other = records_of(tables_.contacts, id).back().other;
+        wake_if_dynamic(other);
+        drop_contact(id, other);
+    }
+    while (!records_of(tables_.contact_links, id).empty()) {
+        const BodyId owner = records_of(tables_.contact_links, id).back().target;
+        if (!body.sensor) wake_if_dynamic(owner);
+        drop_contact(owner, id);
+    }
+}
+
+Motion& World::edit_awake(BodyId id) {
+    Motion* edited = tables_.motions.edit(id);
+    BACKSTEP_ASSERT(edited != nullptr);
+    if (edited->asleep) edited->rest_ticks = 0;
+    edited->asleep = false;
+    return *edited;
+}
+
+void World::wake(BodyId id) {
+    if (motion(id).asleep) edit_awake(id);
+}
+
+void World::wake_if_dynamic(BodyId id) {
+    if (properties(id).dynamic()) wake(id);
+}
+
+void World::set_velocity(BodyId id, Vec3 velocity) {
+    const StandardFloatMode float_mode;
+    if (properties(id).type != BodyType::fixed) edit_awake(id).velocity = limited(velocity, kMaxSpeed);
+}
+
+void World::set_angular_velocity(BodyId id, Vec3 angular_velocity) {
+    const StandardFloatMode float_mode;
+    if (properties(id).type == BodyType::fixed) return;
+    edit_awake(id).angular_velocity = limited(angular_velocity, kMaxAngularSpeed);
+}
+
+void World::apply_impulse(BodyId id, Vec3 impulse) {
+    const StandardFloatMode float_mode;
+    const Properties& body = properties(id);
+    if (!body.dynamic()) return;
+    set_velocity(id, motion(id).velocity + limited(impulse, 1e18F) * body.mass.inverse_mass);
+}
+
+void World::apply_angular_impulse(BodyId id, Vec3 angular_impulse) {
+    const StandardFloatMode float_mode;
+    const Properties& body = properties(id);
+    if (!body.dynamic()) return;
+    const Quat axes = motion(id).orientation * body.mass.principal_axes;
+    const Vec3 local = glm::conjugate(axes) * limited(angular_impulse, 1e18F);
+    set_angular_velocity(id, motion(id).angular_velocity + axes * (local * body.mass.inverse_inertia));
+}
+
+void World::apply_impulse_at(BodyId id, Vec3 impulse, Vec3 point_m) {
+    const StandardFloatMode float_mode;
+    const Vec3 arm_m = point_m - motion(id).pose().to_parent(properties(id).mass.centre_m);
+    apply_impulse(id, impulse);
+    apply_angular_impulse(id, glm::cross(arm_m, impulse));
+}
+
+void World::teleport(BodyId id, Vec3 position_m, Quat orientation) {
+    const StandardFloatMode float_mode;
+    if (!within(position_m, -kLargestFloat, kLargestFloat)) return;
+    if (!within(glm::dot(orientation, orientation), 1e-12F, 1e12F)) return;
+    leave_place(id);
+    Motion& moved = edit_awake(id);
+    moved.position_m = lowest(highest(position_m, Vec3(-kWorldExtentM)), Vec3(kWorldExtentM));
+    moved.orientation = glm::normalize(orientation);
+    moved.rest_ticks = 0;
+}
+
+Touch World::touch_of(BodyId id, const Contact& contact) const {
+    const StandardFloatMode float_mode;
+    const Vec3 to_other = motion(contact.other).orientation * contact.normal;
+    if (id == contact.owner) return {contact.other, -to_other, contact.sensor};
+    return {contact.owner, to_other, contact.sensor};
+}
+
+bool World::is_supported(BodyId id, Vec3 up, float min_cosine) const {
+    const StandardFloatMode float_mode;
+    bool supported = false;
+    for_each_touch(id, [&](const Touch& touch) {
+        supported = supported || (!touch.sensor && glm::dot(touch.normal, up) >= min_cosine);
+    });
+    return supported;
+}
+
+std::optional<Problem> World::find_problem(const JointDef& def) const {
+    if (const auto problem = physics::find_problem(def)) return problem;
+    if (!has_body(def.a) || !has_body(def.b)) return Problem{"bodies", "must both exist"};
+    if (!properties(def.a).dynamic() && !properties(def.b).dynamic()) {
+        return Problem{"bodies", "must include a dynamic body"};
+    }
+    return {};
+}
+
+void World::add_joint(JointId id, const JointDef& def) {
+    const StandardFloatMode float_mode;
+    BACKSTEP_ASSERT(id < kJointIdLimit && joints().find(id) == nullptr && !find_problem(def));
+    const Quat frame = frame_along(def.axis);
+    const Vec3 anchor_b_m = def.type == JointType::distance ? def.anchor_b_m : def.anchor_m;
+    tables_.joints.put({
+        .id = id,
+        .a = def.a,
+        .b = def.b,
+        .type = def.type,
+        .limited = def.limited,
+        .frame_a = motion(def.a).pose().to_local(Pose{def.anchor_m, frame}),
+        .frame_b = motion(def.b).pose().to_local(Pose{anchor_b_m, frame}),
+        .lower_rad = def.lower_rad,
+        .upper_rad = def.upper_rad,
+        .motor_speed = def.motor_speed,
+        .max_motor_torque = def.max_motor_torque,
+        .length_m = def.length_m.value_or(glm::length(anchor_b_m - def.anchor_m)),
+        .spring_hz = def.spring_hz,
+        .spring_damping_ratio = def.spring_damping_ratio,
+    });
+    tables_.joint_links.put({.body = def.a, .target = id});
+    tables_.joint_links.put({.body = def.b, .target = id});
+}
+
+bool World::remove_joint(JointId id) {
+    const Joint* joint = joints().find(id);
+    if (joint == nullptr) return false;
+    for (const BodyId body : {joint->a, joint->b}) {
+        wake_if_dynamic(body);
+        tables_.joint_links.erase(Link::key_of(body, id));
+    }
+    return tables_.joints.erase(id);
+}
+
+void World::set_motor(JointId id, float speed, float max_torque) {
+    Joint* joint = tables_.joints.edit(id);
+    BACKSTEP_ASSERT(joint != nullptr);
+    BACKSTEP_ASSERT(
+        !physics::find_problem(JointDef{.a = 0, .motor_speed = speed, .max_motor_torque = max_torque}));
+    joint->motor_speed = speed;
+    joint->max_motor_torque = max_torque;
+    wake_if_dynamic(joint->a);
+    wake_if_dynamic(joint->b);
+}
+
+float World::hinge_angle_rad(JointId id) const {
+    const StandardFloatMode float_mode;
+    const Joint* joint = joints().find(id);
+    BACKSTEP_ASSERT(joint != nullptr);
+    const Quat turn = glm::conjugate(motion(joint->a).orientation * joint->frame_a.orientation) *
+                      (motion(joint->b).orientation * joint->frame_b.orientation);
+    return 2 * (turn.w < 0 ? arc_tangent(-turn.z, -turn.w) : arc_tangent(turn.z, turn.w));
+}
+
+}  // namespace backstep::physics
