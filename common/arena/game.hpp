@@ -1,0 +1,36 @@
+#pragma once
+
+#include "arena/state.hpp"
+#include "physics/stepper.hpp"
+
+namespace backstep::arena {
+
+/// Goes up with each change to what a step computes, in the rules or in the physics.
+inline constexpr std::uint32_t kSimulationRevision = 1;
+
+/// A gentler touch gives no effect. Of more impacts than this in a tick, the hardest give one.
+inline constexpr float kMinImpactSpeed = 1.5F;
+inline constexpr std::size_t kMaxImpactsPerTick = 32;
+
+/// A tick is: players join and leave, each acts, the physics steps, the referee judges.
+class ArenaGame final : public Game {
+public:
+    /// Throws UsageError unless `threads` is from 1 to physics::kMaxThreads.
+    explicit ArenaGame(int threads = 1);
+
+    [[nodiscard]] GameIdentity identity() const override;
+    [[nodiscard]] std::unique_ptr<GameState> new_state() const override;
+    void step(GameState& state, const TickInputs& inputs, std::vector<Effect>& effects) override;
+
+    /// What the physics did in the latest step.
+    [[nodiscard]] const physics::StepReport& report() const { return report_; }
+
+private:
+    void emit_impacts(std::vector<Effect>& effects);
+
+    physics::Stepper stepper_;
+    std::vector<physics::ContactEvent> events_;
+    physics::StepReport report_;
+};
+
+}  // namespace backstep::arena

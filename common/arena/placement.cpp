@@ -1,0 +1,123 @@
+#include "arena/placement.hpp"
+
+#include "arena/player.hpp"
+#include "base/trig.hpp"
+
+namespace backstep::arena {
+namespace {
+
+using physics::Aabb;
+using physics::Motion;
+using physics::Properties;
+
+/// A sphere that only rests on a body is not inside it.
+constexpr float kTouchM = 0.02F;
+/// Each pass climbs at least one body, and a whole stack if its ids rise with height, as they usually do.
+constexpr int kMaxClimbingPasses = 8;
+
+/// Points that fill a disc evenly from its middle, an avatar's width apart: Vogel's model of a sunflower.
+Vec3 spiral_offset_m(std::uint32_t index) {
+    constexpr float kGoldenAngleRad = 2.3999632F;
+    const SinCos turn = sin_cos(static_cast<float>(index) * kGoldenAngleRad);
+    return Vec3(turn.cos, 0, turn.sin) * (2.2F * kAvatarRadiusM * std::sqrt(static_cast<float>(index)));
+}
+
+/// Calls `visit(motion, properties, bounds)` for each solid body above or below the sphere.
+template <class Visit>
+void for_each_in_column(const physics::World& world, BodyId self, Vec3 centre_m, float radius_m,
+                        const Visit& visit) {
+    Aabb column = Aabb{centre_m, centre_m}.grown(radius_m);
+    column.low.y = -2 * physics::kWorldExtentM;
+    column.high.y = 2 * physics::kWorldExtentM;
+    for (std::uint32_t page = 0; page < world.motions().page_limit(); ++page) {
+        const std::span<const Motion> motions = world.motions().page(page);
+        const std::span<const Properties> bodies = world.properties().page(page);
+        for (std::size_t i = 0; i < motions.size(); ++i) {
+            const Vec3 at_m = motions[i].position_m;
+            const float reach_m = bodies[i].outer_radius_m + glm::length(bodies[i].mass.centre_m);
+            const bool near = bodies[i].shape == physics::ShapeKind::hull ||
+                              Aabb{at_m, at_m}.grown(reach_m).overlaps(column);
+            if (!near || bodies[i].sensor || bodies[i].id == self) continue;
+            const Aabb bounds = bounds_of(world, bodies[i].id);
+            if (bounds.overlaps(column)) visit(motions[i], bodies[i], bounds);
+        }
+    }
+}
+
+/// Exact for a box, a sphere and a capsule. A hull counts as its bounds.
+float distance_m(const Motion& motion, const Properties& body, const Aabb& bounds, Vec3 point_m) {
+    const auto outside = [](Vec3 point, const Aabb& box) {
+        return glm::length(point - physics::lowest(physics::highest(point, box.low), box.high));
+    };
+    const Vec3 local_m = motion.pose().to_local(point_m);
+    const Vec3 spine_m{0, body.size_m.y, 0};
+    switch (body.shape) {
+        case physics::ShapeKind::box: return outside(local_m, {-body.size_m, body.size_m});
+        case physics::ShapeKind::sphere: return glm::length(local_m) - body.size_m.x;
+        case physics::ShapeKind::capsule: return outside(local_m, {-spine_m, spine_m}) - body.size_m.x;
+        default: return outside(point_m, bounds);
+    }
+}
+
+Vec3 inside_world(Vec3 point_m) {
+    return physics::lowest(physics::highest(point_m, Vec3(-physics::kWorldExtentM)),
+                           Vec3(physics::kWorldExtentM));
+}
+
+Vec3 above_all(const physics::World& world, BodyId self, Vec3 centre_m, float radius_m) {
+    std::optional<float> top_m;
+    for_each_in_column(world, self, centre_m, radius_m,
+                       [&](const Motion&, const Properties&, const Aabb& bounds) {
+                           top_m = std::max(top_m.value_or(bounds.high.y), bounds.high.y);
+                       });
+    if (top_m) centre_m.y = *top_m + radius_m;
+    return inside_world(centre_m);
+}
+
+}  // namespace
+
+Vec3 raised_clear(const physics::World& world, BodyId self, Vec3 centre_m, float radius_m) {
+    for (int pass = 0; pass < kMaxClimbingPasses; ++pass) {
+        const float before_m = centre_m.y;
+        const auto climb = [&](const Motion& motion, const Properties& body, const Aabb& bounds) {
+            if (distance_m(motion, body, bounds, centre_m) < radius_m - kTouchM) {
+                centre_m.y = bounds.high.y + radius_m;
+            }
+        };
+        for_each_in_column(world, self, centre_m, radius_m, climb);
+        if (centre_m.y == before_m) return inside_world(centre_m);
+    }
+    return above_all(world, self, centre_m, radius_m);
+}
+
+Vec3 entry_point_m(const ArenaState& state, PlayerSlot slot) {
+    const std::vector<Spawn>& spawns = state.scene().spawns;
+    const std::uint8_t team = state.players.find(slot)->team;
+    const auto serves = [team](const Spawn& spawn) { return spawn.team == team || spawn.team == kNoTeam; };
+    const auto choices = static_cast<std::uint32_t>(std::ranges::count_if(spawns, serves));
+    const bool shared =
+        choices == 0 || std::ranges::any_of(spawns, [](const Spawn& spawn) { return spawn.team == kNoTeam; });
+
+    // Those who use the same points take them in the order of their slots, and then stand around them.
+    std::uint32_t rank = 0;
+    state.players.for_each([&](const Player& other) {
+        if (other.present && other.slot < slot && (shared || other.team == team)) ++rank;
+    });
+    const BodyId self = state.scene().avatar_id(slot);
+    const Vec3 lift_m{0, kAvatarRadiusM, 0};
+    if (choices == 0) return above_all(state.world, self, spiral_offset_m(rank) + lift_m, kAvatarRadiusM);
+
+    auto spawn = std::ranges::find_if(spawns, serves);
+    for (std::uint32_t skip = rank % choices; skip > 0; --skip)
+        spawn = std::find_if(spawn + 1, spawns.end(), serves);
+    const Vec3 centre_m = spawn->position_m + spiral_offset_m(rank / choices) + lift_m;
+    return raised_clear(state.world, self, centre_m, kAvatarRadiusM);
+}
+
+void put_at_rest(physics::World& world, BodyId id, const physics::Pose& pose) {
+    world.teleport(id, pose.position_m, pose.orientation);
+    world.set_velocity(id, {});
+    world.set_angular_velocity(id, {});
+}
+
+}  // namespace backstep::arena

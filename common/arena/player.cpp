@@ -1,0 +1,216 @@
+#include "arena/player.hpp"
+
+#include "arena/effects.hpp"
+#include "arena/placement.hpp"
+#include "base/random.hpp"
+#include "base/trig.hpp"
+
+namespace backstep::arena {
+namespace {
+
+constexpr Vec3 kUp{0, 1, 0};
+
+// Metres a second, and accelerations in metres a second squared.
+constexpr float kGroundAcceleration = 32;
+constexpr float kAirAcceleration = 10;
+constexpr float kBraking = 14;  ///< With the stick at rest, and above the rolling speed.
+constexpr float kJumpSpeed = 6.5F;
+constexpr float kDashSpeed = 21;
+constexpr float kShotSpeed = 34;
+constexpr float kShotLift = 2.5F;
+
+constexpr float kStickDeadZone = 0.05F;
+constexpr float kJumpWaitS = 0.25F;
+constexpr float kJumpGraceS = 0.1F;
+constexpr float kFireWaitS = 0.15F;
+constexpr float kProjectileLifeS = 1.2F;
+constexpr float kShotSpreadRad = radians(1.5F);
+
+Vec3 heading(float angle_rad) {
+    const SinCos turn = sin_cos(angle_rad);
+    return {turn.sin, 0, turn.cos};
+}
+
+void count_down(std::uint16_t& ticks) {
+    if (ticks > 0) --ticks;
+}
+
+void remove_bodies(ArenaState& state, PlayerSlot slot) {
+    for (BodyId offset = 0; offset < kBodiesPerPlayer; ++offset) {
+        state.world.remove_body(state.scene().avatar_id(slot) + offset);
+    }
+}
+
+void enter(ArenaState& state, PlayerSlot slot, std::uint8_t team) {
+    state.players.put({.slot = slot, .present = true, .team = team});
+    physics::BodyDef avatar = avatar_def(team);
+    avatar.position_m = entry_point_m(state, slot);
+    state.world.add_body(state.scene().avatar_id(slot), avatar);
+}
+
+std::uint8_t team_for(const ArenaState& state, PlayerSlot slot) {
+    int lead = 0;  // of team 0, in players
+    state.players.for_each([&](const Player& player) {
+        if (player.present) lead += player.team == 0 ? 1 : -1;
+    });
+    if (lead != 0) return lead > 0 ? 1 : 0;
+    const Player* before = state.players.find(slot);
+    return before != nullptr ? before->team : slot % 2;
+}
+
+/// One player's tick. It works on a copy of the record, which is stored only if it changed.
+class Turn {
+public:
+    Turn(ArenaState& state, PlayerSlot slot, const Controls& controls, std::vector<Effect>& effects)
+        : state_(state),
+          world_(state.world),
+          controls_(controls),
+          effects_(effects),
+          player_(*state.players.find(slot)),
+          avatar_(state.scene().avatar_id(slot)),
+          stick_(controls.stick.x, 0, controls.stick.y),
+          steering_(glm::length(stick_) > kStickDeadZone),
+          grounded_(world_.is_supported(avatar_)) {}
+
+    void play() {
+        count_down(player_.dash_wait_ticks);
+        count_down(player_.fire_wait_ticks);
+        count_down(player_.jump_wait_ticks);
+        count_down(player_.jump_wish_ticks);
+        count_down(player_.footing_ticks);
+        age_projectiles();
+        stay_in_bounds();
+
+        roll();
+        jump();
+        if (controls_.dash && player_.dash_wait_ticks == 0) dash();
+        if (controls_.fire && player_.fire_wait_ticks == 0) fire();
+        if (player_ != *state_.players.find(player_.slot)) state_.players.put(player_);
+    }
+
+private:
+    [[nodiscard]] Vec3 position_m() const { return world_.motion(avatar_).position_m; }
+    [[nodiscard]] Vec3 velocity() const { return world_.motion(avatar_).velocity; }
+
+    void emit(EffectKind kind, BodyId other = 0) {
+        const Vec3 at = position_m();
+        effects_.push_back({static_cast<std::uint32_t>(kind), player_.slot, other, {at.x, at.y, at.z}, 1});
+    }
+
+    void age_projectiles() {
+        for (std::uint32_t index = 0; index < kProjectilesPerPlayer; ++index) {
+            std::uint16_t& ticks = player_.projectile_ticks[index];
+            if (ticks == 1) world_.remove_body(state_.scene().projectile_id(player_.slot, index));
+            count_down(ticks);
+        }
+    }
+
+    void stay_in_bounds() {
+        if (state_.scene().bounds().contains({position_m(), position_m()})) return;
+        put_at_rest(world_, avatar_, {entry_point_m(state_, player_.slot)});
+    }
+
+    /// Sets the spin along with the speed, so that the avatar neither skids nor climbs a wall that it pushes.
+    void move_at(Vec3 level_velocity) {
+        world_.set_velocity(avatar_, {level_velocity.x, velocity().y, level_velocity.z});
+        if (grounded_) world_.set_angular_velocity(avatar_, glm::cross(kUp, level_velocity) / kAvatarRadiusM);
+    }
+
+    void roll() {
+        if (!steering_ && (!grounded_ || world_.motion(avatar_).asleep)) return;
+        const Vec3 level{velocity().x, 0, velocity().z};
+        float acceleration = grounded_ ? kGroundAcceleration : kAirAcceleration;
+        if (!steering_ || glm::length(level) > kRollSpeed * 1.1F)
+            acceleration = std::min(acceleration, kBraking);
+
+        const Vec3 wanted = steering_ ? stick_ * kRollSpeed : Vec3(0);
+        const float shortfall = glm::length(wanted - level);
+        const float most = acceleration * world_.settings().tick_s();
+        move_at(shortfall <= most ? wanted : level + (wanted - level) * (most / shortfall));
+    }
+
+    void jump() {
+        if (controls_.jump) player_.jump_wish_ticks = state_.ticks_in(kJumpGraceS);
+        if (grounded_ && player_.jump_wait_ticks == 0) player_.footing_ticks = state_.ticks_in(kJumpGraceS);
+        if (player_.jump_wish_ticks == 0 || player_.footing_ticks == 0) return;
+        player_.jump_wish_ticks = player_.footing_ticks = 0;
+        player_.jump_wait_ticks = state_.ticks_in(kJumpWaitS);
+        // A jump off a ramp adds to the climb.
+        world_.set_velocity(avatar_, {velocity().x, std::max(velocity().y, 0.0F) + kJumpSpeed, velocity().z});
+        emit(EffectKind::jump);
+    }
+
+    void dash() {
+        player_.dash_wait_ticks = state_.ticks_in(kDashWaitS);
+        move_at((steering_ ? glm::normalize(stick_) : heading(controls_.aim_rad)) * kDashSpeed);
+        emit(EffectKind::dash);
+    }
+
+    void fire() {
+        player_.fire_wait_ticks = state_.ticks_in(kFireWaitS);
+        const std::uint32_t index = player_.next_projectile;
+        player_.next_projectile = static_cast<std::uint8_t>((index + 1) % kProjectilesPerPlayer);
+        player_.projectile_ticks[index] = state_.ticks_in(kProjectileLifeS);
+
+        Random random(state_.match.seed, state_.match.tick, player_.slot);
+        const float aim_rad = controls_.aim_rad + random.between(-kShotSpreadRad, kShotSpreadRad);
+        // It starts inside the avatar, the one place nearby that is sure not to be behind a wall.
+        physics::BodyDef projectile = projectile_def(player_.team);
+        projectile.position_m = position_m();
+        projectile.velocity = heading(aim_rad) * kShotSpeed + kUp * kShotLift;
+        const BodyId id = state_.scene().projectile_id(player_.slot, index);
+        world_.remove_body(id);  // the oldest, if all are in flight
+        world_.add_body(id, projectile);
+        emit(EffectKind::shot, id);
+    }
+
+    ArenaState& state_;
+    physics::World& world_;
+    const Controls& controls_;
+    std::vector<Effect>& effects_;
+    Player player_;
+    BodyId avatar_;
+    Vec3 stick_;
+    bool steering_;
+    bool grounded_;
+};
+
+}  // namespace
+
+physics::BodyDef avatar_def(std::uint8_t team) {
+    return {.shape = physics::ShapeKind::sphere,
+            .radius_m = kAvatarRadiusM,
+            .density = 1500,
+            .friction = 0.6F,
+            .layers = team_layer(team)};
+}
+
+physics::BodyDef projectile_def(std::uint8_t team) {
+    return {.shape = physics::ShapeKind::sphere,
+            .radius_m = 0.2F,
+            .density = 2000,
+            .restitution = 0.3F,
+            .layers = team_layer(team),
+            .collides_with = ~team_layer(team)};
+}
+
+void update_roster(ArenaState& state, std::uint64_t present) {
+    const std::uint64_t before = state.present();
+    for_each_slot(before & ~present, [&](PlayerSlot slot) {
+        remove_bodies(state, slot);
+        state.players.put({.slot = slot, .team = state.players.find(slot)->team});
+    });
+    for_each_slot(present & ~before, [&](PlayerSlot slot) { enter(state, slot, team_for(state, slot)); });
+}
+
+void respawn_all(ArenaState& state) {
+    const std::uint64_t present = state.present();
+    for_each_slot(present, [&](PlayerSlot slot) { remove_bodies(state, slot); });
+    for_each_slot(present, [&](PlayerSlot slot) { enter(state, slot, state.players.find(slot)->team); });
+}
+
+void play(ArenaState& state, PlayerSlot slot, const Controls& controls, std::vector<Effect>& effects) {
+    Turn(state, slot, controls, effects).play();
+}
+
+}  // namespace backstep::arena

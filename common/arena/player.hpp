@@ -1,0 +1,24 @@
+// The rules for one player: entering, leaving, and what the controls do. The caller holds a
+// StandardFloatMode.
+#pragma once
+
+#include "arena/controls.hpp"
+#include "arena/state.hpp"
+
+namespace backstep::arena {
+
+inline constexpr float kAvatarRadiusM = 0.6F;
+inline constexpr float kRollSpeed = 10;
+inline constexpr float kDashWaitS = 2;
+
+physics::BodyDef avatar_def(std::uint8_t team);
+physics::BodyDef projectile_def(std::uint8_t team);
+
+/// Makes exactly these slots present. A newcomer joins the smaller team; if neither is, its former one.
+void update_roster(ArenaState& state, std::uint64_t present);
+/// Puts every present player back at a spawn point, as if it had just joined its team.
+void respawn_all(ArenaState& state);
+/// Advances a present player's timers and projectiles, and applies its controls.
+void play(ArenaState& state, PlayerSlot slot, const Controls& controls, std::vector<Effect>& effects);
+
+}  // namespace backstep::arena

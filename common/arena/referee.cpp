@@ -1,0 +1,89 @@
+#include "arena/referee.hpp"
+
+#include "arena/effects.hpp"
+#include "arena/placement.hpp"
+#include "arena/player.hpp"
+
+namespace backstep::arena {
+namespace {
+
+void return_ball(ArenaState& state, BodyId ball) {
+    physics::Pose pose = state.scene().start.motion(ball).pose();
+    pose.position_m =
+        raised_clear(state.world, ball, pose.position_m, state.world.properties(ball).inner_radius_m);
+    put_at_rest(state.world, ball, pose);
+}
+
+void pause(ArenaState& state, Phase phase, float seconds) {
+    state.match.phase = phase;
+    state.match.pause_ticks_left = state.ticks_in(seconds);
+}
+
+bool look_for_goal(ArenaState& state, std::vector<Effect>& effects) {
+    for (const BodyId ball : state.scene().balls) {
+        const Vec3 at = state.world.motion(ball).position_m;
+        for (const Goal& goal : state.scene().goals) {
+            if (!physics::Aabb{-goal.half_extents_m, goal.half_extents_m}.contains(
+                    {at - goal.position_m, at - goal.position_m})) {
+                continue;
+            }
+            const std::uint32_t team = 1 - goal.team;
+            ++state.match.score[team];
+            state.match.last_scoring_team = static_cast<std::uint8_t>(team);
+            effects.push_back(
+                {static_cast<std::uint32_t>(EffectKind::goal), team, ball, {at.x, at.y, at.z}, 1});
+            return true;
+        }
+    }
+    return false;
+}
+
+/// What has been knocked over stays where it lies.
+void kick_off(ArenaState& state) {
+    state.match.phase = Phase::playing;
+    respawn_all(state);
+    for (const BodyId ball : state.scene().balls) return_ball(state, ball);
+}
+
+void start_round(ArenaState& state) {
+    const Scene& scene = state.scene();
+    state.world = scene.start;
+    state.match = {.tick = state.match.tick,
+                   .seed = state.match.seed,
+                   .round_ticks_left = scene.round_seconds * state.tick_rate()};
+    respawn_all(state);
+}
+
+void run_clock(ArenaState& state) {
+    // An empty server keeps a whole round for whoever comes first.
+    if (state.scene().round_seconds == 0 || state.present() == 0) return;
+    std::uint32_t& left = state.match.round_ticks_left;
+    if (left > 0) --left;
+    if (left == 0) pause(state, Phase::round_over, kRoundPauseS);
+}
+
+}  // namespace
+
+void referee(ArenaState& state, std::vector<Effect>& effects) {
+    Match& match = state.match;
+    if (match.phase == Phase::playing) {
+        if (look_for_goal(state, effects)) {
+            pause(state, Phase::goal_scored, kGoalPauseS);
+        } else {
+            run_clock(state);
+        }
+    } else if (match.pause_ticks_left > 1) {
+        --match.pause_ticks_left;
+    } else if (match.phase == Phase::goal_scored) {
+        match.pause_ticks_left = 0;
+        kick_off(state);
+    } else {
+        start_round(state);
+    }
+    for (const BodyId ball : state.scene().balls) {
+        const Vec3 at_m = state.world.motion(ball).position_m;
+        if (!state.scene().bounds().contains({at_m, at_m})) return_ball(state, ball);
+    }
+}
+
+}  // namespace backstep::arena

@@ -1,0 +1,51 @@
+// The keys that say what a body or a joint is like, wherever in a scene file they stand.
+#pragma once
+
+#include "arena/scene.hpp"
+#include "arena/toml_table.hpp"
+
+namespace backstep::arena {
+
+/// For a key whose range the physics checks.
+inline constexpr Range kAnyNumber{-1e15, 1e15};
+inline constexpr Range kInsideWorld{-physics::kWorldExtentM, physics::kWorldExtentM};
+
+extern const TomlTable::Words kBodyKeys;
+extern const TomlTable::Words kJointKeys;
+
+/// What the bodies of one table have in common. Shapes and colours go to them in turn.
+class BodyPattern {
+public:
+    /// Reads kBodyKeys; and `shapes`, if the table has that key.
+    explicit BodyPattern(TomlTable& table);
+
+    /// At the table's own position and rotation. It points into this pattern.
+    [[nodiscard]] physics::BodyDef body(std::size_t index) const;
+    [[nodiscard]] Look look(std::size_t index) const;
+    /// Of the box around the first shape, in its own frame.
+    [[nodiscard]] physics::Aabb local_bounds() const;
+    [[nodiscard]] const std::string& name() const { return name_; }
+    [[nodiscard]] bool is_ball() const { return ball_; }
+
+private:
+    struct Shape {
+        physics::BodyDef def;
+        std::vector<Vec3> hull_points_m;
+    };
+    void add_shape(TomlTable& table, const physics::BodyDef& common, const TomlTable& owner);
+
+    std::vector<Shape> shapes_;
+    std::vector<Look> looks_;
+    std::string name_;
+    bool ball_ = false;
+};
+
+/// Reads the joint's type from `type_key`, and those of kJointKeys that it has a use for.
+physics::JointDef read_joint_kind(TomlTable& table, std::string_view type_key);
+/// Such as "a hinge joint".
+std::string joint_phrase(physics::JointType type);
+
+/// Fails at the key that the physics names.
+void refuse_problem(const TomlTable& table, const std::optional<physics::Problem>& problem);
+
+}  // namespace backstep::arena
