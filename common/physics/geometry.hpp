@@ -20,6 +20,10 @@ inline Vec3 highest(Vec3 a, Vec3 b) {
 inline Vec3 absolute(Vec3 v) {
     return {std::fabs(v.x), std::fabs(v.y), std::fabs(v.z)};
 }
+inline int largest_axis(Vec3 v) {
+    if (v.x > v.y) return v.x > v.z ? 0 : 2;
+    return v.y >= v.z ? 1 : 2;
+}
 /// False for NaN.
 inline bool within(float value, float low, float high) {
     return value >= low && value <= high;

@@ -139,6 +139,12 @@ struct Properties : PerBody {
     }
 };
 
+/// The body's frame, moved to its centre of mass. Collision detection and the solver work in this frame.
+inline Pose centred_pose(const Motion& motion, const Properties& body) {
+    if (body.mass.centre_m == Vec3(0)) return motion.pose();
+    return {motion.pose().to_parent(body.mass.centre_m), motion.orientation};
+}
+
 /// Which of two bodies keeps their contact: the dynamic one, else the smaller, else the lower id. So the
 /// ground, or a raft under a thousand crates, owns none of them.
 inline bool owns_contact(const Properties& body, const Properties& other) {
@@ -162,7 +168,7 @@ struct HullVertex : ManyPerBody {
 };
 
 struct ContactPoint {
-    Vec3 anchor_m{};         ///< Midway between the surfaces when it was found, in the owner's frame.
+    Vec3 anchor_m{};         ///< Midway between the surfaces when it was found.
     float separation_m = 0;  ///< When it was found. Negative: overlap.
     float impulse = 0;       ///< Along the normal, in the last substep.
 
@@ -173,19 +179,20 @@ struct ContactPoint {
     }
 };
 
-/// Two bodies that touch, or may within a tick. Points past `point_count` are zero.
+/// Two bodies that touch, or may within a tick. The geometry is in the other body's centred frame.
+/// Points past `point_count` are zero.
 struct Contact : ManyPerBody {
     BodyId owner = 0;
     BodyId other = 0;
     std::uint8_t point_count = 0;
     bool touching = false;
-    bool sensor = false;    ///< `other` is a sensor: the contact has no points and pushes nothing.
-    bool reusable = false;  ///< The points stay valid while the bodies remain close to `found_at`.
-    Vec3 normal{};          ///< From the owner to the other, in the other's frame.
-    Vec3 friction_impulse{};
+    bool sensor = false;      ///< `other` is a sensor: the contact has no points and pushes nothing.
+    bool reusable = false;    ///< The points stay valid while the bodies remain close to `found_at`.
+    Vec3 normal{};            ///< From the other to the owner.
+    Vec3 friction_impulse{};  ///< On the owner, in the world's frame.
     float twist_impulse = 0;
     std::array<ContactPoint, kMaxContactPoints> points{};
-    Pose found_at;  ///< If reusable: the other in the owner's frame, when the points were found.
+    Pose found_at;  ///< If reusable: the owner's centred pose when the points were found.
 
     [[nodiscard]] std::uint64_t key() const { return key_of(owner, other); }
 

@@ -5,7 +5,7 @@
 
 namespace backstep::physics {
 
-/// A shape in its body's frame.
+/// A shape in its body's centred frame.
 struct Shape {
     ShapeKind kind = ShapeKind::sphere;
     Vec3 size_m{};  ///< As in Properties.

@@ -66,7 +66,8 @@ void World::add_body(BodyId id, const BodyDef& def) {
 
     // A reset puts bodies back where they were, and that must not wake their neighbours.
     const Vacancy* vacancy = tables_.vacancies.find(id);
-    if (vacancy != nullptr && added.asleep && vacancy->bounds == bounds_of(shape_of(body), added.pose())) {
+    if (vacancy != nullptr && added.asleep &&
+        vacancy->bounds == bounds_of(shape_of(body), centred_pose(added, body))) {
         tables_.vacancies.erase(id);
     }
 }
@@ -94,7 +95,7 @@ void World::drop_contact(BodyId owner, BodyId other) {
 void World::leave_place(BodyId id) {
     const Properties body = properties(id);
     if (!body.sensor && (!motion(id).contacts_known || body.type == BodyType::fixed)) {
-        Aabb bounds = bounds_of(shape_of(body), motion(id).pose());
+        Aabb bounds = bounds_of(shape_of(body), centred_pose(motion(id), body));
         if (const Vacancy* earlier = tables_.vacancies.find(id)) bounds = bounds.merged(earlier->bounds);
         tables_.vacancies.put({.id = id, .bounds = bounds});
     }
@@ -182,9 +183,9 @@ void World::teleport(BodyId id, Vec3 position_m, Quat orientation) {
 
 Touch World::touch_of(BodyId id, const Contact& contact) const {
     const StandardFloatMode float_mode;
-    const Vec3 to_other = motion(contact.other).orientation * contact.normal;
-    if (id == contact.owner) return {contact.other, -to_other, contact.sensor};
-    return {contact.owner, to_other, contact.sensor};
+    const Vec3 to_owner = motion(contact.other).orientation * contact.normal;
+    if (id == contact.owner) return {contact.other, to_owner, contact.sensor};
+    return {contact.owner, -to_owner, contact.sensor};
 }
 
 bool World::is_supported(BodyId id, Vec3 up, float min_cosine) const {
