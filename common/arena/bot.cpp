@@ -12,7 +12,7 @@ namespace {
 constexpr float kShortestReactionS = 1 / 14.5F;
 constexpr float kLongestReactionS = 1 / 10.5F;
 /// How many props a bot looks over for its next victim, so that its cost does not grow with the scene.
-constexpr int kPropsConsidered = 48;
+constexpr int kPropsConsidered = 200;
 
 class Bot final : public Controller {
 public:
@@ -45,11 +45,13 @@ private:
         patience_s_ -= elapsed_s;
         if (patience_s_ <= 0 || victim_ >= std::max<std::size_t>(props.size(), 1))
             choose_victim(state, self_m);
+        if (!props.empty() && !state.world.motion(props[victim_]).asleep)
+            patience_s_ = std::min(patience_s_, 0.5F);
         const Vec2 goal_m = props.empty() ? stroll_m_ : flat(state.world.motion(props[victim_]).position_m);
         const Vec2 way_m = goal_m - flat(self_m);
         const float distance_m = glm::length(way_m);
         if (distance_m < 1.8F) patience_s_ = std::min(patience_s_, 0.3F);
-        return {.stick = direction(way_m), .aim = way_m, .dash = distance_m < 7, .fire = distance_m < 20};
+        return {.stick = direction(way_m), .aim = way_m, .dash = distance_m < 7, .fire = distance_m < 25};
     }
 
     /// Prefers what is near and still stands, and leaves alone what has fallen out of the world.
@@ -62,11 +64,13 @@ private:
         std::optional<float> least_m;
         for (int look = 0; look < kPropsConsidered && !props.empty(); ++look) {
             const std::uint32_t index = random_.below(static_cast<std::uint32_t>(props.size()));
-            const Vec3 at_m = state.world.motion(props[index]).position_m;
+            const physics::Motion& prop = state.world.motion(props[index]);
+            const Vec3 at_m = prop.position_m;
             const bool moved =
                 glm::distance(at_m, state.scene().start.motion(props[index]).position_m) > 0.3F;
             const float distance_m = glm::distance(at_m, self_m);
-            const float cost_m = distance_m + (moved ? 30.0F : 0.0F) + (distance_m < 4 ? 10.0F : 0.0F);
+            const float cost_m =
+                distance_m + (moved || !prop.asleep ? 30.0F : 0.0F) + (distance_m < 4 ? 10.0F : 0.0F);
             if (least_m && cost_m >= *least_m) continue;
             least_m = cost_m;
             victim_ = index;

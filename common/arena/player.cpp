@@ -177,10 +177,12 @@ private:
 
 }  // namespace
 
+// Steel and lead, so that a player makes a mark on bodies of a scene's default density.
+
 physics::BodyDef avatar_def(std::uint8_t team) {
     return {.shape = physics::ShapeKind::sphere,
             .radius_m = kAvatarRadiusM,
-            .density = 1500,
+            .density = 7800,
             .friction = 0.6F,
             .layers = team_layer(team)};
 }
@@ -188,7 +190,7 @@ physics::BodyDef avatar_def(std::uint8_t team) {
 physics::BodyDef projectile_def(std::uint8_t team) {
     return {.shape = physics::ShapeKind::sphere,
             .radius_m = 0.2F,
-            .density = 2000,
+            .density = 11300,
             .restitution = 0.3F,
             .layers = team_layer(team),
             .collides_with = ~team_layer(team)};

@@ -1,0 +1,7 @@
+add_executable(arena_resume resume.cpp)
+target_link_libraries(arena_resume PRIVATE backstep::arena)
+
+backstep_test(arena SOURCES commands_test.cpp rules_test.cpp scene_test.cpp state_test.cpp LIBRARIES backstep::arena)
+add_dependencies(arena_tests arena_resume backstep)
+target_compile_definitions(arena_tests PRIVATE
+    ARENA_RESUME_PROGRAM="$<TARGET_FILE:arena_resume>" BACKSTEP_PROGRAM="$<TARGET_FILE:backstep>")

@@ -1,2 +1,2 @@
-add_executable(backstep main.cpp)
-target_link_libraries(backstep PRIVATE backstep::runtime)
+add_executable(backstep main.cpp offline_options.cpp run_command.cpp synctest_command.cpp trace.cpp)
+target_link_libraries(backstep PRIVATE backstep::arena backstep::runtime)

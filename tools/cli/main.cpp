@@ -6,8 +6,10 @@
 #include <vector>
 
 #include "base/error.hpp"
+#include "run_command.hpp"
 #include "runtime/command_line.hpp"
 #include "runtime/program.hpp"
+#include "synctest_command.hpp"
 
 namespace backstep::cli {
 namespace {
@@ -18,7 +20,10 @@ struct Command {
     int (*run)(std::span<char*> arguments);  ///< `arguments[0]` is the command's name.
 };
 
-const std::vector<Command> kCommands{};
+const std::vector<Command> kCommands{
+    {"run", "Step a scene as fast as possible, with a trace or a hash log", run_command},
+    {"synctest", "Roll back on every tick, and compare with a straight run", synctest_command},
+};
 
 void print_help() {
     fmt::print(

@@ -1,0 +1,91 @@
+// `backstep run` and `backstep synctest`, as a user runs them.
+#include "arena/fixtures.hpp"
+#include "arena/offline_match.hpp"
+#include "base/hash.hpp"
+
+namespace backstep::arena {
+namespace {
+
+using testing::HasSubstr;
+using testing::StartsWith;
+
+std::vector<std::string> split(const std::string& text, char separator) {
+    std::vector<std::string> pieces;
+    std::istringstream stream(text);
+    for (std::string piece; std::getline(stream, piece, separator);) pieces.push_back(piece);
+    return pieces;
+}
+
+class Command : public testing::Test {
+protected:
+    [[nodiscard]] Scratch::Outcome backstep(const std::string& arguments) const {
+        return scratch.run(BACKSTEP_PROGRAM, arguments);
+    }
+    Scratch scratch;
+};
+
+TEST_F(Command, RunTracesDynamicBodiesFromTickZeroInFloatsThatRoundTrip) {
+    scratch.write(
+        "drop.toml",
+        kGround + "[[body]]\nposition = [0.1, 3, 0]\n[[body]]\nname = 'a \"b\", c'\nposition = [4, 1, 0]");
+    const auto outcome = backstep("run drop.toml --ticks 200 --trace t.csv --trace-every 20");
+    ASSERT_EQ(outcome.status, 0) << outcome.err;
+    const std::vector<std::string> rows = split(scratch.read("t.csv"), '\n');
+    ASSERT_EQ(rows.size(), 1U + 2 * 11);
+    EXPECT_EQ(rows[0], "tick,body,x,y,z,qx,qy,qz,qw,vx,vy,vz,wx,wy,wz,asleep");
+    EXPECT_EQ(rows[1], "0,1,0.1,3,0,0,0,0,1,0,0,0,0,0,0,0");
+    EXPECT_THAT(rows[2], StartsWith(R"(0,"a ""b"", c",4,1,0,)"));
+    EXPECT_THAT(rows.back(), testing::EndsWith(",1"));
+
+    OfflineMatch match({.scene = scratch.path("drop.toml")}, 0);
+    match.run(20);
+    EXPECT_EQ(std::stof(split(rows[3], ',').at(3)), match.state().world.motion(1).position_m.y);
+    match.run(180);
+    EXPECT_THAT(outcome.out,
+                StartsWith(R"({"ticks": 200, "hash": ")" + hash_text(match.state().hash()) +
+                           R"(", "sleep_tick": )" + std::to_string(match.sleep_tick().value()) + ", "));
+}
+
+TEST_F(Command, RunGivesOneHashForASeedWithAnyNumberOfThreads) {
+    const auto hashes = [&](const std::string& options) {
+        const auto outcome = backstep("run arena --ticks 240 --bots 6 --hash-log h " + options);
+        EXPECT_THAT(outcome.out, HasSubstr("\"sleep_tick\": null")) << outcome.err;
+        return split(scratch.read("h"), '\n');
+    };
+    const std::vector<std::string> lines = hashes("--seed 3");
+    ASSERT_EQ(lines.size(), 241U);
+    EXPECT_THAT(lines.back(), testing::MatchesRegex("240 [0-9a-f]{16}"));
+    EXPECT_EQ(hashes("--seed 3 --threads 3"), lines);
+    EXPECT_NE(hashes("--seed 4"), lines);
+    EXPECT_THAT(backstep("synctest arena --ticks 240 --bots 6 --seed 3 --depth 2").out,
+                testing::AllOf(StartsWith("passed: 240 ticks"), HasSubstr(lines.back().substr(4))));
+}
+
+TEST_F(Command, RunNamesABodyThatMeetsALimit) {
+    scratch.write("fast.toml", "gravity = [0, -1000, 0]\n[[body]]\nname = 'meteor'");
+    const auto outcome = backstep("run fast.toml --ticks 60");
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_THAT(split(outcome.err, '\n'),
+                testing::ElementsAre(HasSubstr("meteor is held at the speed limit")));
+}
+
+TEST_F(Command, BadUsageGetsOneLineAndStatusTwo) {
+    scratch.write("bad.toml", "[[body]]\nradios = 1");
+    for (const auto& [arguments, message] : std::vector<std::pair<std::string, std::string>>{
+             {"run bad.toml --ticks 1", "bad.toml:2: radios: unknown key"},
+             {"synctest absent.toml --ticks 1", "absent.toml: no such file"},
+             {"run arena", "--ticks"},
+             {"run arena --ticks 1 --bots 65", "--bots"},
+             {"run arena --ticks 1 --trace-every 2", "needs --trace"},
+             {"run arena --ticks 1 --trace no/such/folder.csv", "no/such/folder.csv"},
+             {"synctest arena --ticks 1 --depth 0", "--depth"},
+         }) {
+        const auto outcome = backstep(arguments);
+        EXPECT_EQ(outcome.status, 2) << arguments;
+        EXPECT_EQ(outcome.out, "");
+        EXPECT_THAT(split(outcome.err, '\n'), testing::ElementsAre(HasSubstr(message)));
+    }
+}
+
+}  // namespace
+}  // namespace backstep::arena

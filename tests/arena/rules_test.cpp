@@ -1,0 +1,325 @@
+#include <set>
+
+#include "arena/fixtures.hpp"
+#include "arena/offline_match.hpp"
+#include "arena/player.hpp"
+#include "arena/referee.hpp"
+#include "arena/scene_text.hpp"
+
+namespace backstep::arena {
+namespace {
+
+using testing::ElementsAre;
+
+const std::string kPitch = "round_seconds = 20\n" + kGround + R"(
+[[body]]
+name = "ball"
+ball = true
+shape = "sphere"
+radius = 1
+density = 250
+position = [0, 1, 0]
+[[body]]
+name = "crate"
+density = 500
+position = [-5, 0.5, 6]
+asleep = true
+[[goal]]
+team = 0
+position = [-12, 2, 0]
+half_extents = [2, 2, 4]
+mirror = true
+[[spawn]]
+team = 0
+position = [-5, 0, 0]
+mirror = true
+)";
+
+TEST(Controls, SurviveTheWireAndAreValidForAnyBytes) {
+    const Input input = to_input({.stick = {0.3F, -0.8F}, .aim_rad = -2, .jump = true, .fire = true});
+    const Controls controls = to_controls(input);
+    EXPECT_LT(glm::distance(controls.stick, Vec2(0.3F, -0.8F)), 0.006F);
+    EXPECT_NEAR(controls.aim_rad, -2, 0.013F);
+    EXPECT_TRUE(controls.jump && !controls.dash && controls.fire);
+    EXPECT_EQ(to_input({.stick = {NAN, 0}, .aim_rad = INFINITY}), Input{});
+    for (int bits = 0; bits < 1 << 16; ++bits) {
+        const Input any{.held = {static_cast<std::uint8_t>(bits), static_cast<std::uint8_t>(bits >> 8)}};
+        ASSERT_LE(glm::length(to_controls(any).stick), 1.000001F);
+    }
+}
+
+/// The controls must feel the same at every tick rate.
+class Avatar : public testing::TestWithParam<int> {
+protected:
+    Avatar() {
+        play.control(0);
+        play.run_for(1);
+    }
+    Playground play{kGround, GetParam()};
+};
+INSTANTIATE_TEST_SUITE_P(TickRates, Avatar, testing::Values(15, 60, 240));
+
+TEST_P(Avatar, RollsAtOnceAndStopsAndSleeps) {
+    play.control(0, {.stick = {1, 0}});
+    play.step();
+    EXPECT_GT(play.avatar(0).velocity.x, 0.1F);
+    play.run_for(0.5F);
+    EXPECT_NEAR(play.avatar(0).velocity.x, kRollSpeed, 0.1F);
+    EXPECT_NEAR(play.avatar(0).angular_velocity.z, -kRollSpeed / kAvatarRadiusM, 0.2F);
+    play.control(0, {.stick = {0, 0.5F}});
+    play.run_for(1);
+    EXPECT_LT(glm::distance(play.avatar(0).velocity, Vec3(0, 0, kRollSpeed / 2)), 0.1F);
+    play.control(0);
+    play.run_for(2);
+    EXPECT_TRUE(play.avatar(0).asleep);
+}
+
+TEST_P(Avatar, JumpsOnlyFromTheGround) {
+    play.control(0, {.jump = true});
+    play.run_for(0.65F);
+    EXPECT_NEAR(play.avatar(0).position_m.y - kAvatarRadiusM, 2.1F, 0.1F);
+    play.control(0, {.jump = true});
+    play.run_for(1.5F);
+    EXPECT_EQ(play.count(EffectKind::jump), 1);
+    EXPECT_EQ(play.count(EffectKind::impact), 1) << "the landing";
+    play.control(0, {.jump = true});
+    play.step();
+    EXPECT_EQ(play.count(EffectKind::jump), 2);
+}
+
+TEST_P(Avatar, DashesAlongTheStickOrElseTheAimAndThenMustWait) {
+    ArenaView view;
+    play.control(0, {.aim_rad = kPi / 2, .dash = true});
+    play.step();
+    EXPECT_GT(play.avatar(0).velocity.x, 2 * kRollSpeed);
+    play.run_for(kDashWaitS / 2);
+    fill_view(play.state, 0, view);
+    EXPECT_NEAR(view.dash_readiness, 0.5F, 0.01F);
+    play.control(0, {.dash = true});
+    play.run_for(kDashWaitS / 2);
+    EXPECT_EQ(play.count(EffectKind::dash), 1);
+    play.control(0, {.stick = {0, -0.3F}, .aim_rad = kPi / 2, .dash = true});
+    play.step();
+    EXPECT_LT(play.avatar(0).velocity.z, -2 * kRollSpeed);
+}
+
+TEST_P(Avatar, FiresProjectilesThatExpire) {
+    const BodyId first = play.state.scene().projectile_id(0, 0);
+    play.control(0, {.aim_rad = -kPi / 2, .fire = true});
+    play.run_for(0.2F);
+    EXPECT_LT(play.state.world.motion(first).position_m.x, -5);
+    EXPECT_TRUE(play.avatar(0).asleep) << "its own projectile does not touch it";
+    for (int tick = 0; tick < 3 * GetParam(); ++tick) {
+        play.control(0, {.fire = true});
+        play.step();
+        ASSERT_LE(play.state.world.body_count(), 1 + kBodiesPerPlayer);
+    }
+    EXPECT_NEAR(static_cast<double>(play.count(EffectKind::shot)), 22, 2);
+    play.run_for(1.3F);
+    EXPECT_EQ(play.state.world.body_count(), 2U);
+}
+
+TEST_P(Avatar, ComesBackAfterFallingOffTheWorld) {
+    play.state.world.teleport(play.state.scene().avatar_id(0), {70, 0, 0}, kNoRotation);
+    play.run_for(1);
+    EXPECT_LT(play.avatar(0).position_m.y, -4);
+    play.run_for(1.5F);
+    EXPECT_LT(glm::distance(play.avatar(0).position_m, Vec3(0, kAvatarRadiusM, 0)), 0.05F);
+}
+
+TEST(Rules, AShotKnocksACrateOver) {
+    Playground play(kPitch);
+    play.control(0, {.fire = true});
+    play.run_for(1);
+    EXPECT_GT(play.body("crate").position_m.z, 7);
+    EXPECT_GT(play.count(EffectKind::impact), 0);
+}
+
+TEST(Rules, AShotDependsOnTheSeedButNotOnOtherPlayersShots) {
+    const auto shot = [](std::uint64_t seed, bool rival_fires) {
+        Playground play(kPitch, 60, seed);
+        play.control(0, {.fire = rival_fires});
+        play.control(1, {.fire = true});
+        play.step();
+        return play.state.world.motion(play.state.scene().projectile_id(1, 0)).velocity;
+    };
+    EXPECT_EQ(shot(1, false), shot(1, true));
+    EXPECT_NE(shot(1, false), shot(2, false));
+}
+
+TEST(Rules, TeamsBalanceAndAReturningPlayerKeepsItsSide) {
+    Playground play(kPitch);
+    const auto team = [&](PlayerSlot slot) { return play.state.find_player(slot)->team; };
+    for (const int slot : {0, 2, 4}) play.control(static_cast<PlayerSlot>(slot), {.fire = true});
+    play.step();
+    EXPECT_THAT((std::array{team(0), team(2), team(4)}), ElementsAre(0, 1, 0));
+    EXPECT_GT(play.avatar(2).position_m.x, 0);
+
+    const std::size_t bodies = play.state.world.body_count();
+    play.leave(2);
+    play.step();
+    EXPECT_EQ(play.state.find_player(2), nullptr);
+    EXPECT_EQ(play.state.world.body_count(), bodies - 2) << "the avatar and its projectile";
+    play.leave(4);
+    play.control(6);
+    play.step();
+    EXPECT_EQ(team(6), 1);
+    play.control(2);
+    play.step();
+    EXPECT_EQ(team(2), 1);
+}
+
+TEST(Rules, SixtyFourPlayersEnterClearOfEverything) {
+    for (const std::string& scene : {read_scene_text("arena"), read_scene_text("pyramids"), kGround}) {
+        Playground play(scene);
+        for (PlayerSlot slot = 0; slot < kMaxPlayers; ++slot) play.control(slot);
+        play.step();
+        for (PlayerSlot slot = 0; slot < kMaxPlayers; ++slot) {
+            EXPECT_EQ(play.state.find_player(slot)->team, slot % 2);
+            EXPECT_GT(play.avatar(slot).position_m.y, kAvatarRadiusM - 0.02F);
+            EXPECT_LT(glm::length(play.avatar(slot).velocity), 0.5F) << "nothing pushes it out";
+        }
+    }
+}
+
+TEST(Rules, WithoutSpawnPointsAPlayerEntersOnTopOfWhatIsThere) {
+    Playground play(kGround + "[[stack]]\nrows = 5\nasleep = true");
+    play.control(0);
+    play.step();
+    EXPECT_NEAR(play.avatar(0).position_m.y, 5 + kAvatarRadiusM, 0.02F);
+}
+
+TEST(Rules, AGoalCountsOnceAndIsFollowedByAKickOff) {
+    Playground play(kPitch);
+    play.control(0, {.stick = {1, 0}, .fire = true});
+    for (int tick = 0; tick < 300 && play.state.match.phase == Phase::playing; ++tick) play.step();
+    ASSERT_EQ(play.state.match.phase, Phase::goal_scored);
+    const std::uint32_t clock = play.state.match.round_ticks_left;
+    play.control(0);
+    play.run_for(kGoalPauseS);
+
+    ArenaView view;
+    fill_view(play.state, kNoSlot, view);
+    EXPECT_THAT(view.score, ElementsAre(1, 0));
+    EXPECT_EQ(view.last_scoring_team, 0);
+    EXPECT_EQ(view.phase, Phase::playing);
+    EXPECT_EQ(play.count(EffectKind::goal), 1);
+    EXPECT_EQ(play.state.match.round_ticks_left, clock);
+    EXPECT_EQ(play.body("ball").position_m, Vec3(0, 1, 0));
+    EXPECT_EQ(play.avatar(0).position_m, Vec3(-5, kAvatarRadiusM, 0));
+    EXPECT_GT(play.body("crate").position_m.z, 7) << "a kick-off tidies nothing up";
+}
+
+TEST(Rules, TheEndOfARoundResetsSceneAndScore) {
+    Playground play(kPitch);
+    play.run_for(1);
+    EXPECT_EQ(play.state.match.round_ticks_left, 20U * 60) << "the clock waits for a player";
+    play.state.match.score = {3, 1};
+    play.control(0, {.fire = true});
+    play.run_for(20);
+    ASSERT_EQ(play.state.match.phase, Phase::round_over);
+    ASSERT_GT(play.body("crate").position_m.z, 7);
+    play.run_for(kRoundPauseS);
+    EXPECT_EQ(play.state.match.phase, Phase::playing);
+    EXPECT_THAT(play.state.match.score, ElementsAre(0, 0));
+    play.step();
+    EXPECT_EQ(play.body("crate").position_m, Vec3(-5, 0.5F, 6));
+    EXPECT_TRUE(play.body("crate").asleep);
+}
+
+TEST(Rules, ALostBallReturnsOnTopOfWhatIsInItsPlace) {
+    Playground play(kPitch);
+    play.state.world.teleport(id_of(play.state.scene(), "crate"), {0, 0.5F, 0}, kNoRotation);
+    play.state.world.teleport(id_of(play.state.scene(), "ball"), {0, -100, 0}, kNoRotation);
+    play.step();
+    EXPECT_LT(glm::distance(play.body("ball").position_m, Vec3(0, 2, 0)), 0.02F);
+}
+
+TEST(Rules, IdlePlayersInASleepingArenaTouchNoPage) {
+    Playground play(read_scene_text("arena"));
+    for (PlayerSlot slot = 0; slot < 4; ++slot) play.control(slot);
+    play.run_for(10);
+    const ArenaState before = play.state;
+    play.step();
+    int touched = 0;
+    const auto count = [&](std::uint32_t) { ++touched; };
+    play.state.world.motions().for_each_unshared_page(before.world.motions(), count);
+    play.state.players.for_each_unshared_page(before.players, count);
+    EXPECT_EQ(touched, 0);
+    EXPECT_EQ(play.count(EffectKind::impact), 0) << "nothing falls over by itself";
+}
+
+TEST(View, ShowsEachVisibleBodyWithItsRole) {
+    Playground play(kPitch + "[[body]]\ntype = 'static'\nposition = [0, 9, 0]\nvisible = false");
+    play.control(3, {.fire = true});
+    play.step();
+    ArenaView view;
+    fill_view(play.state, 3, view);
+    std::vector<Role> roles;
+    for (const BodyView& body : view.bodies) roles.push_back(body.role);
+    ASSERT_THAT(roles, ElementsAre(Role::scenery, Role::ball, Role::prop, Role::avatar, Role::projectile));
+    EXPECT_EQ(view.bodies[2].colour, 0xC8934FU);
+    EXPECT_EQ(view.bodies[3].position_m, play.avatar(3).position_m);
+    EXPECT_EQ(view.bodies[4].player, 3);
+    EXPECT_EQ(view.bodies[4].team, 1);
+    EXPECT_EQ(view.goals.size(), 2U);
+    EXPECT_NEAR(view.round_seconds_left, 20, 0.02F);
+}
+
+TEST(Bots, PlayAMatchWithGoalsAtBothEndsAndKeepTheBallIn) {
+    OfflineMatch match({}, 4);
+    std::set<std::uint32_t> kinds;
+    for (int tick = 0; tick < 240 * 60; ++tick) {
+        match.run(1);
+        std::set<std::array<std::uint32_t, 3>> ids;
+        for (const Effect& effect : match.effects()) {
+            kinds.insert(effect.kind);
+            ASSERT_TRUE(ids.insert({effect.kind, effect.subject, effect.other}).second);
+        }
+        ASSERT_GT(match.state().world.motion(match.state().scene().balls[0]).position_m.y, 0.5F);
+    }
+    EXPECT_EQ(kinds.size(), 5U);
+    EXPECT_THAT(match.state().match.score, testing::Each(testing::Gt(0U)));
+}
+
+TEST(Bots, MoveTheStickAndAimTenToFifteenTimesASecond) {
+    for (const int tick_rate : {15, 60, 240}) {
+        OfflineMatch match({.tick_rate = tick_rate}, 1);
+        Input last;
+        int sticks = 0;
+        int aims = 0;
+        for (int tick = 0; tick < 10 * tick_rate; ++tick) {
+            const TickInputs inputs = match.next_inputs();
+            const Input& input = inputs.players[0];
+            sticks += input.held[0] != last.held[0] || input.held[1] != last.held[1] ? 1 : 0;
+            aims += input.held[2] != last.held[2] ? 1 : 0;
+            last = input;
+            match.step(inputs);
+        }
+        EXPECT_THAT((std::array{sticks, aims}),
+                    testing::Each(testing::AllOf(testing::Ge(100), testing::Lt(150))));
+    }
+}
+
+TEST(Bots, KeepTwoHundredCratesOfTheCityAwake) {
+    OfflineMatch match({.scene = "city"}, 4);
+    match.run(5 * 60);
+    for (int second = 0; second < 10; ++second) {
+        match.run(60);
+        EXPECT_GE(match.report().awake_bodies, 200U) << second;
+    }
+}
+
+TEST(Bots, CopeWithASceneThatHasNothingInIt) {
+    Playground play("");
+    Bots bots(3, 1);
+    for (int tick = 0; tick < 600; ++tick) {
+        play.inputs = bots.next_inputs(play.state);
+        play.step();
+        ASSERT_GT(play.avatar(2).position_m.y, -20);
+    }
+    EXPECT_GT(play.count(EffectKind::shot), 0);
+}
+
+}  // namespace
+}  // namespace backstep::arena

@@ -1,0 +1,108 @@
+#include "run_command.hpp"
+
+#include <fmt/core.h>
+
+#include <chrono>
+
+#include "arena/offline_match.hpp"
+#include "base/error.hpp"
+#include "base/hash.hpp"
+#include "offline_options.hpp"
+#include "runtime/hash_log.hpp"
+#include "runtime/log.hpp"
+#include "runtime/stop_signal.hpp"
+#include "trace.hpp"
+
+namespace backstep::cli {
+namespace {
+
+struct RunOptions : OfflineOptions {
+    std::string trace_path;
+    Tick trace_every = 1;
+    std::string hash_log_path;
+};
+
+bool parse(std::span<char*> arguments, RunOptions& options) {
+    runtime::CommandLine command_line("backstep run",
+                                      "Steps a scene as fast as possible, and prints a summary as JSON.",
+                                      {"backstep run pile --ticks 600 --trace pile.csv --trace-every 10",
+                                       "backstep run arena --ticks 3600 --bots 4 --hash-log arena.hashes"});
+    options.add_to(command_line);
+    command_line.text("--trace", "FILE", options.trace_path, "Write the dynamic bodies' motion as CSV");
+    command_line.number("--trace-every", "N", options.trace_every, 1, 1'000'000'000'000,
+                        "Trace ticks 0, N, 2N and so on");
+    command_line.text("--hash-log", "FILE", options.hash_log_path, "Write the hash of every tick");
+    if (!command_line.parse(arguments)) return false;
+    if (options.trace_every != 1 && options.trace_path.empty())
+        throw UsageError("--trace-every needs --trace");
+    if (!options.trace_path.empty() && options.trace_path == options.hash_log_path) {
+        throw UsageError("--trace and --hash-log must name different files");
+    }
+    return true;
+}
+
+/// Names the first body to meet each limit of the physics.
+class LimitWarnings {
+public:
+    void look_at(const arena::OfflineMatch& match) {
+        const physics::StepReport& report = match.report();
+        const std::array<std::pair<physics::LimitCount, const char*>, kLimits> limits{{
+            {report.dropped_contacts, "has more contacts than it can keep"},
+            {report.too_fast, "is held at the speed limit"},
+            {report.at_edge, "has reached the edge of the world"},
+            {report.overflowed, "was stopped, because its motion overflowed"},
+        }};
+        for (std::size_t i = 0; i < kLimits; ++i) {
+            const auto& [limit, news] = limits[i];
+            if (limit.count == 0 || std::exchange(warned_[i], true)) continue;
+            runtime::log_warning(fmt::format("tick {}: {} {}", match.state().match.tick,
+                                             match.state().scene().name_of(limit.first_body), news));
+        }
+    }
+
+private:
+    static constexpr std::size_t kLimits = 4;
+    std::array<bool, kLimits> warned_{};
+};
+
+}  // namespace
+
+int run_command(std::span<char*> arguments) {
+    RunOptions options;
+    if (!parse(arguments, options)) return 0;
+    arena::OfflineMatch match(options.setup, options.bots, options.threads);
+    const arena::ArenaState& state = match.state();
+
+    runtime::OutputFile trace(options.trace_path);
+    runtime::OutputFile hash_log(options.hash_log_path);
+    const auto record = [&] {
+        if (trace.is_open() && state.match.tick % options.trace_every == 0) write_trace_rows(trace, state);
+        if (hash_log.is_open()) runtime::write_hash_line(hash_log, state.match.tick, state.hash());
+    };
+    write_trace_header(trace);
+    record();
+
+    LimitWarnings warnings;
+    std::chrono::duration<double, std::milli> stepping{};
+    while (state.match.tick < options.ticks && !runtime::stop_requested()) {
+        const TickInputs inputs = match.next_inputs();
+        const auto start = std::chrono::steady_clock::now();
+        match.step(inputs);
+        stepping += std::chrono::steady_clock::now() - start;
+        warnings.look_at(match);
+        record();
+    }
+    trace.close();
+    hash_log.close();
+
+    const Tick ticks = state.match.tick;
+    const std::optional<Tick> sleep_tick = match.sleep_tick();
+    fmt::print(
+        "{{\"ticks\": {}, \"hash\": \"{}\", \"sleep_tick\": {}, \"step_ms\": {:.6f}, \"score\": [{}, {}]}}\n",
+        ticks, hash_text(state.hash()), sleep_tick ? std::to_string(*sleep_tick) : "null",
+        stepping.count() / static_cast<double>(std::max<Tick>(ticks, 1)), state.match.score[0],
+        state.match.score[1]);
+    return 0;
+}
+
+}  // namespace backstep::cli
