@@ -14,6 +14,7 @@ function(backstep_test name)
                          PROPERTIES LABELS ${name} ${arg_PROPERTIES})
 endfunction()
 
+add_subdirectory(support)
 add_subdirectory(base)
 add_subdirectory(physics)
 add_subdirectory(netcode)

@@ -93,8 +93,25 @@ void load(Reader& reader, T& value) {
     check_scalars(value);
 }
 
+inline void save(Writer& writer, const std::vector<std::byte>& bytes) {
+    writer(static_cast<std::uint32_t>(bytes.size()));
+    writer.write(bytes.data(), bytes.size());
+}
+inline void load(Reader& reader, std::vector<std::byte>& bytes) {
+    bytes.resize(reader.read_count(1));
+    reader.read(bytes.data(), bytes.size());
+}
+
 // What cereal's containers are built from.
 
+template <class T>
+void save(Writer& writer, const cereal::NameValuePair<T>& named) {
+    writer(named.value);
+}
+template <class T>
+void load(Reader& reader, cereal::NameValuePair<T>& named) {
+    reader(named.value);
+}
 template <class T>
 void save(Writer& writer, const cereal::SizeTag<T>& tag) {
     writer(static_cast<std::uint32_t>(tag.size));

@@ -43,6 +43,14 @@ struct TickSample {
     std::uint64_t total_bytes_received = 0;
 };
 
+struct ClientStats {
+    std::uint64_t rollbacks = 0;
+    std::uint64_t resimulated_ticks = 0;
+    int max_rollback_ticks = 0;
+    std::uint64_t snapshots_received = 0;
+    std::uint64_t rejected_packets = 0;
+};
+
 inline constexpr std::size_t kMaxDifferences = 256;
 
 /// A desync that has been repaired.

@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "base/error.hpp"
+#include "bot_command.hpp"
+#include "explain_command.hpp"
 #include "run_command.hpp"
 #include "runtime/command_line.hpp"
 #include "runtime/program.hpp"
@@ -21,6 +23,8 @@ struct Command {
 };
 
 const std::vector<Command> kCommands{
+    {"bot", "Play on a server as a full client without a window", bot_command},
+    {"explain", "Put a desync report into words", explain_command},
     {"run", "Step a scene as fast as possible, with a trace or a hash log", run_command},
     {"synctest", "Roll back on every tick, and compare with a straight run", synctest_command},
 };

@@ -1,0 +1,258 @@
+#include "netcode/client/client_core.hpp"
+
+#include <stdexcept>
+#include <utility>
+
+#include "netcode/text.hpp"
+
+namespace backstep::netcode {
+namespace {
+
+/// After a longer stall, the ticks before these repeat the held controls.
+constexpr Tick kMaxInputsPerPass = 8;
+/// How often to look for news while there is no tick clock to follow.
+constexpr Micros kJoiningPoll = 5 * kMillisecond;
+
+}  // namespace
+
+ClientCore::Match::Match(Welcome welcome_message, std::size_t held_bytes)
+    : welcome(std::move(welcome_message)),
+      spans(welcome.tick_rate),
+      tick_period(kSecond / welcome.tick_rate),
+      clock(welcome.tick_rate),
+      inputs(spans, held_bytes, welcome.slot, welcome.tick),
+      server_tick(welcome.tick),
+      input_tick(welcome.tick) {}
+
+ClientCore::ClientCore(ClientConfig config, Game& game, Controller& controller, ClientHost& host)
+    : config_(std::move(config)), game_(game), controller_(controller), host_(host) {
+    const Hello hello{
+        .game = game.identity(), .name = clean_name(config_.name), .spectator = config_.spectator};
+    host_.send(Channel::control, encode(hello));
+}
+
+void ClientCore::receive(Micros arrival, Channel channel, ByteView message) {
+    bool accepted = false;
+    if (channel == Channel::ticks) {
+        accepted = !match_ || receive_ticks(arrival, message);  // they may overtake the Welcome
+    } else if (const std::optional<ServerMessage> decoded = decode_server_message(message)) {
+        accepted = std::visit([this](const auto& alternative) { return handle(alternative); }, *decoded);
+    }
+    if (!accepted) ++stats_.rejected_packets;
+}
+
+bool ClientCore::receive_ticks(Micros arrival, ByteView packet) {
+    BitReader reader(packet);
+    const ServerHeader header = read_server_header(reader, match_->server_tick);
+    // What follows a snapshot that replaces missing inputs is worth keeping before that snapshot is complete.
+    Tick base = timeline_ ? timeline_->confirmed_tick() : match_->welcome.tick;
+    if (incoming_ && !incoming_->begin().first_bad_tick) base = std::max(base, incoming_->begin().tick);
+    if (!match_->inputs.read_true_inputs(reader, header, base)) return false;
+
+    match_->server_tick = std::max(match_->server_tick, header.tick);
+    if (header.arrival) match_->clock.note_arrival(arrival, header.tick, *header.arrival);
+    if (header.input_ack) match_->inputs.acknowledge_own(*header.input_ack);
+    if (timeline_ && !incoming_ && header.epoch == epoch_) judge_through(header.verified_tick);
+    return true;
+}
+
+void ClientCore::judge_through(Tick verified_tick) {
+    verified_tick = std::min(verified_tick, timeline_->settled_tick());
+    for (const auto& [last, verdict] :
+         {std::pair{std::min(verified_tick, repaired_through_), Verdict::repaired},
+          std::pair{verified_tick, Verdict::match}}) {
+        if (last <= judged_tick_) continue;
+        host_.on_verdict({judged_tick_ + 1, last, verdict});
+        judged_tick_ = last;
+    }
+}
+
+bool ClientCore::handle(const Refusal& refusal) {
+    failure_ = "the server refused us: " + refusal.reason;
+    return true;
+}
+
+bool ClientCore::handle(const Welcome& welcome) {
+    if (match_ || (welcome.slot == kNoSlot) != config_.spectator) return false;
+    match_.emplace(welcome, game_.identity().held_bytes);
+    return true;
+}
+
+bool ClientCore::handle(const RosterEntry& entry) {
+    roster_[entry.slot] = entry.name;
+    host_.on_roster(roster_);
+    return true;
+}
+
+bool ClientCore::handle(const HashRequest& request) {
+    if (!timeline_) return false;
+    HashList list{request.first_tick, {}};
+    for (Tick tick = request.first_tick; tick < request.first_tick + request.count; ++tick) {
+        if (const Timeline::Confirmation* confirmed = timeline_->confirmation(tick)) {
+            list.hashes.push_back(confirmed->hash);
+        }
+    }
+    if (list.hashes.size() != request.count) list.hashes.clear();
+    host_.send(Channel::control, encode(std::move(list)));
+    return true;
+}
+
+bool ClientCore::handle(const SnapshotBegin& begin) {
+    if (!match_ || incoming_) return false;
+    if (!timeline_ && (begin.first_bad_tick || begin.tick != match_->welcome.tick)) return false;
+    incoming_.emplace(begin);
+    epoch_ = begin.epoch;
+    if (begin.first_bad_tick) {
+        judge_through(*begin.first_bad_tick - 1);
+        const Tick last = std::max(*begin.first_bad_tick, timeline_->settled_tick());
+        host_.on_verdict({*begin.first_bad_tick, last, Verdict::desync});
+    }
+    return true;
+}
+
+bool ClientCore::handle(const SnapshotChunk& chunk) {
+    return incoming_ && incoming_->receiver().add(chunk);
+}
+
+void ClientCore::inject_desync() {
+    if (timeline_) timeline_->inject_desync_at(timeline_->settled_tick() + 1);
+}
+
+std::optional<TickSample> ClientCore::advance(Micros now) {
+    last_steps_ = 0;
+    if (!match_ || !failure_.empty()) return std::nullopt;
+    adopt_if_complete(now);
+
+    const Tick new_ticks = make_inputs(now);
+    if (new_ticks > 0) {
+        const Micros due = match_->clock.due_time(match_->input_tick - new_ticks + 1);
+        // Waking late delays an input as the network does, but a long stall says nothing about the next tick.
+        send_inputs(now, std::clamp(due, now - 2 * match_->tick_period, now));
+    } else if (!last_send_ || now - *last_send_ >= match_->tick_period * (timeline_ ? 3 : 2) / 2) {
+        send_inputs(now, now);
+    }
+
+    // Only now, so that a wake-up at a tick's due time has found that tick due.
+    match_->clock.steer(now);
+
+    if (!timeline_) return std::nullopt;
+    budget_.advance(now - std::exchange(last_pass_, now).value_or(now), new_ticks,
+                    match_->input_tick - config_.input_delay_ticks - match_->inputs.received_through());
+    return simulate(now);
+}
+
+Tick ClientCore::make_inputs(Micros now) {
+    if (!timeline_ || !match_->clock.ready()) return 0;
+    const Tick due_tick = std::min(match_->clock.tick_at(now), match_->server_tick + match_->spans.max_lead);
+    const Tick new_ticks = due_tick - match_->input_tick;
+    if (new_ticks <= 0) return 0;
+    if (!config_.spectator) {
+        // The first input decides when the player enters, so it is not one that is already late.
+        const Tick count =
+            match_->input_tick == match_->welcome.tick ? 1 : std::min(new_ticks, kMaxInputsPerPass);
+        for (Tick tick = due_tick - count + 1; tick <= due_tick; ++tick) {
+            match_->inputs.add_own(tick,
+                                   controller_.next_input(timeline_->head_state(), match_->welcome.slot));
+        }
+    }
+    match_->input_tick = due_tick;
+    return new_ticks;
+}
+
+void ClientCore::send_inputs(Micros now, Micros due) {
+    ClientHeader header{.sequence = match_->clock.note_send(now, due),
+                        .received_through = match_->inputs.received_through(),
+                        .epoch = epoch_,
+                        .adopted = timeline_ && !incoming_};
+    if (header.adopted) {
+        header.confirmed_tick = timeline_->confirmed_tick();
+        header.hash_chain = timeline_->hash_chain();
+    } else if (incoming_) {
+        header.chunks_received = incoming_->receiver().chunks();
+    }
+    BitWriter writer;
+    match_->inputs.write_own(writer, header);
+    host_.send(Channel::ticks, writer.bytes());
+    last_send_ = now;
+}
+
+void ClientCore::adopt_if_complete(Micros now) {
+    if (!incoming_) return;
+    if (timeline_) incoming_->pin_evidence(game_, *timeline_, match_->inputs);
+    if (!incoming_->receiver().complete()) return;
+    const SnapshotBegin begin = incoming_->begin();
+    if (begin.first_bad_tick) {
+        // The server's newest state can arrive before we have confirmed that tick; wait, to compare the two.
+        const Tick missing = begin.tick - timeline_->confirmed_tick();
+        if (missing > 0 && missing <= match_->spans.second + config_.input_delay_ticks) return;
+    }
+
+    std::unique_ptr<GameState> state;
+    try {
+        state = incoming_->load(game_);
+    } catch (const std::runtime_error& error) {
+        failure_ = std::string("the server's snapshot is unusable: ") + error.what();
+        return;
+    }
+    ++stats_.snapshots_received;
+    match_->inputs.restart_after(begin.tick);
+    judged_tick_ = repaired_through_ = begin.tick;
+    if (!timeline_) {
+        host_.on_joined(match_->welcome);
+        timeline_.emplace(game_, match_->spans, match_->inputs, host_, now, begin.tick, *state);
+        for (const Tick after : config_.inject_desync_after_ticks)
+            timeline_->inject_desync_at(begin.tick + after);
+    } else {
+        if (begin.first_bad_tick) {
+            repaired_through_ = std::max(begin.tick, timeline_->settled_tick());
+            host_.on_verdict({*begin.first_bad_tick, repaired_through_, Verdict::desync});
+            host_.on_desync(incoming_->report(now, game_, *state));
+        }
+        timeline_->adopt(now, begin.tick, *state);
+    }
+    incoming_.reset();
+}
+
+TickSample ClientCore::simulate(Micros now) {
+    const Tick received = match_->inputs.received_through();
+    const Tick delay = config_.input_delay_ticks + budget_.shortfall();
+    // The shown tick never goes back, and true inputs are simulated even while the input clock is unsure.
+    target_tick_ = std::max({target_tick_, match_->input_tick - delay, received - config_.input_delay_ticks});
+    target_tick_ = std::min(target_tick_, received + match_->spans.max_lead);
+
+    const Tick head_before = timeline_->head();
+    const Timeline::Pass pass = timeline_->run(now, target_tick_, budget_.max_steps());
+    last_steps_ = pass.steps;
+    if (timeline_->head() != head_before) {
+        const Micros due = match_->clock.ready() ? match_->clock.due_time(timeline_->head() + delay) : now;
+        head_due_time_ = std::clamp(due, now - match_->tick_period, now);
+    }
+    if (pass.rollback_ticks > 0) {
+        ++stats_.rollbacks;
+        stats_.resimulated_ticks += static_cast<std::uint64_t>(pass.rollback_ticks);
+        stats_.max_rollback_ticks = std::max(stats_.max_rollback_ticks, pass.rollback_ticks);
+    }
+    return {.tick = timeline_->head(),
+            .confirmed_tick = timeline_->confirmed_tick(),
+            .rollback_ticks = pass.rollback_ticks,
+            .repair = pass.repair,
+            .correction_m = pass.correction_m,
+            .rtt_ms = static_cast<float>(to_ms(match_->clock.rtt())),
+            .input_margin_ms = static_cast<float>(to_ms(match_->clock.margin())),
+            .overload_ticks = static_cast<int>(budget_.shortfall())};
+}
+
+void ClientCore::charge(Micros work) {
+    budget_.spend(work, last_steps_);
+}
+
+Micros ClientCore::next_wake(Micros now) const {
+    if (!timeline_ || !match_->clock.ready()) return now + kJoiningPoll;
+    if (timeline_->head() < target_tick_) return now;
+    const Micros due = match_->clock.due_time(match_->input_tick + 1);
+    const bool at_max_lead = match_->input_tick >= match_->server_tick + match_->spans.max_lead;
+    if (at_max_lead) return now + match_->tick_period;
+    return std::clamp(due, now, now + 3 * match_->tick_period / 2);
+}
+
+}  // namespace backstep::netcode

@@ -1,0 +1,96 @@
+#pragma once
+
+#include "netcode/client/incoming_snapshot.hpp"
+#include "netcode/client/time_sync.hpp"
+#include "netcode/client/work_budget.hpp"
+
+namespace backstep::netcode {
+
+struct ClientConfig {
+    std::string name;
+    bool spectator = false;
+    Tick input_delay_ticks = 0;
+    std::vector<Tick> inject_desync_after_ticks;  ///< Counted from the joining snapshot.
+};
+
+/// The whole of a client's logic, for one connection. It has no socket, clock or thread: times and bytes come
+/// in as arguments, and work goes out through the host.
+class ClientCore {
+public:
+    /// The connection is open. Says hello.
+    ClientCore(ClientConfig config, Game& game, Controller& controller, ClientHost& host);
+
+    /// A rejected message changes nothing but the count of them.
+    void receive(Micros arrival, Channel channel, ByteView message);
+    /// Makes and sends the inputs that are due, adopts a complete snapshot, rolls back, and predicts.
+    /// Empty until the client has joined.
+    std::optional<TickSample> advance(Micros now);
+    /// Says how long the last `advance` took, so that the client can shed prediction under overload.
+    void charge(Micros work);
+    /// When to call `advance` next.
+    [[nodiscard]] Micros next_wake(Micros now) const;
+
+    /// Flips one bit in the next tick to be confirmed.
+    void inject_desync();
+
+    /// Why the client cannot go on, in words; empty while it can.
+    [[nodiscard]] const std::string& failure() const { return failure_; }
+    [[nodiscard]] const ClientStats& stats() const { return stats_; }
+    /// Null until the client has joined.
+    [[nodiscard]] const Timeline* timeline() const { return timeline_ ? &*timeline_ : nullptr; }
+    /// When the timeline's head was due to be shown.
+    [[nodiscard]] Micros head_due_time() const { return head_due_time_; }
+
+private:
+    /// What exists once the server has let us in.
+    struct Match {
+        Match(Welcome welcome_message, std::size_t held_bytes);
+
+        Welcome welcome;
+        Spans spans;
+        Micros tick_period;
+        TimeSync clock;
+        InputLog inputs;
+        Tick server_tick;  ///< The newest that we have heard of.
+        Tick input_tick;   ///< The newest that we have made an input for.
+    };
+
+    bool receive_ticks(Micros arrival, ByteView packet);
+    bool handle(const Refusal& refusal);
+    bool handle(const Welcome& welcome);
+    bool handle(const RosterEntry& entry);
+    bool handle(const HashRequest& request);
+    bool handle(const SnapshotBegin& begin);
+    bool handle(const SnapshotChunk& chunk);
+
+    void judge_through(Tick verified_tick);
+    Tick make_inputs(Micros now);
+    void send_inputs(Micros now, Micros due);
+    void adopt_if_complete(Micros now);
+    TickSample simulate(Micros now);
+
+    ClientConfig config_;
+    Game& game_;
+    Controller& controller_;
+    ClientHost& host_;
+
+    std::optional<Match> match_;
+    std::optional<IncomingSnapshot> incoming_;
+    std::optional<Timeline> timeline_;
+    Roster roster_;
+    WorkBudget budget_;
+    ClientStats stats_;
+    std::string failure_;
+
+    Epoch epoch_ = 0;
+    Tick judged_tick_ = 0;
+    Tick repaired_through_ = 0;
+
+    std::optional<Micros> last_send_;
+    std::optional<Micros> last_pass_;
+    int last_steps_ = 0;
+    Tick target_tick_ = 0;
+    Micros head_due_time_ = 0;
+};
+
+}  // namespace backstep::netcode

@@ -1,0 +1,112 @@
+#include "netcode/client/timeline.hpp"
+
+#include "base/hash.hpp"
+
+namespace backstep::netcode {
+
+Timeline::Timeline(Game& game, const Spans& spans, const InputLog& inputs, ClientHost& host, Micros now,
+                   Tick tick, const GameState& state)
+    : game_(game),
+      inputs_(inputs),
+      host_(host),
+      ledger_(host),
+      frames_(spans.states + spans.max_lead + 1),
+      confirmations_(spans.inputs),
+      base_(tick),
+      confirmed_(tick),
+      settled_(tick - 1),
+      head_(tick),
+      abandoned_state_(game.new_state()) {
+    adopt(now, tick, state);
+}
+
+Timeline::Frame& Timeline::start_frame(Tick tick, const GameState& source) {
+    Frame& frame = frames_.put(tick);
+    if (!frame.state) frame.state = game_.new_state();
+    frame.state->assign(source);
+    return frame;
+}
+
+const GameState* Timeline::confirmed_state(Tick tick) const {
+    const Frame* frame = tick <= confirmed_ ? frames_.find(tick) : nullptr;
+    return frame != nullptr ? frame->state.get() : nullptr;
+}
+
+void Timeline::adopt(Micros now, Tick tick, const GameState& state) {
+    rewind(std::min(tick, confirmed_));
+    if (abandoned_tick_ && *abandoned_tick_ < tick) abandoned_tick_.reset();
+    repairing_ = abandoned_tick_.has_value();
+    start_frame(tick, state).inputs = inputs_.best_guess(tick, {});
+    base_ = confirmed_ = head_ = tick;
+    chain_ = 0;
+    settle(now, head_state().hash());
+}
+
+Tick Timeline::last_tick_guessed_right() const {
+    Tick tick = confirmed_;
+    while (tick < head_ &&
+           inputs_.best_guess(tick + 1, frames_.at(tick).inputs) == frames_.at(tick + 1).inputs)
+        ++tick;
+    return tick;
+}
+
+void Timeline::rewind(Tick tick) {
+    if (tick >= head_) return;
+    if (!abandoned_tick_) {
+        abandoned_tick_ = head_;
+        abandoned_state_->assign(head_state());
+    }
+    head_ = tick;
+    ledger_.rewind(tick);
+}
+
+void Timeline::step() {
+    const Frame& previous = frames_.at(head_);
+    Frame& frame = start_frame(++head_, *previous.state);
+    frame.inputs = inputs_.best_guess(head_, previous.inputs);
+    effects_.clear();
+    game_.step(*frame.state, frame.inputs, effects_);
+    if (head_ > settled_) ledger_.record(head_, effects_);
+}
+
+void Timeline::confirm_next(Micros now) {
+    GameState& state = *frames_.at(++confirmed_).state;
+    if (confirmed_ > settled_ &&
+        std::erase_if(injections_, [&](Tick tick) { return tick <= confirmed_; }) > 0) {
+        rewind(confirmed_);
+        if (std::optional<FieldName> flipped = state.inject_desync()) {
+            host_.on_injection({confirmed_, std::move(*flipped)});
+        }
+    }
+    const std::uint64_t hash = state.hash();
+    chain_ = backstep::hash_chain(chain_, hash);
+    settle(now, hash);
+}
+
+void Timeline::settle(Micros now, std::uint64_t hash) {
+    confirmations_.put(confirmed_) = {hash, now};
+    if (confirmed_ <= settled_) return;
+    settled_ = confirmed_;
+    ledger_.confirm(confirmed_);
+    host_.on_confirmed(confirmed_, hash);
+}
+
+Timeline::Pass Timeline::run(Micros now, Tick target, int max_steps) {
+    rewind(last_tick_guessed_right());
+    Pass pass{.repair = repairing_};
+    for (;;) {
+        // A tick that was guessed right is confirmed as it stands, without running it again.
+        while (confirmed_ < std::min(head_, inputs_.received_through())) confirm_next(now);
+        if (abandoned_tick_ == head_) {
+            pass.correction_m = std::max(pass.correction_m, head_state().distance_m(*abandoned_state_));
+            abandoned_tick_.reset();
+            repairing_ = false;
+        }
+        if (head_ >= target || pass.steps >= max_steps) return pass;
+        step();
+        ++pass.steps;
+        if (abandoned_tick_) ++pass.rollback_ticks;
+    }
+}
+
+}  // namespace backstep::netcode

@@ -1,0 +1,87 @@
+#pragma once
+
+#include "netcode/client/effect_ledger.hpp"
+#include "netcode/client/input_log.hpp"
+
+namespace backstep::netcode {
+
+/// A client's states: confirmed ones, which come from the server's inputs only, and predicted ones after
+/// them. This is where rollback happens.
+class Timeline {
+public:
+    struct Pass {
+        int steps = 0;
+        int rollback_ticks = 0;
+        bool repair = false;
+        float correction_m = 0;
+    };
+    struct Confirmation {
+        std::uint64_t hash = 0;
+        Micros time = 0;
+    };
+
+    /// Starts from the snapshot `state` of `tick`.
+    Timeline(Game& game, const Spans& spans, const InputLog& inputs, ClientHost& host, Micros now, Tick tick,
+             const GameState& state);
+
+    /// Replaces `tick` and starts a new hash chain after it. The next pass simulates from there.
+    void adopt(Micros now, Tick tick, const GameState& state);
+    /// Rolls back to before the first tick whose inputs are now known better, then confirms and predicts up
+    /// to `target`, which is at most Spans::max_lead past the true inputs.
+    Pass run(Micros now, Tick target, int max_steps);
+    /// Flips a bit in `tick`, or in the next tick to be confirmed if that one has passed.
+    void inject_desync_at(Tick tick) { injections_.push_back(tick); }
+
+    [[nodiscard]] Tick head() const { return head_; }
+    [[nodiscard]] Tick confirmed_tick() const { return confirmed_; }
+    /// The highest tick that was ever confirmed. During the catch-up after a repair it is past
+    /// `confirmed_tick`.
+    [[nodiscard]] Tick settled_tick() const { return settled_; }
+    [[nodiscard]] std::uint64_t hash_chain() const { return chain_; }
+
+    [[nodiscard]] const GameState& head_state() const { return *frames_.at(head_).state; }
+    /// The state before the head, in the same run; the head itself if it came from a snapshot.
+    [[nodiscard]] const GameState& state_before_head() const {
+        return *frames_.at(std::max(head_ - 1, base_)).state;
+    }
+    /// Null if the tick is not confirmed, or is too old.
+    [[nodiscard]] const GameState* confirmed_state(Tick tick) const;
+    [[nodiscard]] const Confirmation* confirmation(Tick tick) const {
+        return tick <= confirmed_ ? confirmations_.find(tick) : nullptr;
+    }
+
+private:
+    struct Frame {
+        std::unique_ptr<GameState> state;
+        TickInputs inputs;  ///< That it was simulated with.
+    };
+
+    Frame& start_frame(Tick tick, const GameState& source);
+    [[nodiscard]] Tick last_tick_guessed_right() const;
+    void rewind(Tick tick);
+    void step();
+    void confirm_next(Micros now);
+    void settle(Micros now, std::uint64_t hash);
+
+    Game& game_;
+    const InputLog& inputs_;
+    ClientHost& host_;
+    EffectLedger ledger_;
+    std::vector<Effect> effects_;
+    std::vector<Tick> injections_;
+
+    TickRing<Frame> frames_;
+    TickRing<Confirmation> confirmations_;
+    Tick base_;
+    Tick confirmed_;
+    Tick settled_;
+    Tick head_;
+    std::uint64_t chain_ = 0;
+
+    /// The head before a rollback that has not got back to it yet, to measure the correction against.
+    std::optional<Tick> abandoned_tick_;
+    std::unique_ptr<GameState> abandoned_state_;
+    bool repairing_ = false;
+};
+
+}  // namespace backstep::netcode

@@ -1,0 +1,45 @@
+// The constants that both ends of a connection share. docs/protocol.md describes the messages.
+#pragma once
+
+#include <backstep/input.hpp>
+
+#include <span>
+#include <vector>
+
+#include "base/time.hpp"
+
+namespace backstep::netcode {
+
+/// Goes up with each change to a message.
+inline constexpr std::uint32_t kProtocolVersion = 1;
+
+/// No message is larger, so none is ever fragmented.
+inline constexpr std::size_t kMaxMessageBytes = 1200;
+inline constexpr std::size_t kMaxSpectators = 16;
+
+enum class Channel : std::uint8_t {
+    control,  ///< Reliable and ordered.
+    ticks,    ///< May be lost, repeated or reordered.
+    count
+};
+
+/// Names one connection to a server. Never reused.
+using PeerId = std::uint32_t;
+/// Numbers a client's snapshots. It wraps, and is only ever compared for equality; 0 comes before the first.
+using Epoch = std::uint8_t;
+
+using Bytes = std::vector<std::byte>;
+using ByteView = std::span<const std::byte>;
+
+/// The lengths of the histories, in ticks.
+struct Spans {
+    explicit Spans(int rate)
+        : second(rate), states(3 * second), inputs(10 * second), max_lead(3 * second / 2) {}
+
+    Tick second;
+    Tick states;
+    Tick inputs;    ///< Hashes too.
+    Tick max_lead;  ///< How far past the newest true inputs a client may go: a 1 s round trip, and margin.
+};
+
+}  // namespace backstep::netcode

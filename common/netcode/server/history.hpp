@@ -1,0 +1,56 @@
+#pragma once
+
+#include <backstep/game.hpp>
+
+#include "netcode/input_codec.hpp"
+#include "netcode/tick_ring.hpp"
+
+namespace backstep::netcode {
+
+/// The true match: its newest state, and its recent inputs, hashes and states.
+class History {
+public:
+    /// One tick's inputs, with their coded sizes, so that fitting them to a packet needs no trial.
+    struct Frame {
+        TickInputs inputs;
+        std::size_t bits_after_previous = 0;
+        std::size_t bits_alone = 0;
+    };
+
+    History(Game& game, const GameState& initial, Tick first_tick, int tick_rate);
+
+    /// A tick is added in two parts, so that its inputs can be sent before its step has run.
+    void add_inputs(const TickInputs& inputs);
+    void step();
+
+    [[nodiscard]] const Spans& spans() const { return spans_; }
+    [[nodiscard]] const InputCodec& codec() const { return codec_; }
+
+    /// The newest tick whose inputs are known.
+    [[nodiscard]] Tick input_tick() const { return input_tick_; }
+    /// The newest tick that has been stepped.
+    [[nodiscard]] Tick tick() const { return tick_; }
+    /// Inputs and hashes are kept from here on.
+    [[nodiscard]] Tick oldest_tick() const { return std::max(first_tick_, input_tick_ - spans_.inputs + 1); }
+
+    [[nodiscard]] const Frame& frame(Tick tick) const { return frames_.at(tick); }
+    [[nodiscard]] std::uint64_t hash(Tick tick) const { return hashes_.at(tick); }
+    [[nodiscard]] bool has_state(Tick tick) const { return states_.find(tick) != nullptr; }
+    [[nodiscard]] const GameState& state(Tick tick) const { return *states_.at(tick); }
+
+private:
+    GameState& new_state(Tick tick, const GameState& source);
+
+    Game& game_;
+    Spans spans_;
+    InputCodec codec_;
+    Tick first_tick_;
+    Tick input_tick_;
+    Tick tick_;
+    TickRing<Frame> frames_;
+    TickRing<std::uint64_t> hashes_;
+    TickRing<std::unique_ptr<GameState>> states_;
+    std::vector<Effect> unused_effects_;
+};
+
+}  // namespace backstep::netcode

@@ -1,0 +1,55 @@
+// The edge of the server's logic: what it asks of the program around it, and what it tells it.
+#pragma once
+
+#include <backstep/game.hpp>
+
+#include "netcode/protocol.hpp"
+
+namespace backstep::netcode {
+
+struct PlayerStats {
+    std::string name;
+    PlayerSlot slot = kNoSlot;  ///< kNoSlot for a spectator.
+    bool bot = false;
+    std::uint64_t inputs = 0;
+    std::uint64_t late_inputs = 0;
+    std::uint64_t hashes_checked = 0;  ///< Ticks that a compared chain covered.
+    std::uint64_t desyncs = 0;
+    std::uint64_t snapshots_sent = 0;
+};
+
+struct ServerEvent {
+    enum class Kind : std::uint8_t {
+        refused,      ///< `reason` is what the peer was told.
+        joined,       ///< Admitted; its snapshot is of `tick`.
+        entered,      ///< `tick`, the newest, is the first with this player in it.
+        left,         ///< The player is still in the newest state.
+        desynced,     ///< `tick` is the first that differs.
+        repaired,     ///< The first hash after a repair matches, at `tick`.
+        fell_behind,  ///< Further than the history reaches; it gets a snapshot of `tick`.
+    };
+    Kind kind = Kind::joined;
+    PeerId peer = 0;  ///< Not set for `entered`.
+    Tick tick = 0;
+    PlayerStats player;
+    std::string reason;
+};
+
+/// No method may call back into the server.
+class ServerHost {
+public:
+    virtual ~ServerHost() = default;
+
+    virtual void send(PeerId peer, Channel channel, ByteView message) = 0;
+    /// After what was sent on the control channel has arrived. The server has already forgotten the peer.
+    virtual void disconnect(PeerId peer) = 0;
+    /// This tick's messages are all sent, and its step is about to run: now is the time to put them on the
+    /// wire.
+    virtual void flush() = 0;
+    /// Run netcode::compress, on any thread, and hand the result to ServerCore::snapshot_compressed.
+    /// A peer has at most one such job at a time.
+    virtual void compress_snapshot(PeerId peer, Bytes raw) = 0;
+    virtual void notify(const ServerEvent& event) = 0;
+};
+
+}  // namespace backstep::netcode

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+
+#include "netcode/tick_ring.hpp"
+
+namespace backstep::netcode {
+
+/// One player's inputs, between their arrival and their tick. The server never waits for one: a missing input
+/// repeats the held controls, and a late press is applied once, late.
+class InputBuffer {
+public:
+    /// Late presses of one button beyond this many are dropped, so that an outage does not end in a long
+    /// burst.
+    static constexpr std::uint8_t kMaxOwedPresses = 8;
+
+    enum class Timing : std::uint8_t { ignored, on_time, late };
+
+    /// Inputs are kept for up to `capacity` ticks ahead.
+    explicit InputBuffer(Tick capacity) : waiting_(capacity) {}
+
+    /// Ignores a tick that is too far ahead, or is not newer than every earlier one.
+    Timing add(Tick tick, const Input& input, Tick next_tick);
+    /// The input for `tick`; empty until the player's first one is due.
+    std::optional<Input> take(Tick tick);
+
+    [[nodiscard]] std::optional<Tick> newest() const { return newest_; }
+
+private:
+    void apply(const Input& input);
+
+    TickRing<Input> waiting_;
+    std::optional<Tick> newest_;
+    std::optional<Input> held_;
+    std::array<std::uint8_t, 16> owed_presses_{};
+};
+
+}  // namespace backstep::netcode

@@ -1,0 +1,169 @@
+#include "netcode/server/remote_client.hpp"
+
+#include <stdexcept>
+#include <utility>
+
+namespace backstep::netcode {
+
+RemoteClient::RemoteClient(Micros now, PeerId peer, PlayerStats stats, const History& history,
+                           ServerHost& host)
+    : peer_(peer),
+      stats_(std::move(stats)),
+      history_(history),
+      host_(host),
+      inputs_(history.spans().max_lead + 1),
+      last_heard_(now) {
+    start_snapshot(history.tick(), std::nullopt);
+}
+
+void RemoteClient::notify(ServerEvent::Kind kind, Tick tick) const {
+    host_.notify({.kind = kind, .peer = peer_, .tick = tick, .player = stats_});
+}
+
+bool RemoteClient::receive_ticks(Micros arrival, ByteView packet) {
+    BitReader reader(packet);
+    const ClientHeader header = read_client_header(reader, history_.tick());
+    reader.require(header.received_through <= history_.tick());
+    reader.require(!header.adopted || header.confirmed_tick <= history_.tick());
+    reader.require(header.count == 0 || stats_.slot != kNoSlot);
+    std::array<Input, kMaxTicksInPacket> inputs;
+    for (std::uint32_t i = 0; i < header.count && !reader.failed(); ++i) {
+        if (i > 0) inputs[i] = inputs[i - 1];
+        history_.codec().read(reader, inputs[i]);
+    }
+    if (!reader.finished()) return false;
+
+    note_arrival(arrival, header.sequence);
+    for (std::uint32_t i = 0; i < header.count; ++i) {
+        const auto timing = inputs_.add(header.first_tick + i, inputs[i], history_.tick() + 1);
+        if (timing != InputBuffer::Timing::ignored) ++stats_.inputs;
+        if (timing == InputBuffer::Timing::late) ++stats_.late_inputs;
+    }
+    feed_.acknowledge(header.received_through);
+    if (header.epoch == snapshot_.epoch) note_progress(header);
+    return true;
+}
+
+void RemoteClient::note_arrival(Micros arrival, std::uint16_t sequence) {
+    last_heard_ = arrival;
+    const int ahead = newest_sequence_ ? static_cast<std::int16_t>(sequence - *newest_sequence_) : 1;
+    if (ahead <= 0) return;
+    newest_sequence_ = sequence;
+    if (arrival_) return;
+    arrival_ = {sequence, std::min(static_cast<std::uint32_t>(ahead - 1), Arrival::kMaxMissed)};
+    arrival_time_ = arrival;
+}
+
+void RemoteClient::note_progress(const ClientHeader& header) {
+    if (!header.adopted) {
+        if (sender_) sender_->acknowledge(header.chunks_received);
+        return;
+    }
+    if (stage_ == Stage::transferring) {
+        sender_.reset();
+        stage_ = Stage::in_sync;
+    }
+    if (stage_ != Stage::in_sync) return;
+    if (!history_covers_client()) {
+        stage_ = Stage::left_behind;
+        return;
+    }
+    const Tick verified_before = audit_.verified_tick();
+    audit_.check_chain(history_, header.confirmed_tick, header.hash_chain);
+    follow_audit(verified_before);
+}
+
+bool RemoteClient::receive(const HashList& list) {
+    if (stage_ != Stage::asking) return false;
+    const Tick verified_before = audit_.verified_tick();
+    if (!history_covers_client()) {
+        stage_ = Stage::left_behind;
+    } else if (audit_.check_list(history_, list)) {
+        follow_audit(verified_before);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+bool RemoteClient::history_covers_client() const {
+    return std::min(audit_.verified_tick(), feed_.acknowledged()) + 1 >= history_.oldest_tick();
+}
+
+void RemoteClient::follow_audit(Tick verified_before) {
+    const Tick verified = audit_.verified_tick();
+    stats_.hashes_checked += static_cast<std::uint64_t>(verified - verified_before);
+    if (!audit_.mismatch()) {
+        if (verified > verified_before && std::exchange(awaits_first_match_, false)) {
+            notify(ServerEvent::Kind::repaired, verified);
+        }
+    } else if (audit_.located()) {
+        stage_ = Stage::desynced;
+        ++stats_.hashes_checked;
+        ++stats_.desyncs;
+        notify(ServerEvent::Kind::desynced, verified + 1);
+    } else {
+        stage_ = Stage::asking;
+        send(audit_.request());
+    }
+}
+
+void RemoteClient::repair_if_due(Micros now) {
+    if (stage_ != Stage::desynced && stage_ != Stage::left_behind) return;
+    const Micros since_repair = last_repair_ ? now - *last_repair_ : kRecentRepair;
+    if (since_repair < kMinRepairInterval) return;
+    last_repair_ = now;
+    if (stage_ == Stage::left_behind) {
+        notify(ServerEvent::Kind::fell_behind, history_.tick());
+        start_snapshot(history_.tick(), std::nullopt);
+        return;
+    }
+    const Tick bad_tick = audit_.verified_tick() + 1;
+    const bool exact = since_repair >= kRecentRepair && history_.has_state(bad_tick);
+    start_snapshot(exact ? bad_tick : history_.tick(), bad_tick);
+    awaits_first_match_ = true;
+}
+
+void RemoteClient::start_snapshot(Tick tick, std::optional<Tick> first_bad_tick) {
+    Bytes raw;
+    history_.state(tick).save(raw);
+    if (raw.size() > kMaxSnapshotBytes)
+        throw std::runtime_error("the state has grown too large for a snapshot");
+    snapshot_ = {.epoch = static_cast<Epoch>(snapshot_.epoch % 255 + 1),
+                 .tick = tick,
+                 .hash = history_.hash(tick),
+                 .first_bad_tick = first_bad_tick,
+                 .raw_bytes = static_cast<std::uint32_t>(raw.size())};
+    // A desynced client goes on playing until the repair, and confirms up to this tick to compare it.
+    if (!first_bad_tick) feed_.restart_after(tick);
+    audit_.restart(tick);
+    stage_ = Stage::compressing;
+    host_.compress_snapshot(peer_, std::move(raw));
+}
+
+void RemoteClient::snapshot_compressed(Bytes compressed) {
+    BACKSTEP_ASSERT(stage_ == Stage::compressing);
+    snapshot_.compressed_bytes = static_cast<std::uint32_t>(compressed.size());
+    sender_.emplace(std::move(compressed));
+    send(snapshot_);
+    stage_ = Stage::transferring;
+    ++stats_.snapshots_sent;
+}
+
+void RemoteClient::send_tick(Micros now) {
+    if (arrival_) arrival_->wait = std::clamp<Micros>(now - arrival_time_, 0, Arrival::kMaxWait);
+    const ServerHeader header{.tick = history_.input_tick(),
+                              .arrival = std::exchange(arrival_, std::nullopt),
+                              .input_ack = inputs_.newest(),
+                              .epoch = snapshot_.epoch,
+                              .verified_tick = audit_.verified_tick()};
+    feed_.send(history_, header, now - last_heard_ < kSilence, host_, peer_);
+
+    for (Tick left = kMaxChunksPerSecond / history_.spans().second; sender_ && left > 0; --left) {
+        std::optional<SnapshotChunk> chunk = sender_->next_chunk();
+        if (!chunk) break;
+        send(std::move(*chunk));
+    }
+}
+
+}  // namespace backstep::netcode

@@ -1,0 +1,78 @@
+#pragma once
+
+#include "netcode/server/hash_audit.hpp"
+#include "netcode/server/input_buffer.hpp"
+#include "netcode/server/input_feed.hpp"
+#include "netcode/snapshot.hpp"
+
+namespace backstep::netcode {
+
+/// The server's side of one admitted client: it takes its inputs, feeds it the true ones, judges its hashes
+/// and repairs it. docs/protocol.md shows the stages.
+class RemoteClient {
+public:
+    /// A client that was repaired this recently gets the newest state, which costs it less to catch up from.
+    static constexpr Micros kRecentRepair = 5 * kSecond;
+    /// Bounds what a client that keeps diverging costs the server.
+    static constexpr Micros kMinRepairInterval = kSecond;
+    /// A client that has been silent for this long stops getting unacknowledged inputs repeated.
+    static constexpr Micros kSilence = kSecond;
+    static constexpr int kMaxChunksPerSecond = 1920;
+
+    /// Starts the joining snapshot, of the history's newest tick.
+    RemoteClient(Micros now, PeerId peer, PlayerStats stats, const History& history, ServerHost& host);
+
+    /// Both return false for a message that is malformed or out of place, and then change nothing.
+    [[nodiscard]] bool receive_ticks(Micros arrival, ByteView packet);
+    [[nodiscard]] bool receive(const HashList& list);
+    void snapshot_compressed(Bytes compressed);
+
+    /// Starts a snapshot if one is due. Call it before the next tick's inputs are added to the history.
+    void repair_if_due(Micros now);
+    [[nodiscard]] std::optional<Input> take_input(Tick tick) { return inputs_.take(tick); }
+    /// Sends the newest inputs, and the next chunks of a snapshot.
+    void send_tick(Micros now);
+
+    [[nodiscard]] const PlayerStats& stats() const { return stats_; }
+    void notify(ServerEvent::Kind kind, Tick tick) const;
+
+private:
+    enum class Stage : std::uint8_t {
+        compressing,
+        transferring,
+        in_sync,
+        asking,      ///< For single hashes, to find the first bad tick.
+        desynced,    ///< The first bad tick is known.
+        left_behind  ///< The history no longer holds what the client needs.
+    };
+
+    void note_arrival(Micros arrival, std::uint16_t sequence);
+    void note_progress(const ClientHeader& header);
+    void follow_audit(Tick verified_before);
+    [[nodiscard]] bool history_covers_client() const;
+    void start_snapshot(Tick tick, std::optional<Tick> first_bad_tick);
+    void send(const ServerMessage& message) { host_.send(peer_, Channel::control, encode(message)); }
+
+    PeerId peer_;
+    PlayerStats stats_;
+    const History& history_;
+    ServerHost& host_;
+
+    InputBuffer inputs_;
+    InputFeed feed_;
+    HashAudit audit_;
+
+    Stage stage_ = Stage::compressing;
+    SnapshotBegin snapshot_;
+    std::optional<SnapshotSender> sender_;
+    std::optional<Micros> last_repair_;
+    bool awaits_first_match_ = false;
+
+    Micros last_heard_;
+    std::optional<std::uint16_t> newest_sequence_;
+    std::optional<Arrival>
+        arrival_;  ///< The first since the last tick, which is the one that waited longest.
+    Micros arrival_time_ = 0;
+};
+
+}  // namespace backstep::netcode

@@ -1,0 +1,87 @@
+#include "runtime/client_journal.hpp"
+
+#include <fmt/core.h>
+
+#include "runtime/desync_text.hpp"
+#include "runtime/log.hpp"
+
+namespace backstep::runtime {
+namespace {
+
+std::string findings(const netcode::Desync& desync) {
+    if (desync.differences.empty()) return "no field could be compared";
+    std::string text = difference_text(desync.differences.front());
+    if (const std::size_t count = desync.differences.size(); count > 1) {
+        text +=
+            fmt::format(", and {}{} more", count == netcode::kMaxDifferences ? "at least " : "", count - 1);
+    }
+    return desync.compared_tick == desync.tick ? text
+                                               : fmt::format("by tick {}, {}", desync.compared_tick, text);
+}
+
+}  // namespace
+
+ClientJournal::ClientJournal(const ClientOptions& options)
+    : summary_file_(options.summary_path),
+      hash_log_(options.hash_log_path),
+      reports_(options.report_dir),
+      worker_([this] { hash_log_.write_pending(); }) {}
+
+void ClientJournal::note(std::string line) {
+    worker_.post([line = std::move(line)] { log_info(line); });
+}
+
+void ClientJournal::joined(const Joined& match, Micros join_time) {
+    worker_.post([this, match, join_time] {
+        summary_.joined_tick = match.tick;
+        summary_.join_ms = to_ms(join_time);
+        log_info(fmt::format("joined '{}' at tick {} as a {}, in {:.0f} ms", match.server_name, match.tick,
+                             match.self == kNoSlot ? "spectator" : "player", summary_.join_ms));
+    });
+}
+
+void ClientJournal::injected(const netcode::Injection& injection) {
+    worker_.post([this, injection] {
+        if (summary_.injected.size() < kMaxSummaryEntries) summary_.injected.push_back(injection);
+        log_info(fmt::format("injected a desync at tick {}: flipped one bit of {} {}", injection.tick,
+                             injection.flipped.object, injection.flipped.field));
+    });
+}
+
+void ClientJournal::repaired(netcode::DesyncReport report) {
+    worker_.post([this, report = std::move(report)] { record(report); });
+}
+
+void ClientJournal::record(const netcode::DesyncReport& report) {
+    ++desyncs_;
+    log_warning(fmt::format("desync at tick {}, repaired in {:.0f} ms: {}", report.desync.tick,
+                            to_ms(report.desync.repair_time), findings(report.desync)));
+    std::string path;
+    try {
+        path = reports_.write(report);
+        if (!path.empty()) log_info("to see more: backstep explain " + path);
+    } catch (const std::runtime_error& error) {
+        log_warning(std::string("the desync report was not saved: ") + error.what());
+    }
+    if (summary_.desyncs.size() < kMaxSummaryEntries) summary_.desyncs.push_back({report.desync, path});
+}
+
+void ClientJournal::finish(const netcode::TickSample& last, const netcode::ClientStats& stats) {
+    worker_.finish();
+    summary_.confirmed_tick = last.confirmed_tick;
+    summary_.rtt_ms = last.rtt_ms;
+    summary_.bytes_sent = last.total_bytes_sent;
+    summary_.bytes_received = last.total_bytes_received;
+    summary_.stats = stats;
+    if (summary_.joined_tick) {
+        log_info(fmt::format(
+            "left after {} ticks; round trip {:.0f} ms; rollbacks: {}, up to {} ticks deep; desyncs: {}",
+            last.confirmed_tick - *summary_.joined_tick, last.rtt_ms, stats.rollbacks,
+            stats.max_rollback_ticks, desyncs_));
+    }
+    summary_file_.write(to_json(summary_));
+    summary_file_.close();
+    hash_log_.close();
+}
+
+}  // namespace backstep::runtime

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "runtime/client_options.hpp"
+#include "runtime/client_session.hpp"
+#include "runtime/hash_log.hpp"
+#include "runtime/report_folder.hpp"
+#include "runtime/summaries.hpp"
+#include "runtime/worker.hpp"
+
+namespace backstep::runtime {
+
+/// All that a client writes: log lines, the hash log, desync reports and the summary. The simulation thread
+/// tells it what happened, and a worker thread does the writing.
+class ClientJournal {
+public:
+    /// Creates the files. Throws UsageError.
+    explicit ClientJournal(const ClientOptions& options);
+
+    void joined(const Joined& match, Micros join_time);
+    void confirmed(Tick tick, std::uint64_t hash) { hash_log_.add(tick, hash); }
+    void injected(const netcode::Injection& injection);
+    void repaired(netcode::DesyncReport report);
+    void note(std::string line);
+
+    /// Once the simulation thread has ended. Throws if a file is incomplete.
+    void finish(const netcode::TickSample& last, const netcode::ClientStats& stats);
+
+private:
+    void record(const netcode::DesyncReport& report);
+
+    OutputFile summary_file_;
+    HashLog hash_log_;
+    ReportFolder reports_;
+    ClientSummary summary_;  ///< The worker's, until it has finished.
+    std::uint64_t desyncs_ = 0;
+    Worker worker_;
+};
+
+}  // namespace backstep::runtime

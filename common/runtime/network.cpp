@@ -1,0 +1,291 @@
+#include "runtime/network.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <deque>
+#include <map>
+#include <thread>
+
+#include "base/assert.hpp"
+#include "base/spsc_queue.hpp"
+#include "runtime/clock.hpp"
+#include "runtime/descriptor.hpp"
+#include "runtime/enet_host.hpp"
+
+namespace backstep::runtime {
+namespace {
+
+using netcode::Channel;
+using netcode::PeerId;
+using Kind = NetworkEvent::Kind;
+
+/// A full ENet host answers nothing, so there are spare peers with which to refuse in words.
+constexpr std::size_t kServerPeers = kMaxPlayers + netcode::kMaxSpectators + 48;
+constexpr std::size_t kServerQueue = 8192;
+constexpr std::size_t kClientQueue = 1024;
+
+/// ENet retransmits only when it is called.
+constexpr Micros kServiceInterval = 5 * kMillisecond;
+constexpr Micros kIdleInterval = 100 * kMillisecond;
+constexpr int kMaxEventsPerService = 1024;
+/// ENet doubles the pause between its calls to a server, so we start afresh to notice one that starts late.
+constexpr Micros kCallAgain = 1500 * kMillisecond;
+constexpr Micros kLastAnswerWait = 500 * kMillisecond;
+constexpr Micros kGoodbyeWait = 500 * kMillisecond;
+/// A timeout has zero in its place.
+constexpr enet_uint32 kGoodbye = 1;
+/// What a server takes from one client: four times what the highest tick rate needs.
+constexpr int kMaxMessagesPerSecond = 4 * kMaxTickRate;
+
+struct Command {
+    PeerId peer = 0;
+    bool disconnect = false;
+    Message message;
+};
+
+Message message_of(Channel channel, netcode::ByteView bytes) {
+    BACKSTEP_ASSERT(bytes.size() <= netcode::kMaxMessageBytes);
+    Message message{.channel = channel, .size = bytes.size()};
+    std::ranges::copy(bytes, message.buffer.begin());
+    return message;
+}
+
+}  // namespace
+
+class Network::Thread {
+public:
+    Thread(Address local, std::optional<Address> server)
+        : host_(local, server ? 1 : kServerPeers),
+          address_(host_.address()),
+          server_(server),
+          reserve_((server ? kClientQueue : kServerQueue) / 4),
+          events_(4 * reserve_),
+          commands_(4 * reserve_),
+          connections_(host_.get()->peerCount),
+          thread_([this](const std::stop_token& stop) { run(stop); }) {}
+
+private:
+    friend class Network;
+
+    struct Connection {
+        PeerId id = 0;  ///< Zero while the peer is unused.
+        Micros last_heard = 0;
+        Micros second_start = 0;
+        int messages_this_second = 0;
+    };
+
+    // On the owner's thread.
+
+    void queue(const Command& command) {
+        if (!command.disconnect && command.message.channel == Channel::ticks) {
+            static_cast<void>(commands_.push(command, reserve_));
+        } else if (!commands_.push(command)) {
+            overrun_ = true;
+        }
+    }
+
+    // On the network thread.
+
+    void run(const std::stop_token& stop) {
+        const Micros start = clock_now();
+        while (!stop.stop_requested()) {
+            if (server_ && last_id_ == 0) keep_calling(clock_now() - start);
+            service();
+        }
+        carry_out_commands();
+        for (const auto& [id, peer] : peers_) enet_peer_disconnect(peer, kGoodbye);
+        for (const Micros until = clock_now() + kGoodbyeWait; !peers_.empty() && clock_now() < until;)
+            service();
+    }
+
+    void keep_calling(Micros elapsed) {
+        if (!next_call_) return;
+        if (elapsed >= kConnectPatience + kLastAnswerWait) {
+            enet_peer_reset(host_.get()->peers);
+            next_call_.reset();
+            report({.kind = Kind::unanswered});
+        } else if (elapsed >= *next_call_) {
+            enet_peer_reset(host_.get()->peers);
+            BACKSTEP_ASSERT(host_.connect(*server_) != nullptr);
+            *next_call_ += kCallAgain;
+        }
+    }
+
+    void service() {
+        while (!overdue_.empty() && events_.push(overdue_.front())) overdue_.pop_front();
+        carry_out_commands();
+        int handled = 0;
+        for (ENetEvent event; handled < kMaxEventsPerService; ++handled) {
+            const int result = enet_host_service(host_.get(), &event, 0);
+            if (result < 0) ++rejected_;  // an oversized datagram
+            if (result <= 0) break;
+            handle(event);
+        }
+        enet_host_flush(host_.get());
+        drop_silent_peers();
+
+        const EnetHost::Traffic traffic = host_.take_traffic();
+        bytes_sent_ += traffic.bytes_sent;
+        bytes_received_ += traffic.bytes_received;
+        rejected_ += traffic.stray_datagrams;
+
+        if (handled == kMaxEventsPerService) return;
+        wait_readable(host_.get()->socket, doorbell_.number(),
+                      peers_.empty() ? kIdleInterval : kServiceInterval);
+        doorbell_.silence();
+    }
+
+    void carry_out_commands() {
+        for (Command command; commands_.pop(command);) {
+            const auto found = peers_.find(command.peer);
+            if (found == peers_.end()) continue;
+            if (command.disconnect) {
+                enet_peer_disconnect_later(found->second, kGoodbye);
+            } else {
+                EnetHost::send(found->second, command.message.channel, command.message.bytes());
+            }
+        }
+        // Some reliable message was dropped, and we do not know whose.
+        if (overrun_.exchange(false)) {
+            while (!peers_.empty()) cut_off(peers_.begin()->second);
+        }
+    }
+
+    /// ENet's own timeout fires only at a retransmission, whose pauses double; this one is punctual.
+    void drop_silent_peers() {
+        const Micros now = clock_now();
+        for (auto next = peers_.begin(); next != peers_.end();) {
+            ENetPeer* peer = (next++)->second;
+            if (now - connection_of(peer).last_heard > kTimeout) cut_off(peer);
+        }
+    }
+
+    void handle(const ENetEvent& event) {
+        switch (event.type) {
+            case ENET_EVENT_TYPE_CONNECT: open(event.peer); break;
+            case ENET_EVENT_TYPE_DISCONNECT:
+                close(event.peer, event.data == kGoodbye ? Kind::closed : Kind::lost);
+                break;
+            case ENET_EVENT_TYPE_RECEIVE:
+                deliver(event.peer, static_cast<Channel>(event.channelID),
+                        std::as_bytes(std::span(event.packet->data, event.packet->dataLength)));
+                enet_packet_destroy(event.packet);
+                break;
+            case ENET_EVENT_TYPE_NONE: break;
+        }
+    }
+
+    void open(ENetPeer* peer) {
+        // While the owner is not keeping up, new connections would make `overdue_` grow without bound.
+        if (!overdue_.empty() || peer->channelCount != static_cast<std::size_t>(Channel::count)) {
+            enet_peer_disconnect_now(peer, 0);
+            return;
+        }
+        EnetHost::configure(peer, kTimeout);
+        connection_of(peer) = {.id = ++last_id_, .last_heard = clock_now()};
+        peers_.emplace(last_id_, peer);
+        report(
+            {.kind = Kind::connected, .peer = last_id_, .address = {peer->address.host, peer->address.port}});
+    }
+
+    void close(ENetPeer* peer, Kind how) {
+        const PeerId id = std::exchange(connection_of(peer).id, 0);
+        if (peers_.erase(id) != 0) report({.kind = how, .peer = id});
+    }
+
+    void cut_off(ENetPeer* peer) {
+        close(peer, Kind::lost);
+        enet_peer_disconnect_now(peer, 0);
+    }
+
+    void deliver(ENetPeer* peer, Channel channel, netcode::ByteView bytes) {
+        Connection& connection = connection_of(peer);
+        const Micros now = connection.last_heard = clock_now();
+        if (now - connection.second_start >= kSecond) {
+            connection.second_start = now;
+            connection.messages_this_second = 0;
+        }
+        const bool flood = !server_ && ++connection.messages_this_second > kMaxMessagesPerSecond;
+        if (flood || bytes.size() > netcode::kMaxMessageBytes) {
+            ++rejected_;
+            if (channel == Channel::control) cut_off(peer);
+            return;
+        }
+        const NetworkEvent event{.peer = connection.id, .time = now, .message = message_of(channel, bytes)};
+        const bool queued = overdue_.empty() && events_.push(event, channel == Channel::ticks ? reserve_ : 0);
+        if (!queued && channel == Channel::control) cut_off(peer);
+    }
+
+    /// For the events that the owner must not miss.
+    void report(NetworkEvent event) {
+        event.time = clock_now();
+        if (!overdue_.empty() || !events_.push(event)) overdue_.push_back(event);
+    }
+
+    Connection& connection_of(const ENetPeer* peer) { return connections_[peer->incomingPeerID]; }
+
+    EnetHost host_;
+    const Address address_;
+    const std::optional<Address> server_;
+    const std::size_t reserve_;  ///< The part of each queue that only reliable messages may use.
+
+    SpscQueue<NetworkEvent> events_;
+    SpscQueue<Command> commands_;
+    Doorbell doorbell_;
+    std::atomic<bool> overrun_ = false;
+    std::atomic<std::uint64_t> bytes_sent_ = 0;
+    std::atomic<std::uint64_t> bytes_received_ = 0;
+    std::atomic<std::uint64_t> rejected_ = 0;
+
+    std::vector<Connection> connections_;
+    std::map<PeerId, ENetPeer*> peers_;
+    std::deque<NetworkEvent> overdue_;
+    PeerId last_id_ = 0;
+    std::optional<Micros> next_call_ = 0;
+
+    std::jthread thread_;
+};
+
+Network::Network(Listen listen) : thread_(std::make_unique<Thread>(listen.address, std::nullopt)) {}
+
+Network::Network(Connect connect)
+    : thread_(std::make_unique<Thread>(connect.server.local_side(), connect.server)) {}
+
+Network::~Network() {
+    thread_->thread_.request_stop();
+    flush();
+}
+
+bool Network::poll(NetworkEvent& event) {
+    return thread_->events_.pop(event);
+}
+
+void Network::send(PeerId peer, Channel channel, netcode::ByteView message) {
+    thread_->queue({.peer = peer, .message = message_of(channel, message)});
+}
+
+void Network::disconnect(PeerId peer) {
+    thread_->queue({.peer = peer, .disconnect = true});
+}
+
+void Network::flush() {
+    thread_->doorbell_.ring();
+}
+
+Address Network::address() const {
+    return thread_->address_;
+}
+
+std::uint64_t Network::bytes_sent() const {
+    return thread_->bytes_sent_;
+}
+
+std::uint64_t Network::bytes_received() const {
+    return thread_->bytes_received_;
+}
+
+std::uint64_t Network::rejected_packets() const {
+    return thread_->rejected_;
+}
+
+}  // namespace backstep::runtime

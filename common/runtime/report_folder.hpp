@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+
+#include "netcode/desync_report.hpp"
+
+namespace backstep::runtime {
+
+/// Where one client's desync reports go. The folder is made with the first report.
+class ReportFolder {
+public:
+    /// A client that keeps diverging stops writing reports at either limit. Its first ones say the most.
+    static constexpr std::size_t kMaxReports = 20;
+    static constexpr std::size_t kMaxBytes = std::size_t{200} << 20;
+
+    /// An empty path means backstep/reports under the XDG state folder.
+    explicit ReportFolder(std::string path);
+
+    /// Returns the new file's path, or an empty one past the limits. Throws on failure.
+    std::string write(const netcode::DesyncReport& report);
+
+private:
+    std::string path_;
+    std::size_t reports_ = 0;
+    std::size_t bytes_ = 0;
+};
+
+}  // namespace backstep::runtime

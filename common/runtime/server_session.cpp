@@ -1,0 +1,206 @@
+#include "runtime/server_session.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "base/fixed_step_clock.hpp"
+#include "netcode/server/server_core.hpp"
+#include "runtime/clock.hpp"
+#include "runtime/duration_histogram.hpp"
+#include "runtime/hash_log.hpp"
+#include "runtime/log.hpp"
+#include "runtime/network.hpp"
+#include "runtime/server_journal.hpp"
+#include "runtime/simulation_thread.hpp"
+#include "runtime/stop_signal.hpp"
+#include "runtime/worker.hpp"
+
+namespace backstep::runtime {
+namespace {
+
+using netcode::PeerId;
+
+/// A server that has fallen further behind than this slows the match down instead of rushing to catch up.
+constexpr Micros kMaxBacklog = 250 * kMillisecond;
+constexpr Micros kLogInterval = 20 * kMillisecond;
+constexpr Micros kOverloadWarningInterval = 10 * kSecond;
+/// If the log is stuck for this many lines, further ones are lost.
+constexpr std::size_t kNewsCapacity = 4096;
+
+class ServerSession final : netcode::ServerHost {
+public:
+    ServerSession(const ServerOptions& options, ServedMatch match)
+        : options_(options),
+          match_(std::move(match)),
+          // First, so that a second server on the same port does not empty the files of the one that is
+          // running.
+          network_(Network::Listen{resolve(options.bind, static_cast<std::uint16_t>(options.port))}),
+          summary_file_(options.summary_path),
+          hash_log_(options.hash_log_path),
+          core_({options.name, options.tick_rate, options.max_players}, *match_.game, *match_.initial_state,
+                *this),
+          worker_([this] { hash_log_.write_pending(); }) {
+        for (std::size_t i = 0; i < match_.bots.size(); ++i) {
+            core_.add_bot("bot " + std::to_string(i + 1), std::move(match_.bots[i]));
+        }
+    }
+
+    void run() {
+        log_info("listening on " + network_.address().str());
+        SimulationThread simulation([this](const std::stop_token& stop) { simulate(stop); });
+        while (simulation.running() && !stop_requested()) {
+            sleep_until(clock_now() + kLogInterval);
+            write_log();
+        }
+        simulation.stop();
+        worker_.finish();
+        write_log();
+        write_files();
+        simulation.rethrow_failure();
+    }
+
+private:
+    struct Compressed {
+        PeerId peer = 0;
+        netcode::Bytes bytes;
+    };
+
+    // On the main thread.
+
+    void write_log() {
+        for (ServerNews news; news_.pop(news);) {
+            const std::string line = log_line(news);
+            if (news.event.kind == netcode::ServerEvent::Kind::desynced) {
+                log_warning(line);
+            } else if (!line.empty()) {
+                log_info(line);
+            }
+        }
+        if (const Micros dropped = dropped_time_;
+            dropped > reported_dropped_time_ && clock_now() >= next_warning_) {
+            log_warning(fmt::format("the server cannot keep up, and the match has lost {:.1f} s so far",
+                                    to_ms(dropped) / 1000));
+            reported_dropped_time_ = dropped;
+            next_warning_ = clock_now() + kOverloadWarningInterval;
+        }
+    }
+
+    void write_files() {
+        for (const netcode::PlayerStats& player : core_.everyone())
+            records_.close(player, locate(player.slot));
+        const ServerSummary summary{
+            core_.history().tick(), to_ms(tick_times_.quantile(0.5)), to_ms(tick_times_.quantile(0.99)),
+            core_.rejected_packets() + network_.rejected_packets(), records_.players()};
+        log_info(
+            fmt::format("stopped after {} ticks; a tick took {:.2f} ms, and {:.2f} ms at the 99th percentile",
+                        summary.ticks, summary.tick_ms_p50, summary.tick_ms_p99));
+        summary_file_.write(to_json(summary));
+        summary_file_.close();
+        hash_log_.close();
+    }
+
+    // On the simulation thread.
+
+    void simulate(const std::stop_token& stop) {
+        const netcode::History& history = core_.history();
+        const Tick last_tick = options_.duration_s > 0
+                                   ? std::llround(options_.duration_s * options_.tick_rate)
+                                   : std::numeric_limits<Tick>::max();
+        hash_log_.add(history.tick(), history.hash(history.tick()));
+        FixedStepClock clock(clock_now(), options_.tick_rate, kMaxBacklog);
+        while (!stop.stop_requested() && history.tick() < last_tick) {
+            sleep_until(clock.next_due());
+            const Micros start = clock_now();
+            if (!clock.take_step(start)) continue;
+            dropped_time_ = clock.dropped();
+
+            for (NetworkEvent event; network_.poll(event);) handle(event);
+            for (Compressed done; compressed_.pop(done);)
+                core_.snapshot_compressed(done.peer, std::move(done.bytes));
+            core_.tick(clock_now());
+            hash_log_.add(history.tick(), history.hash(history.tick()));
+            tick_times_.add(clock_now() - start);
+        }
+    }
+
+    void handle(const NetworkEvent& event) {
+        if (event.kind == NetworkEvent::Kind::message) {
+            core_.receive(event.time, event.peer, event.message.channel, event.message.bytes());
+        } else if (event.kind == NetworkEvent::Kind::connected) {
+            connections_[event.peer].address = event.address;
+            core_.connected(event.time, event.peer);
+        } else {
+            connections_[event.peer].lost = event.kind == NetworkEvent::Kind::lost;
+            core_.disconnected(event.peer);
+            connections_.erase(event.peer);
+        }
+    }
+
+    [[nodiscard]] std::optional<Position> locate(PlayerSlot slot) const {
+        if (!match_.locate || slot == kNoSlot) return std::nullopt;
+        return match_.locate(core_.history().state(core_.history().tick()), slot);
+    }
+
+    void send(PeerId peer, netcode::Channel channel, netcode::ByteView message) override {
+        network_.send(peer, channel, message);
+    }
+    void disconnect(PeerId peer) override { network_.disconnect(peer); }
+    void flush() override {
+        if (!connections_.empty()) network_.flush();
+    }
+
+    void compress_snapshot(PeerId peer, netcode::Bytes raw) override {
+        worker_.post([this, peer, raw = std::move(raw)] {
+            const bool queued = compressed_.push(Compressed{peer, netcode::compress(raw)});
+            if (!queued) log_warning("a snapshot was dropped, because the simulation is not collecting them");
+        });
+    }
+
+    void notify(const netcode::ServerEvent& event) override {
+        using Kind = netcode::ServerEvent::Kind;
+        ServerNews news;
+        news.event = event;
+        if (const auto found = connections_.find(event.peer); found != connections_.end()) {
+            news.address = found->second.address;
+            news.connection_lost = found->second.lost;
+        }
+        if (event.kind == Kind::entered || event.kind == Kind::left)
+            news.position = locate(event.player.slot);
+        records_.note(news);
+        static_cast<void>(news_.push(std::move(news)));
+    }
+
+    struct Connection {
+        Address address;
+        bool lost = false;
+    };
+
+    const ServerOptions options_;
+    ServedMatch match_;
+    Network network_;
+    OutputFile summary_file_;
+    HashLog hash_log_;
+
+    SpscQueue<ServerNews> news_{kNewsCapacity};
+    SpscQueue<Compressed> compressed_{4 * (kMaxPlayers + netcode::kMaxSpectators)};
+    std::atomic<Micros> dropped_time_ = 0;
+    Micros reported_dropped_time_ = 0;
+    Micros next_warning_ = 0;
+
+    // The simulation thread's, until it has stopped.
+    netcode::ServerCore core_;
+    std::map<PeerId, Connection> connections_;
+    PlayerRecords records_;
+    DurationHistogram tick_times_;
+
+    Worker worker_;
+};
+
+}  // namespace
+
+void run_server(const ServerOptions& options, ServedMatch match) {
+    ServerSession(options, std::move(match)).run();
+}
+
+}  // namespace backstep::runtime

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <backstep/game.hpp>
+
+#include <functional>
+
+#include "runtime/address.hpp"
+#include "runtime/summaries.hpp"
+
+namespace backstep::runtime {
+
+struct ServerOptions {
+    std::string bind = "0.0.0.0";
+    int port = kDefaultPort;  ///< Zero: any free one.
+    std::string name = "Backstep";
+    int tick_rate = 60;
+    int max_players = 16;
+    double duration_s = 0;  ///< Of simulated time. Zero: no limit.
+    std::string summary_path;
+    std::string hash_log_path;
+};
+
+/// What a server runs.
+struct ServedMatch {
+    std::unique_ptr<Game> game;
+    std::unique_ptr<GameState> initial_state;
+    std::vector<std::unique_ptr<Controller>> bots;
+    /// Optional: where a player is, for the summary.
+    std::function<std::optional<Position>(const GameState&, PlayerSlot)> locate;
+};
+
+/// Serves the match until its duration is over or a stop signal comes. The simulation, the network and a
+/// worker each get a thread; the calling one writes the log.
+void run_server(const ServerOptions& options, ServedMatch match);
+
+}  // namespace backstep::runtime

@@ -1,0 +1,3 @@
+add_library(backstep_test_support STATIC process.cpp)
+target_include_directories(backstep_test_support PUBLIC ..)
+target_compile_definitions(backstep_test_support PRIVATE BACKSTEP_PROGRAM_DIR="${PROJECT_BINARY_DIR}/bin")
