@@ -44,6 +44,7 @@ public:
         top.allow_only({kTopKeys});
         read_settings(top, tick_rate);
         read_bodies(top);
+        if (scene_.looks.empty()) top.fail("body", "the file describes no bodies");
         for (TomlTable& table : top.tables("joint")) read_joint(table);
         for (TomlTable& table : top.tables("spawn")) read_spawn(table);
         for (TomlTable& table : top.tables("goal")) read_goal(table);

@@ -74,6 +74,7 @@ TEST_F(Command, BadUsageGetsOneLineAndStatusTwo) {
     for (const auto& [arguments, message] : std::vector<std::pair<std::string, std::string>>{
              {"run bad.toml --ticks 1", "bad.toml:2: radios: unknown key"},
              {"synctest absent.toml --ticks 1", "absent.toml: no such file"},
+             {"run bad.toml --ticks 1 --trace ./bad.toml", "would be overwritten"},
              {"run arena", "--ticks"},
              {"run arena --ticks 1 --bots 65", "--bots"},
              {"run arena --ticks 1 --trace-every 2", "needs --trace"},

@@ -310,8 +310,8 @@ TEST(Bots, KeepTwoHundredCratesOfTheCityAwake) {
     }
 }
 
-TEST(Bots, CopeWithASceneThatHasNothingInIt) {
-    Playground play("");
+TEST(Bots, CopeWithASceneWithoutAFloorOrProps) {
+    Playground play("[[body]]\ntype = 'static'\nposition = [50, 0, 0]");
     Bots bots(3, 1);
     for (int tick = 0; tick < 600; ++tick) {
         play.inputs = bots.next_inputs(play.state);

@@ -175,6 +175,7 @@ TEST(SceneFile, EachMistakeIsNamedByFileLineAndKey) {
     const std::vector<std::pair<std::string, std::string>> cases{
         {"gravty = [0, 0, 0]", "1: gravty: unknown key; the nearest known one is \"gravity\""},
         {"[[body]]\n\ncolor = '#000000'", "3: color: unknown key; the nearest known one is \"colour\""},
+        {"", "1: body: the file describes no bodies"},
         {"[[Body]]", "1: Body: unknown key; the nearest known one is \"body\""},
         {"[body]", "1: body: expected a list of tables, each under [[body]]"},
         {"[[body]]\n\"a\\nb\" = 1", "2: a?b: unknown key"},
@@ -203,8 +204,8 @@ TEST(SceneFile, EachMistakeIsNamedByFileLineAndKey) {
         {"[[grid]]\ncount = [2, 1, 1]", "1: spacing: needs a distance along x"},
         {"[[grid]]\ncount = [1.5, 1, 1]", "2: count: must be a whole number"},
         {"[[stack]]\npattern = 'pyramid'\ncolumns = 2\nrows = 3", "4: rows: a pyramid cannot"},
-        {"[[goal]]\nteam = 0\nhalf_extents = [1, 1, 1]", "1: goal: nothing can score"},
-        {"[[spawn]]\nteam = 2", "2: team: must be from 0 to 1, not 2"},
+        {"[[body]]\n[[goal]]\nteam = 0\nhalf_extents = [1, 1, 1]", "2: goal: nothing can score"},
+        {"[[body]]\n[[spawn]]\nteam = 2", "3: team: must be from 0 to 1, not 2"},
         {pair + "bodies = ['post', 'dor']",
          R"(6: bodies: no body is called "dor"; the nearest name is "door")"},
         {pair + "bodies = ['post', 'post']\nanchor = [0, 0, 0]", "6: bodies: must be two different bodies"},
@@ -231,7 +232,7 @@ TEST(SceneFile, WhatIsPastALimitIsRefusedBeforeItIsBuilt) {
     EXPECT_THAT(refusal("a = [" + repeated("1,", kMaxSceneValues) + "]"), HasSubstr("values"));
     EXPECT_THAT(refusal(std::string(kMaxSceneBytes + 1, ' ')), HasSubstr("16 MiB"));
     // Brackets and dots in comments, text and numbers do not count.
-    EXPECT_EQ(refusal(repeated("# [[[[[[[[[[ . .\nbody = []\n", 1) + repeated("# ...\n", 2000)), "accepted");
+    EXPECT_EQ(refusal("# [[[[[[[[[[\n[[body]]\n" + repeated("# ...\n", 2000)), "accepted");
     EXPECT_EQ(refusal("[[body]]\nname = '[[[[[[[[[[ a.b'\n" +
                       repeated("[[body]]\nposition = [\n0.5, 0.5,\n0.5]\n", 2000)),
               "accepted");
@@ -264,6 +265,162 @@ TEST(SceneFile, AMangledFileLoadsOrIsRefused) {
         EXPECT_THAT(message, testing::MatchesRegex("s\\.toml:[0-9]+: .*"));
     }
     EXPECT_GT(refused, 300);
+}
+
+TEST(SceneFile, AHingeTurnsByItsMotorUpToItsLimit) {
+    Playground play(kGround + R"(
+[[body]]
+name = "door"
+half_extents = [1, 1, 0.1]
+position = [1, 2, 0]
+[[joint]]
+type = "Hinge"
+bodies = ["ground", "door"]
+anchor = [0, 2, 0]
+limits = [-10, 90]
+motor_speed = 1
+max_motor_torque = 1e5
+)");
+    play.run_for(1);
+    EXPECT_NEAR(play.state.world.hinge_angle_rad(0), 1, 0.03F);
+    play.run_for(2);
+    EXPECT_LT(glm::distance(play.body("door").position_m, Vec3(0, 2, -1)), 0.04F);
+}
+
+TEST(SceneFile, DistanceJointsAndWeldsHoldWhatHangsFromThem) {
+    Playground play(R"(
+body = [{name = "beam", type = "static"}, {name = "on rod", position = [3, -1, 0]},
+        {name = "on spring", position = [6, -2, 0]}, {name = "welded", position = [0, 0, 2]}]
+[[joint]]
+type = "distance"
+bodies = ["beam", "on rod"]
+anchor = [3, 0, 0]
+length = 1.5
+[[joint]]
+type = "distance"
+bodies = ["beam", "on spring"]
+anchor = [6, 0, 0]
+anchor_b = [6, -1.5, 0]
+spring_hz = 1
+spring_damping_ratio = 1
+[[joint]]
+type = "weld"
+bodies = ["welded", "beam"]
+)");
+    play.run_for(4);
+    EXPECT_NEAR(play.body("on rod").position_m.y, -1.5F, 0.01F);
+    EXPECT_NEAR(play.body("on spring").position_m.y, -2 - 10 / (4 * kPi * kPi), 0.02F) << "g / omega squared";
+    EXPECT_LT(glm::distance(play.body("welded").position_m, Vec3(0, 0, 2)), 0.01F);
+}
+
+TEST(SceneFile, KinematicBodiesSensorsAndLayersActAsNamed) {
+    Playground play(kGround + R"(
+[[body]]
+name = "lift"
+type = "kinematic"
+position = [10, 0.5, 0]
+velocity = [0, 1, 0]
+[[body]]
+name = "load"
+position = [10, 1.5, 0]
+[[body]]
+type = "static"
+sensor = true
+position = [20, 2, 0]
+[[body]]
+name = "through the sensor"
+position = [20, 4, 0]
+[[body]]
+name = "ghost"
+position = [30, 1, 0]
+collides_with = [2]
+[[body]]
+type = "static"
+position = [0, 0.5, 4]
+collides_with = [2]
+[[body]]
+type = "static"
+position = [0, 0.5, 8]
+layers = [5]
+collides_with = [1]
+)");
+    play.control(0, {.stick = {0, 0.5F}});
+    play.run_for(2);
+    EXPECT_NEAR(play.body("load").position_m.y, 3.5F, 0.02F);
+    EXPECT_NEAR(play.body("through the sensor").position_m.y, 0.5F, 0.02F);
+    EXPECT_LT(play.body("ghost").position_m.y, -10);
+    EXPECT_NEAR(play.avatar(0).position_m.z, 6.9F, 0.1F) << "through the first block, and up to the second";
+}
+
+TEST(BuiltInScenes, FallingHingesGoToSleepInOnePiece) {
+    Playground play(read_scene_text("falling-hinges"));
+    play.run_for(1);
+    ASSERT_EQ(play.game.report().awake_bodies, 300U);
+    play.run_for(15);
+    EXPECT_EQ(play.game.report().awake_bodies, 0U);
+    int at_a_limit = 0;
+    play.state.world.joints().for_each([&](const physics::Joint& joint) {
+        const float angle_rad = play.state.world.hinge_angle_rad(joint.id);
+        const float room_rad = std::min(angle_rad - joint.lower_rad, joint.upper_rad - angle_rad);
+        EXPECT_GT(room_rad, radians(-2));
+        at_a_limit += room_rad < radians(1) ? 1 : 0;
+    });
+    EXPECT_GT(at_a_limit, 5);
+}
+
+/// Puts an avatar somewhere in the Arena and holds its stick.
+class ArenaToy : public testing::Test {
+protected:
+    void roll(Vec3 from_m, Vec2 stick) {
+        play.control(0);
+        play.step();
+        play.state.world.teleport(play.state.scene().avatar_id(0), from_m, kNoRotation);
+        play.control(0, {.stick = stick});
+    }
+    /// Runs for a while, and gives the farthest that the body gets from where the scene has it.
+    float travel_m(const std::string& name, float seconds) {
+        float farthest_m = 0;
+        for (int tick = play.state.ticks_in(seconds); tick > 0; --tick) {
+            play.step();
+            farthest_m = std::max(farthest_m,
+                                  glm::distance(play.body(name).position_m, place(play.state.scene(), name)));
+        }
+        return farthest_m;
+    }
+    Playground play{read_scene_text("arena")};
+};
+
+TEST_F(ArenaToy, DoorsLetAPlayerThroughAndSwingShut) {
+    roll({-17, 0.6F, 14.9F}, {0.6F, 0});
+    EXPECT_GT(travel_m("outer-door-1", 1.3F), 0.8F);
+    EXPECT_GT(play.avatar(0).position_m.x, -11);
+    play.control(0);
+    play.run_for(12);
+    EXPECT_LT(travel_m("outer-door-1", 1), 0.1F);
+}
+
+TEST_F(ArenaToy, TheSeesawTipsUnderAPlayer) {
+    roll({-5.5F, 0.6F, 9}, {0.4F, 0});
+    float lowest_rad = 0;
+    for (int tick = 0; tick < 200; ++tick) {
+        play.step();
+        lowest_rad = std::min(lowest_rad, play.body("seesaw-1").orientation.z * 2);
+    }
+    EXPECT_LT(lowest_rad, radians(-8));
+    EXPECT_GT(play.avatar(0).position_m.x, 4);
+}
+
+TEST_F(ArenaToy, TheWreckingBallSwingsAndItsChainHolds) {
+    roll({-15.5F, 0.6F, -2}, {0, -1});
+    play.run_for(0.3F);
+    play.control(0, {.stick = {0, -1}, .dash = true});
+    EXPECT_GT(travel_m("wrecking-ball-1", 0.6F), 2);
+    play.control(0);
+    for (int tick = 0; tick < 300; ++tick) {
+        play.step();
+        ASSERT_LT(glm::distance(play.body("wrecking-ball-1").position_m, Vec3(-15.5F, 6.55F, -8.3F)),
+                  5.5F * 1.05F);
+    }
 }
 
 TEST(BuiltInScenes, HaveTheirStatedBodies) {

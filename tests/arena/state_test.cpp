@@ -31,6 +31,13 @@ asleep = true
 [[body]]
 shape = "capsule"
 position = [-2, 3, 1]
+[[chain]]
+links = 2
+position = [4, 4, -4]
+rotation = [60, 0, 0]
+axis = [1, 0, 0]
+limits = [-80, 80]
+hang_from = "ground"
 [[goal]]
 team = 0
 position = [0, 1, 6]

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <chrono>
+#include <filesystem>
 
 #include "arena/offline_match.hpp"
 #include "base/error.hpp"
@@ -37,6 +38,13 @@ bool parse(std::span<char*> arguments, RunOptions& options) {
         throw UsageError("--trace-every needs --trace");
     if (!options.trace_path.empty() && options.trace_path == options.hash_log_path) {
         throw UsageError("--trace and --hash-log must name different files");
+    }
+    for (const std::string& output : {options.trace_path, options.hash_log_path}) {
+        std::error_code absent;
+        if (options.setup.scene.ends_with(".toml") &&
+            std::filesystem::equivalent(output, options.setup.scene, absent)) {
+            throw UsageError(output + " is the scene, and would be overwritten");
+        }
     }
     return true;
 }
