@@ -241,10 +241,14 @@ struct Prepare {
         const Frames b = Frames::read([&](unsigned lane) { return contacts[lane]->owner_frame; });
         const auto field = [&](std::size_t offset) { return gather(block.record_field(offset)); };
         const Float3 found_at_m = field(offsetof(ActiveContact, contact.found_at.position_m)).xyz;
-        // Carries the points along with b, from where b was when they were found.
-        const Float4 with_b =
-            compose(b.orientation, inverse(field(offsetof(ActiveContact, contact.found_at.orientation))));
-        const Float3 normal = rotate(a.orientation, field(offsetof(ActiveContact, contact.normal)).xyz);
+        const Float4 found_turn = field(offsetof(ActiveContact, contact.found_at.orientation));
+        const Float4 steady = field(offsetof(ActiveContact, contact.steady_orientation));
+        const Float3 local_normal = field(offsetof(ActiveContact, contact.normal)).xyz;
+        // In a's frame: where b is now, and how it has turned since the points were found.
+        const Float3 b_in_a_m = rotate(inverse(a.orientation), b.position_m - a.position_m);
+        const Float4 turn_since =
+            compose(compose(inverse(a.orientation), b.orientation), inverse(found_turn));
+        const Float3 normal = rotate(steady, local_normal);
         rows.normal = normal;
         rows.inverse_mass_a = a.inverse_mass;
         rows.inverse_mass_b = b.inverse_mass;
@@ -258,14 +262,14 @@ struct Prepare {
         for (unsigned i = 0; i < Points; ++i) {
             const std::size_t offset = offsetof(ActiveContact, contact.points) + i * sizeof(ContactPoint);
             const Float4 found = field(offset);
-            anchors_a[i] = rotate(a.orientation, found.xyz);
-            anchors_b[i] = rotate(with_b, found.xyz - found_at_m);
+            const Float3 from_b_m = rotate(turn_since, found.xyz - found_at_m);
+            anchors_a[i] = rotate(steady, found.xyz);
+            anchors_b[i] = rotate(steady, from_b_m);
             PointRow& point = rows.points()[i];
             point.lever = make_lever(a, anchors_a[i], b, anchors_b[i], normal);
             point.mass = splat(1) / (a.inverse_mass + b.inverse_mass + response(point.lever, point.lever));
             point.impulse = field(offset + offsetof(ContactPoint, impulse)).xyz.x;
-            point.separation_m =
-                found.w + dot(normal, (b.position_m - a.position_m - anchors_a[i]) + anchors_b[i]);
+            point.separation_m = found.w + dot(local_normal, (b_in_a_m - found.xyz) + from_b_m);
             point.first_separation_m = point.separation_m;
             point.approach_speed = -(linear_speed + velocities.along(point.lever));
             point.peak_impulse = point.bounce_impulse = point.twist_radius_m = Float{};

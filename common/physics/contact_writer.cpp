@@ -55,7 +55,10 @@ void ContactWriter::finish(const ActiveContact& active, Contact& record, Scratch
     record = active.contact;
     record.touching = record.sensor || active.peak_impulse > 0 ||
                       active.least_separation_m < (active.was_touching ? kPartedM : kTouchM);
-    if (!record.reusable) record.found_at = {};
+    if (!record.reusable) {
+        record.found_at = {};
+        record.steady_orientation = kNoRotation;
+    }
     if (!has_finite_impulses(record)) {
         record.friction_impulse = {};
         record.twist_impulse = 0;

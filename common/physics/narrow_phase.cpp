@@ -20,6 +20,15 @@ float shift_m(const Pose& from, const Pose& to, float radius_m) {
            2 * radius_m * glm::length(Vec3(turn.x, turn.y, turn.z));
 }
 
+/// Whether a body's turn since it had an orientation is slow and slight enough to be its stack's sway.
+bool is_steady(const CachedBody& body, Quat since) {
+    constexpr float kSteadyAngularSpeed = 0.1F;
+    constexpr float kSteadyHalfAngleCosine = 0.99996F;  // one degree
+    return body.dynamic() &&
+           length_squared(body.motion.angular_velocity) < kSteadyAngularSpeed * kSteadyAngularSpeed &&
+           glm::dot(since, body.pose().orientation) > kSteadyHalfAngleCosine;
+}
+
 /// The owner on its way through the other's frame.
 struct Approach {
     const Shape& other;
@@ -90,6 +99,9 @@ bool NarrowPhase::find(const CachedBody& owner, const CachedBody& other, const C
         const float moved_m = shift_m(previous->found_at, pose, owner.properties.outer_radius_m);
         if (moved_m + glm::length(travel_m) + turn_m < std::min(kReuseM, 0.1F * inner_radius_m)) {
             out = *previous;
+            if (out.point_count < 3 || !is_steady(other, out.steady_orientation)) {
+                out.steady_orientation = other.pose().orientation;
+            }
             return true;
         }
     }
@@ -112,6 +124,7 @@ bool NarrowPhase::find(const CachedBody& owner, const CachedBody& other, const C
     out.sensor = sensor;
     if (sensor) return true;
     out.found_at = approach.pose;
+    out.steady_orientation = other.pose().orientation;
     out.reusable = owner.shape.is_polyhedron() && other.shape.is_polyhedron();
     out.point_count = static_cast<std::uint8_t>(manifold.count);
     for (std::size_t i = 0; i < manifold.count; ++i) {

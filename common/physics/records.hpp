@@ -193,6 +193,9 @@ struct Contact : ManyPerBody {
     float twist_impulse = 0;
     std::array<ContactPoint, kMaxContactPoints> points{};
     Pose found_at;  ///< If reusable: the owner's centred pose when the points were found.
+    /// If reusable: the other's orientation when it was last seen to turn. The contact pushes as if it still
+    /// had this one, because the slight lean that soft contacts give a stack would make a tall one buckle.
+    Quat steady_orientation = kNoRotation;
 
     [[nodiscard]] std::uint64_t key() const { return key_of(owner, other); }
 
@@ -208,6 +211,7 @@ struct Contact : ManyPerBody {
         visit("twist_impulse", contact.twist_impulse...);
         visit("points", contact.points...);
         visit("found_at", contact.found_at...);
+        visit("steady_orientation", contact.steady_orientation...);
     }
 };
 

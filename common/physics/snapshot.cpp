@@ -19,11 +19,15 @@ bool is_plausible(const Pose& pose) {
 
 // Contacts are most of a snapshot, so what a contact does not use is left out.
 
+constexpr std::size_t kReusableBytes = sizeof(Contact) - offsetof(Contact, found_at);
+
 void save_contacts(Writer& writer, const PagedTable<Contact>& contacts) {
     writer(static_cast<std::uint32_t>(contacts.size()));
     contacts.for_each([&](const Contact& contact) {
         writer.write(&contact, offsetof(Contact, points) + contact.point_count * sizeof(ContactPoint));
-        if (contact.reusable) writer(contact.found_at);
+        if (contact.reusable)
+            writer.write(reinterpret_cast<const std::byte*>(&contact) + offsetof(Contact, found_at),
+                         kReusableBytes);
     });
 }
 
@@ -32,8 +36,10 @@ Contact load_contact(Reader& reader) {
     reader.read(&contact, offsetof(Contact, points));
     Reader::require(contact.point_count <= kMaxContactPoints, "a contact has too many points");
     reader.read(contact.points.data(), contact.point_count * sizeof(ContactPoint));
+    check_scalars(contact.reusable);
+    if (contact.reusable)
+        reader.read(reinterpret_cast<std::byte*>(&contact) + offsetof(Contact, found_at), kReusableBytes);
     check_scalars(contact);
-    if (contact.reusable) reader(contact.found_at);
     return contact;
 }
 
@@ -43,7 +49,8 @@ void check_contact(const Contact& contact, const Tables& tables) {
     Reader::require(owner != nullptr && other != nullptr, "a contact names a missing body");
     Reader::require(owns_contact(*owner, *other), "a contact has the wrong owner");
     bool valid = contact.sensor == other->sensor && contact.sensor == (contact.point_count == 0) &&
-                 is_unit(contact.normal) && is_plausible(contact.found_at);
+                 is_unit(contact.normal) && is_plausible(contact.found_at) &&
+                 is_unit(contact.steady_orientation);
     for (const ContactPoint& point : contact.points) {
         valid = valid && within(point.anchor_m, -kFarthestM, kFarthestM) &&
                 within(point.separation_m, -kFarthestM, kFarthestM) && point.impulse >= 0;

@@ -7,10 +7,11 @@
 namespace backstep::physics {
 namespace {
 
-// Stiffness is given as a fraction of the substep rate, which is what bounds it.
-constexpr float kContactStiffness = 0.125F;
+// Stiffness is a frequency, as a fraction of the substep rate. From about 0.18 between dynamic bodies, two
+// passes a substep no longer damp the slow sway of a large stack, and it starts to shiver.
+constexpr float kContactStiffness = 0.15F;
 constexpr float kFixedContactStiffness = 0.25F;
-constexpr float kContactDampingRatio = 10;
+constexpr float kContactDampingRatio = 5;
 constexpr float kJointStiffness = 0.25F;
 constexpr float kJointDampingRatio = 2;
 constexpr int kBouncePasses = 6;

@@ -39,7 +39,7 @@ struct alignas(16) SolverSpin {
 
 /// A contact during a step.
 struct ActiveContact {
-    Contact contact;  ///< Its `found_at` is set even if it is not reusable.
+    Contact contact;  ///< Its `found_at` and `steady_orientation` are set even if it is not reusable.
 
     float friction;
     float restitution;
