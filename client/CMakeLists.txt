@@ -1,0 +1,24 @@
+pkg_check_modules(GRAPHICS REQUIRED IMPORTED_TARGET imgui stb glfw3 vulkan)
+find_path(IMGUI_BACKENDS_DIR imgui_impl_vulkan.h HINTS ${GRAPHICS_INCLUDE_DIRS} PATH_SUFFIXES backends REQUIRED)
+find_package(fmt CONFIG REQUIRED)
+add_subdirectory(../shaders shaders)
+
+# What decides: input, camera, what to draw and what the graphs hold. No GLFW, Vulkan or ImGui.
+backstep_library(client_logic
+    options.cpp overlay/history.cpp overlay/timeline.cpp overlay/wording.cpp render/backdrop.cpp
+    render/draw_list.cpp render/meshes.cpp view/camera.cpp view/input_channel.cpp view/tick_pair.cpp)
+target_include_directories(backstep_client_logic PUBLIC .)
+target_link_libraries(backstep_client_logic PUBLIC backstep::runtime fmt::fmt)
+
+# What shows it.
+backstep_library(client_screen
+    bindings.cpp overlay/graphs.cpp overlay/gui.cpp overlay/hud.cpp overlay/overlay.cpp render/colour_pass.cpp
+    render/device.cpp render/gui_painter.cpp render/handle.cpp render/instance.cpp render/picture.cpp
+    render/pipelines.cpp render/renderer.cpp render/resources.cpp render/scene_painter.cpp
+    render/shadow_pass.cpp render/swapchain.cpp screen.cpp window.cpp)
+target_compile_definitions(backstep_client_screen PRIVATE GLFW_INCLUDE_NONE)
+target_include_directories(backstep_client_screen SYSTEM PRIVATE "${IMGUI_BACKENDS_DIR}")
+target_link_libraries(backstep_client_screen PUBLIC backstep::client_logic PkgConfig::GRAPHICS PRIVATE backstep_shaders)
+
+add_executable(backstep-client main.cpp)
+target_link_libraries(backstep-client PRIVATE backstep::client_screen backstep::arena)

@@ -1,0 +1,68 @@
+#include "options.hpp"
+
+#include <fmt/core.h>
+
+#include <charconv>
+
+#include "base/error.hpp"
+#include "runtime/command_line.hpp"
+
+namespace backstep::client {
+namespace {
+
+constexpr int kMinWindowSide = 64;
+constexpr int kMaxWindowSide = 8192;
+
+bool parse_side(std::string_view text, int& side) {
+    const char* end = text.data() + text.size();
+    const auto [stop, error] = std::from_chars(text.data(), end, side);
+    return error == std::errc{} && stop == end && side >= kMinWindowSide && side <= kMaxWindowSide;
+}
+
+void parse_window(std::string_view text, Options& options) {
+    const std::size_t cross = text.find('x');
+    if (cross == std::string_view::npos || !parse_side(text.substr(0, cross), options.window_width) ||
+        !parse_side(text.substr(cross + 1), options.window_height)) {
+        throw UsageError(
+            fmt::format("--window takes a size such as 1280x720, each side from {} to {}, not '{}'",
+                        kMinWindowSide, kMaxWindowSide, text));
+    }
+}
+
+const Quality* parse_quality(const std::string& text) {
+    for (const Quality* quality : {&kLowQuality, &kHighQuality}) {
+        if (text == quality->name) return quality;
+    }
+    if (text != "auto") throw UsageError(fmt::format("--quality takes auto, low or high, not '{}'", text));
+    return nullptr;
+}
+
+}  // namespace
+
+std::optional<Options> parse_options(std::span<char*> arguments) {
+    Options options;
+    std::string window = fmt::format("{}x{}", options.window_width, options.window_height);
+    std::string quality = "auto";
+    runtime::CommandLine command_line("backstep-client",
+                                      "Play Backstep in a window. F1 shows and hides the netcode's graphs.",
+                                      {"backstep-client", "backstep-client 192.168.1.20:27850 --name Ada",
+                                       "backstep-client --autoplay --latency 100 --inject-desync 300 "
+                                       "--duration 10 --screenshot match.png"});
+    command_line.text("address", "HOST[:PORT]", options.session.address, "The server to join");
+    runtime::add_client_options(command_line, options.session);
+    command_line.flag("--autoplay", options.autoplay, "Let a bot do the playing");
+    command_line.text("--screenshot", "FILE.png", options.screenshot_path,
+                      "Save the window's picture on exit");
+    command_line.text("--window", "WxH", window, "The window's size");
+    command_line.text("--quality", "LEVEL", quality, "low or high; auto takes low on a software renderer");
+    command_line.number("--max-fps", "N", options.max_fps, 1, 1000,
+                        "Draw at most N frames a second (default: the display's rate, or 30 in software)");
+    command_line.flag("--validate", options.validate,
+                      "Turn on Vulkan's validation layers, and exit with 1 if they say anything");
+    if (!command_line.parse(arguments)) return {};
+    parse_window(window, options);
+    options.quality = parse_quality(quality);
+    return options;
+}
+
+}  // namespace backstep::client

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "render/quality.hpp"
+#include "runtime/client_options.hpp"
+
+namespace backstep::client {
+
+struct Options {
+    runtime::ClientOptions session{.address = "127.0.0.1"};
+    bool autoplay = false;
+    bool validate = false;
+    std::string screenshot_path;
+    int window_width = 1280;
+    int window_height = 720;
+    const Quality* quality = nullptr;  ///< Null: what suits the device.
+    int max_fps = 0;                   ///< Zero: what suits the device.
+};
+
+/// Empty if it printed the help or the version. Throws UsageError.
+std::optional<Options> parse_options(std::span<char*> arguments);
+
+}  // namespace backstep::client

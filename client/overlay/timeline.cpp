@@ -1,0 +1,50 @@
+#include "overlay/timeline.hpp"
+
+#include <algorithm>
+
+namespace backstep::client {
+
+void Timeline::build(const History& history, Tick last_tick, Tick span_ticks, int max_columns) {
+    const auto divide_up = [](Tick a, Tick b) { return (a + b - 1) / b; };
+    ticks_per_column_ = divide_up(span_ticks, std::max(max_columns, 1));
+    const Tick count = divide_up(span_ticks, ticks_per_column_) + 1;
+    first_tick_ = (last_tick / ticks_per_column_ + 1 - count) * ticks_per_column_;
+    columns_.resize(static_cast<std::size_t>(count));
+    peak_ = {};
+    for (std::size_t column = 0; column < columns_.size(); ++column) {
+        columns_[column] = history.period(first_tick_of(column), first_tick_of(column + 1) - 1);
+        peak_.merge(columns_[column]);
+    }
+}
+
+float Timeline::position_of(Tick tick) const {
+    return static_cast<float>(tick - first_tick_) /
+           static_cast<float>(ticks_per_column_ * std::ssize(columns_));
+}
+
+std::size_t Timeline::column_at(float position, std::size_t reach) const {
+    const auto count = static_cast<float>(columns_.size());
+    const auto under = static_cast<std::size_t>(std::clamp(position * count, 0.0F, count - 1));
+    for (std::size_t away = 0; away <= reach; ++away) {
+        if (away <= under && starts_desync(under - away)) return under - away;
+        if (under + away < columns_.size() && starts_desync(under + away)) return under + away;
+    }
+    return under;
+}
+
+bool Timeline::starts_desync(std::size_t column) const {
+    const auto desynced = [&](std::size_t i) { return columns_[i].verdict == netcode::Verdict::desync; };
+    return desynced(column) && (column == 0 || !desynced(column - 1));
+}
+
+float round_up_nicely(float value) {
+    float power = 1;
+    for (int digits = 0; digits < 30; ++digits, power *= 10) {
+        for (const float step : {1.0F, 2.0F, 5.0F}) {
+            if (step * power >= value) return step * power;
+        }
+    }
+    return power;
+}
+
+}  // namespace backstep::client

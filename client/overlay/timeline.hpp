@@ -1,0 +1,39 @@
+#pragma once
+
+#include "overlay/history.hpp"
+
+namespace backstep::client {
+
+/// A stretch of the history, cut into the columns that all graphs share.
+class Timeline {
+public:
+    /// Covers at least `span_ticks` up to `last_tick`, in about `max_columns` at most. Columns start at
+    /// multiples of their length, so a spike keeps its shape while it scrolls.
+    void build(const History& history, Tick last_tick, Tick span_ticks, int max_columns);
+
+    [[nodiscard]] const std::vector<Period>& columns() const { return columns_; }
+    [[nodiscard]] Tick ticks_per_column() const { return ticks_per_column_; }
+    [[nodiscard]] Tick first_tick_of(std::size_t column) const {
+        return first_tick_ + static_cast<Tick>(column) * ticks_per_column_;
+    }
+    /// Where a tick starts, from 0 at the left edge to 1 at the right.
+    [[nodiscard]] float position_of(Tick tick) const;
+    /// The column at a position. A desync up to `reach` columns away is taken instead, since it is drawn
+    /// wider than it is.
+    [[nodiscard]] std::size_t column_at(float position, std::size_t reach) const;
+    /// Whether a run of desynced columns starts here.
+    [[nodiscard]] bool starts_desync(std::size_t column) const;
+    /// The largest values on show.
+    [[nodiscard]] const Period& peak() const { return peak_; }
+
+private:
+    std::vector<Period> columns_;
+    Period peak_;
+    Tick first_tick_ = 0;
+    Tick ticks_per_column_ = 1;
+};
+
+/// The smallest of 1, 2 and 5 times a power of ten that is at least `value`, and at least 1.
+float round_up_nicely(float value);
+
+}  // namespace backstep::client

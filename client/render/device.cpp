@@ -1,0 +1,137 @@
+#include "render/device.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <stdexcept>
+#include <string_view>
+
+#include "render/instance.hpp"
+
+namespace backstep::client {
+namespace {
+
+constexpr const char* kSwapchainExtension = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
+
+int preference(VkPhysicalDeviceType type) {
+    switch (type) {
+        case VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU: return 4;
+        case VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU: return 3;
+        case VK_PHYSICAL_DEVICE_TYPE_VIRTUAL_GPU: return 2;
+        default: return 1;
+    }
+}
+
+bool has_swapchain(VkPhysicalDevice device) {
+    const auto all = enumerate<VkExtensionProperties>(vkEnumerateDeviceExtensionProperties, device, nullptr);
+    return std::any_of(all.begin(), all.end(), [](const VkExtensionProperties& extension) {
+        return std::string_view(extension.extensionName) == kSwapchainExtension;
+    });
+}
+
+std::optional<std::uint32_t> find_queue_family(VkPhysicalDevice device, VkSurfaceKHR surface) {
+    if (surface != VK_NULL_HANDLE && !has_swapchain(device)) return {};
+    const auto families =
+        enumerate<VkQueueFamilyProperties>(vkGetPhysicalDeviceQueueFamilyProperties, device);
+    for (std::uint32_t family = 0; family < families.size(); ++family) {
+        VkBool32 presents = surface == VK_NULL_HANDLE ? VK_TRUE : VK_FALSE;
+        if (presents == VK_FALSE) vkGetPhysicalDeviceSurfaceSupportKHR(device, family, surface, &presents);
+        if (presents == VK_TRUE && (families[family].queueFlags & VK_QUEUE_GRAPHICS_BIT) != 0) return family;
+    }
+    return {};
+}
+
+}  // namespace
+
+Device::Device(VkInstance instance, VkSurfaceKHR surface) {
+    int best = 0;
+    for (VkPhysicalDevice candidate : enumerate<VkPhysicalDevice>(vkEnumeratePhysicalDevices, instance)) {
+        VkPhysicalDeviceProperties properties;
+        vkGetPhysicalDeviceProperties(candidate, &properties);
+        const std::optional<std::uint32_t> family = find_queue_family(candidate, surface);
+        if (!family || preference(properties.deviceType) <= best) continue;
+        best = preference(properties.deviceType);
+        physical_ = candidate;
+        properties_ = properties;
+        queue_family_ = *family;
+    }
+    if (physical_ == VK_NULL_HANDLE) throw std::runtime_error(kNoDriverMessage);
+
+    const float priority = 1;
+    const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                        .queueFamilyIndex = queue_family_,
+                                        .queueCount = 1,
+                                        .pQueuePriorities = &priority};
+    const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                  .queueCreateInfoCount = 1,
+                                  .pQueueCreateInfos = &queue,
+                                  .enabledExtensionCount = surface != VK_NULL_HANDLE ? 1U : 0U,
+                                  .ppEnabledExtensionNames = &kSwapchainExtension};
+    VkDevice device = VK_NULL_HANDLE;
+    check(vkCreateDevice(physical_, &info, nullptr, &device), "open the graphics device");
+    device_.reset(device);
+    vkGetDeviceQueue(device, queue_family_, 0, &queue_);
+
+    const VkCommandPoolCreateInfo pool{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                                       .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
+                                       .queueFamilyIndex = queue_family_};
+    check(vkCreateCommandPool(device, &pool, nullptr, pool_.put(device)), "create a command pool");
+}
+
+bool Device::supports(VkFormat format, VkFormatFeatureFlags features) const {
+    VkFormatProperties properties;
+    vkGetPhysicalDeviceFormatProperties(physical_, format, &properties);
+    return (properties.optimalTilingFeatures & features) == features;
+}
+
+Memory Device::allocate(const VkMemoryRequirements& needs, VkMemoryPropertyFlags properties) const {
+    VkPhysicalDeviceMemoryProperties available;
+    vkGetPhysicalDeviceMemoryProperties(physical_, &available);
+    for (std::uint32_t type = 0; type < available.memoryTypeCount; ++type) {
+        if ((needs.memoryTypeBits >> type & 1U) == 0) continue;
+        if ((available.memoryTypes[type].propertyFlags & properties) != properties) continue;
+        const VkMemoryAllocateInfo info{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                                        .allocationSize = needs.size,
+                                        .memoryTypeIndex = type};
+        Memory memory;
+        check(vkAllocateMemory(get(), &info, nullptr, memory.put(get())), "allocate memory");
+        return memory;
+    }
+    throw std::runtime_error("the graphics device has no suitable memory");
+}
+
+Semaphore Device::make_semaphore() const {
+    const VkSemaphoreCreateInfo info{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
+    Semaphore semaphore;
+    check(vkCreateSemaphore(get(), &info, nullptr, semaphore.put(get())), "create a semaphore");
+    return semaphore;
+}
+
+VkCommandBuffer Device::make_commands() const {
+    const VkCommandBufferAllocateInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+                                           .commandPool = pool_.get(),
+                                           .level = VK_COMMAND_BUFFER_LEVEL_PRIMARY,
+                                           .commandBufferCount = 1};
+    VkCommandBuffer commands = VK_NULL_HANDLE;
+    check(vkAllocateCommandBuffers(get(), &info, &commands), "allocate a command buffer");
+    return commands;
+}
+
+void Device::run_now(const std::function<void(VkCommandBuffer)>& record) const {
+    VkCommandBuffer commands = make_commands();
+    begin_commands(commands);
+    record(commands);
+    check(vkEndCommandBuffer(commands), "record commands");
+    const VkSubmitInfo submit{
+        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
+    check(vkQueueSubmit(queue_, 1, &submit, VK_NULL_HANDLE), "submit commands");
+    check(vkQueueWaitIdle(queue_), "finish commands");
+    vkFreeCommandBuffers(get(), pool_.get(), 1, &commands);
+}
+
+void begin_commands(VkCommandBuffer commands) {
+    const VkCommandBufferBeginInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+                                        .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+    check(vkBeginCommandBuffer(commands, &info), "record commands");
+}
+
+}  // namespace backstep::client

@@ -1,0 +1,211 @@
+#include "render/draw_list.hpp"
+
+#include <glm/ext/matrix_clip_space.hpp>
+#include <glm/ext/matrix_transform.hpp>
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+
+#include "render/daylight.hpp"
+#include "view/teams.hpp"
+#include "view/tick_pair.hpp"
+
+namespace backstep::client {
+namespace {
+
+using arena::ArenaView;
+using arena::BodyView;
+using arena::Role;
+using arena::ViewShape;
+
+/// The four sides of what a matrix shows. The camera's meet at the eye, so they cull what is behind it too.
+class Frustum {
+public:
+    explicit Frustum(const glm::mat4& world_to_clip) {
+        const glm::mat4 rows = glm::transpose(world_to_clip);
+        planes_ = {rows[3] + rows[0], rows[3] - rows[0], rows[3] + rows[1], rows[3] - rows[1]};
+        for (glm::vec4& plane : planes_) plane /= glm::length(Vec3(plane));
+    }
+
+    [[nodiscard]] bool touches(Vec3 centre_m, float radius_m) const {
+        return std::all_of(planes_.begin(), planes_.end(), [&](const glm::vec4& plane) {
+            return glm::dot(plane, glm::vec4(centre_m, 1)) >= -radius_m;
+        });
+    }
+
+private:
+    std::array<glm::vec4, 4> planes_;
+};
+
+/// Covers what lies ahead of the camera. It moves by whole texels, or the edges of shadows would crawl.
+glm::mat4 world_to_shadow(const Camera& camera, float reach_m, float texel_m) {
+    constexpr float kHalfDepthMetres = 120;
+    const glm::mat4 world_to_sun = glm::lookAt(Vec3(0), -kTowardsSun, Vec3(0, 1, 0));
+    const Vec3 middle_m = camera.eye_m + camera.forward() * (0.7F * reach_m);
+    const Vec3 centre = glm::round(Vec3(world_to_sun * glm::vec4(middle_m, 1)) / texel_m) * texel_m;
+    return glm::orthoRH_ZO(centre.x - reach_m, centre.x + reach_m, centre.y + reach_m, centre.y - reach_m,
+                           -centre.z - kHalfDepthMetres, -centre.z + kHalfDepthMetres) *
+           world_to_sun;
+}
+
+void mark_pitch(const ArenaView& view, SceneUniforms& uniforms) {
+    if (const BodyView* ball = find_ball(view)) {
+        uniforms.ball = {ball->position_m.x, ball->position_m.z, ball->size_m.x, 0};
+    }
+    if (view.goals.size() != 2) return;
+    const arena::GoalView& near = view.goals[0];
+    const arena::GoalView& far = view.goals[1];
+    const auto level = [](Vec3 v) { return Vec2(v.x, v.z); };
+    const Vec2 span = level(far.centre_m - near.centre_m);
+    if (glm::length(span) < 1) return;
+    const Vec2 along = glm::normalize(span);
+    const Vec2 half = level(near.half_extents_m);
+    const float depth_m = glm::dot(glm::abs(along), half);
+    const float width_m = glm::dot(glm::abs(Vec2(along.y, along.x)), half);
+    uniforms.halfway = {level(near.centre_m) + span / 2.0F, along};
+    uniforms.pitch = {glm::length(span) / 2 - depth_m, 1.6F * width_m, 0, 0};
+    uniforms.team_colours = {glm::vec4(unpack_colour(team_look(near.defending_team).colour), 0),
+                             glm::vec4(unpack_colour(team_look(far.defending_team).colour), 0)};
+}
+
+/// A wide, level slab of scenery.
+bool is_ground(const BodyView& body) {
+    return body.role == Role::scenery && body.shape == ViewShape::box && !body.transparent &&
+           std::min(body.size_m.x, body.size_m.z) >= 4 && (body.orientation * Vec3(0, 1, 0)).y > 0.999F;
+}
+
+float top_m(const BodyView& ground) {
+    return ground.position_m.y + ground.size_m.y;
+}
+
+Material material_of(const BodyView& body) {
+    if (body.transparent) return Material::glass;
+    if (body.shape == ViewShape::sphere || body.shape == ViewShape::capsule) return Material::round;
+    return is_ground(body) ? Material::ground : Material::flat;
+}
+
+Pattern pattern_of(const BodyView& body) {
+    if (body.shape == ViewShape::hull) return Pattern::plain;
+    if (body.shape == ViewShape::box) {
+        const bool cube = body.size_m.x == body.size_m.y && body.size_m.y == body.size_m.z;
+        return body.role != Role::scenery && cube ? Pattern::crate : Pattern::edged;
+    }
+    switch (body.role) {
+        case Role::ball: return Pattern::football;
+        case Role::avatar: return Pattern::avatar;
+        case Role::projectile: return Pattern::glow;
+        case Role::prop: return body.shape == ViewShape::sphere ? Pattern::quarters : Pattern::band;
+        case Role::scenery: break;
+    }
+    return Pattern::plain;
+}
+
+DrawInstance place(const Mat3& axes, Vec3 origin_m, std::uint32_t colour, Pattern pattern) {
+    return {.axis_x = axes[0],
+            .axis_y = axes[1],
+            .pattern = static_cast<float>(pattern),
+            .axis_z = axes[2],
+            .origin_m = origin_m,
+            .colour = unpack_colour(colour)};
+}
+
+Mat3 scaled(const Mat3& axes, Vec3 scale) {
+    return {axes[0] * scale.x, axes[1] * scale.y, axes[2] * scale.z};
+}
+
+}  // namespace
+
+void DrawList::build(const ArenaView& view, const Camera& camera, float aspect, const Quality& quality) {
+    const float texel_m = 2 * quality.shadow_reach_m / static_cast<float>(quality.shadow_map_size);
+    uniforms_ = {.world_to_clip = camera.world_to_clip(aspect),
+                 .world_to_shadow = world_to_shadow(camera, quality.shadow_reach_m, texel_m),
+                 .eye = {camera.eye_m, 1},
+                 .sun = {kTowardsSun, texel_m},
+                 .haze = {unpack_colour(kHazeColour), 1}};
+    mark_pitch(view, uniforms_);
+    entries_.clear();
+    unsorted_.clear();
+
+    // The lowest ground has nothing to shade, and would fill the whole shadow map.
+    float lowest_ground_m = std::numeric_limits<float>::max();
+    for (const BodyView& body : view.bodies) {
+        if (is_ground(body)) lowest_ground_m = std::min(lowest_ground_m, top_m(body));
+    }
+
+    const Frustum seen(uniforms_.world_to_clip);
+    const Frustum sunlit(uniforms_.world_to_shadow);
+    for (const BodyView& body : view.bodies) {
+        const Material material = material_of(body);
+        const float radius_m = bounding_radius_m(view, body);
+        const float distance_m = glm::distance(body.position_m, camera.eye_m);
+        const bool small = body.size_m.x < quality.coarse_below_rad * distance_m;
+        const Mesh round_mesh = small ? Mesh::coarse_round : Mesh::fine_round;
+        if (seen.touches(body.position_m, radius_m)) add_body(view, body, material, round_mesh, distance_m);
+
+        const bool casts =
+            material != Material::glass && (material != Material::ground || top_m(body) > lowest_ground_m);
+        if (casts && sunlit.touches(body.position_m, radius_m)) {
+            add_body(view, body, Material::shadow, round_mesh, 0);
+        }
+    }
+    for (const arena::GoalView& goal : view.goals) {
+        if (!seen.touches(goal.centre_m, glm::length(goal.half_extents_m))) continue;
+        // A little smaller than it is, so that it does not flicker against the floor and the walls around it.
+        const Mat3 axes = scaled(Mat3(1), goal.half_extents_m * 0.99F);
+        add(Material::goal, Mesh::cube, glm::distance(goal.centre_m, camera.eye_m),
+            place(axes, goal.centre_m, team_look(goal.defending_team).colour, Pattern::edged));
+    }
+    add(Material::backdrop, Mesh::backdrop, 0, {});
+    sort_into_batches();
+}
+
+void DrawList::add_body(const ArenaView& view, const BodyView& body, Material material, Mesh round_mesh,
+                        float distance_m) {
+    const Mat3 axes = glm::mat3_cast(body.orientation);
+    const Pattern pattern = pattern_of(body);
+    if (body.shape == ViewShape::box) {
+        add(material, Mesh::cube, distance_m,
+            place(scaled(axes, body.size_m), body.position_m, body.colour, pattern));
+    } else if (body.shape == ViewShape::hull) {
+        const std::vector<Vec3>& corners = view.hulls[body.hull].corners_m;
+        for (std::size_t i = 0; i + 2 < corners.size(); i += 3) {
+            const Vec3 u = axes * (corners[i + 1] - corners[i]);
+            const Vec3 v = axes * (corners[i + 2] - corners[i]);
+            add(material, Mesh::facet, distance_m,
+                place({u, v, glm::cross(u, v)}, body.position_m + axes * corners[i], body.colour, pattern));
+        }
+    } else {
+        DrawInstance instance = place(axes * body.size_m.x, body.position_m, body.colour, pattern);
+        if (body.shape == ViewShape::capsule) instance.stretch = body.size_m.y / body.size_m.x;
+        add(material, round_mesh, distance_m, instance);
+    }
+}
+
+void DrawList::add(Material material, Mesh mesh, float distance_m, const DrawInstance& instance) {
+    // Positive floats sort as their bits do. Opaque things go from front to back, blended ones the other way.
+    const auto near_first = std::bit_cast<std::uint32_t>(distance_m);
+    const std::uint64_t order = std::uint64_t{static_cast<std::uint8_t>(material)} << 40U |
+                                std::uint64_t{static_cast<std::uint8_t>(mesh)} << 32U |
+                                (material > Material::backdrop ? ~near_first : near_first);
+    entries_.push_back({order, static_cast<std::uint32_t>(unsorted_.size())});
+    unsorted_.push_back(instance);
+}
+
+void DrawList::sort_into_batches() {
+    std::sort(entries_.begin(), entries_.end(),
+              [](const Entry& a, const Entry& b) { return a.order < b.order; });
+    sorted_.clear();
+    batches_.clear();
+    for (const Entry& entry : entries_) {
+        const auto material = static_cast<Material>(entry.order >> 40U);
+        const auto mesh = static_cast<Mesh>(entry.order >> 32U & 0xFFU);
+        if (batches_.empty() || batches_.back().material != material || batches_.back().mesh != mesh) {
+            batches_.push_back({material, mesh, static_cast<std::uint32_t>(sorted_.size()), 0});
+        }
+        ++batches_.back().instance_count;
+        sorted_.push_back(unsorted_[entry.instance]);
+    }
+}
+
+}  // namespace backstep::client

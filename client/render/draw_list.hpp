@@ -1,0 +1,83 @@
+// Decides what to draw and in which order. It knows nothing of Vulkan.
+#pragma once
+
+#include <glm/vec4.hpp>
+
+#include <span>
+
+#include "render/meshes.hpp"
+#include "render/quality.hpp"
+#include "view/camera.hpp"
+
+namespace backstep::client {
+
+/// Each has a pipeline of its own, since a software renderer runs both sides of every branch. They are drawn
+/// in this order: what hides most comes first, and what is blended comes last.
+enum class Material : std::uint8_t { shadow, round, flat, ground, backdrop, goal, glass, count };
+
+/// As in shaders/scene.glsl.
+enum class Pattern : std::uint8_t { plain, edged, crate, quarters, band, football, avatar, glow };
+
+/// One mesh, placed and painted. The layout is that of shaders/instance.glsl.
+struct DrawInstance {
+    Vec3 axis_x{};
+    float stretch = 0;  ///< Half a capsule's straight part, in radii.
+    Vec3 axis_y{};
+    float pattern = 0;
+    Vec3 axis_z{};
+    Vec3 origin_m{};
+    Vec3 colour{};  ///< sRGB.
+};
+
+/// One draw call.
+struct Batch {
+    Material material = Material::shadow;
+    Mesh mesh = Mesh::cube;
+    std::uint32_t first_instance = 0;
+    std::uint32_t instance_count = 0;
+};
+
+/// What all shaders share. The layout is that of shaders/scene.glsl.
+struct SceneUniforms {
+    glm::mat4 world_to_clip{1};
+    glm::mat4 world_to_shadow{1};
+    glm::vec4 eye{};
+    glm::vec4 sun{};   ///< w: the width of one texel of the shadow map, in metres.
+    glm::vec4 haze{};  ///< sRGB.
+    /// The halfway line: its centre as (x, z) and its unit normal, towards team 1. All zero without two
+    /// goals.
+    glm::vec4 halfway{};
+    glm::vec4 pitch{};  ///< x: from the centre to a goal's mouth; y: the radius of the arc around that.
+    std::array<glm::vec4, 2> team_colours{};  ///< sRGB.
+    glm::vec4 ball{};                         ///< Its (x, z) and its radius, which is zero without a ball.
+};
+
+/// One frame's instances, culled and sorted into at most one batch for each material and mesh.
+class DrawList {
+public:
+    /// Reuses its memory.
+    void build(const arena::ArenaView& view, const Camera& camera, float aspect, const Quality& quality);
+
+    [[nodiscard]] const SceneUniforms& uniforms() const { return uniforms_; }
+    [[nodiscard]] std::span<const DrawInstance> instances() const { return sorted_; }
+    [[nodiscard]] std::span<const Batch> batches() const { return batches_; }
+
+private:
+    struct Entry {
+        std::uint64_t order;  ///< Material, then mesh, then distance.
+        std::uint32_t instance;
+    };
+
+    void add(Material material, Mesh mesh, float distance_m, const DrawInstance& instance);
+    void add_body(const arena::ArenaView& view, const arena::BodyView& body, Material material,
+                  Mesh round_mesh, float distance_m);
+    void sort_into_batches();
+
+    SceneUniforms uniforms_;
+    std::vector<Entry> entries_;
+    std::vector<DrawInstance> unsorted_;
+    std::vector<DrawInstance> sorted_;
+    std::vector<Batch> batches_;
+};
+
+}  // namespace backstep::client

@@ -1,0 +1,147 @@
+#include "render/pipelines.hpp"
+
+#include <cstddef>
+
+#include "shaders.hpp"
+
+namespace backstep::client {
+namespace {
+
+using Code = std::span<const std::uint32_t>;
+using ShaderModule = Handle<VkShaderModule, vkDestroyShaderModule>;
+
+struct Recipe {
+    Code vertex;
+    Code fragment;  ///< None: it writes depth only.
+    bool writes_depth = true;
+    bool blends = false;
+    VkCullModeFlags cull = VK_CULL_MODE_BACK_BIT;
+};
+
+Recipe recipe_for(Material material) {
+    using namespace shaders;
+    switch (material) {
+        case Material::round: return {round_vert, round_frag};
+        case Material::flat: return {flat_vert, flat_frag};
+        case Material::ground: return {ground_vert, ground_frag};
+        case Material::backdrop: return {backdrop_vert, backdrop_frag, false};
+        // A goal shows its inside, so that it is open towards whoever looks at it.
+        case Material::goal: return {clear_vert, goal_frag, false, true, VK_CULL_MODE_FRONT_BIT};
+        case Material::glass: return {clear_vert, glass_frag, false, true};
+        default: return {shadow_vert, {}};
+    }
+}
+
+ShaderModule make_module(VkDevice device, Code code) {
+    ShaderModule module;
+    if (code.empty()) return module;
+    const VkShaderModuleCreateInfo info{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                        .codeSize = code.size_bytes(),
+                                        .pCode = code.data()};
+    check(vkCreateShaderModule(device, &info, nullptr, module.put(device)), "load a shader");
+    return module;
+}
+
+constexpr std::array<VkVertexInputBindingDescription, 2> kBindings{
+    {{0, sizeof(Vertex), VK_VERTEX_INPUT_RATE_VERTEX},
+     {1, sizeof(DrawInstance), VK_VERTEX_INPUT_RATE_INSTANCE}}};
+
+constexpr VkFormat kVec3 = VK_FORMAT_R32G32B32_SFLOAT;
+constexpr VkFormat kVec4 = VK_FORMAT_R32G32B32A32_SFLOAT;
+constexpr std::array<VkVertexInputAttributeDescription, 7> kAttributes{{
+    {0, 0, kVec4, offsetof(Vertex, position)},
+    {1, 0, kVec3, offsetof(Vertex, normal)},
+    {2, 1, kVec4, offsetof(DrawInstance, axis_x)},
+    {3, 1, kVec4, offsetof(DrawInstance, axis_y)},
+    {4, 1, kVec3, offsetof(DrawInstance, axis_z)},
+    {5, 1, kVec3, offsetof(DrawInstance, origin_m)},
+    {6, 1, kVec3, offsetof(DrawInstance, colour)},
+}};
+
+}  // namespace
+
+Pipeline make_pipeline(Material material, const PipelineSetup& setup) {
+    const Recipe recipe = recipe_for(material);
+    const bool shadow = material == Material::shadow;
+    const ShaderModule vertex = make_module(setup.device, recipe.vertex);
+    const ShaderModule fragment = make_module(setup.device, recipe.fragment);
+    const VkBool32 soft_shadows = setup.soft_shadows ? VK_TRUE : VK_FALSE;
+    const VkSpecializationMapEntry constant{0, 0, sizeof soft_shadows};
+    const VkSpecializationInfo constants{1, &constant, sizeof soft_shadows, &soft_shadows};
+    const auto stage = [&](VkShaderStageFlagBits kind, const ShaderModule& module) {
+        return VkPipelineShaderStageCreateInfo{.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                                               .stage = kind,
+                                               .module = module.get(),
+                                               .pName = "main",
+                                               .pSpecializationInfo = &constants};
+    };
+    const std::array stages{stage(VK_SHADER_STAGE_VERTEX_BIT, vertex),
+                            stage(VK_SHADER_STAGE_FRAGMENT_BIT, fragment)};
+
+    const VkPipelineVertexInputStateCreateInfo input{
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
+        .vertexBindingDescriptionCount = count_of(kBindings),
+        .pVertexBindingDescriptions = kBindings.data(),
+        .vertexAttributeDescriptionCount = count_of(kAttributes),
+        .pVertexAttributeDescriptions = kAttributes.data()};
+    const VkPipelineInputAssemblyStateCreateInfo assembly{
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
+        .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
+    const VkPipelineViewportStateCreateInfo viewport{
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
+        .viewportCount = 1,
+        .scissorCount = 1};
+    const VkPipelineRasterizationStateCreateInfo raster{
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
+        .cullMode = recipe.cull,
+        .frontFace = VK_FRONT_FACE_COUNTER_CLOCKWISE,
+        .depthBiasEnable = shadow ? VK_TRUE : VK_FALSE,
+        .depthBiasConstantFactor = 2,
+        .depthBiasSlopeFactor = 1,
+        .lineWidth = 1};
+    const VkPipelineMultisampleStateCreateInfo multisample{
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
+        .rasterizationSamples = setup.samples};
+    const VkPipelineDepthStencilStateCreateInfo depth{
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
+        .depthTestEnable = VK_TRUE,
+        .depthWriteEnable = recipe.writes_depth ? VK_TRUE : VK_FALSE,
+        .depthCompareOp = shadow ? VK_COMPARE_OP_LESS : VK_COMPARE_OP_GREATER_OR_EQUAL};
+    const VkPipelineColorBlendAttachmentState blending{
+        .blendEnable = recipe.blends ? VK_TRUE : VK_FALSE,
+        .srcColorBlendFactor = VK_BLEND_FACTOR_SRC_ALPHA,
+        .dstColorBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
+        .srcAlphaBlendFactor = VK_BLEND_FACTOR_ONE,
+        .dstAlphaBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
+        .colorWriteMask = VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_G_BIT | VK_COLOR_COMPONENT_B_BIT |
+                          VK_COLOR_COMPONENT_A_BIT};
+    const VkPipelineColorBlendStateCreateInfo blend{
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
+        .attachmentCount = shadow ? 0U : 1U,
+        .pAttachments = &blending};
+    const std::array changing{VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
+    const VkPipelineDynamicStateCreateInfo dynamic{
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
+        .dynamicStateCount = count_of(changing),
+        .pDynamicStates = changing.data()};
+    const VkGraphicsPipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
+                                            .stageCount = recipe.fragment.empty() ? 1U : 2U,
+                                            .pStages = stages.data(),
+                                            .pVertexInputState = &input,
+                                            .pInputAssemblyState = &assembly,
+                                            .pViewportState = &viewport,
+                                            .pRasterizationState = &raster,
+                                            .pMultisampleState = &multisample,
+                                            .pDepthStencilState = &depth,
+                                            .pColorBlendState = &blend,
+                                            .pDynamicState = &dynamic,
+                                            .layout = setup.layout,
+                                            .renderPass = setup.pass};
+    Pipeline pipeline;
+    check(vkCreateGraphicsPipelines(setup.device, VK_NULL_HANDLE, 1, &info, nullptr,
+                                    pipeline.put(setup.device)),
+          "create a pipeline");
+    return pipeline;
+}
+
+}  // namespace backstep::client

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "render/gui_painter.hpp"
+#include "render/instance.hpp"
+#include "render/picture.hpp"
+#include "render/scene_painter.hpp"
+#include "render/swapchain.hpp"
+
+namespace backstep::client {
+
+class Window;
+
+/// All that one frame shows.
+struct FrameContent {
+    const arena::ArenaView& view;
+    const Camera& camera;
+    ImDrawData& gui;
+    float scene_share = 1;         ///< How much of the width, from the left, the scene takes.
+    std::uint32_t background = 0;  ///< 0xRRGGBB, for the rest.
+};
+
+/// Draws into a window, with two frames in flight.
+class Renderer {
+public:
+    /// Without a `quality` it takes the low one on a software device and the high one elsewhere. `validation`
+    /// may be null. The window and the ImGui context must outlive it. Throws a one-line reason.
+    Renderer(const Window& window, const Quality* quality, ValidationLog* validation);
+    ~Renderer();
+    Renderer(const Renderer&) = delete;
+    Renderer& operator=(const Renderer&) = delete;
+
+    [[nodiscard]] const Device& device() const { return device_; }
+    [[nodiscard]] const Quality& quality() const { return quality_; }
+
+    /// Waits until a frame can be drawn, and follows the window's size. False if the window takes none now.
+    /// Reading input after this wait, not before it, keeps the picture fresh.
+    [[nodiscard]] bool begin_frame();
+    /// Once after each successful `begin_frame`.
+    void draw(const FrameContent& content);
+    /// Draws a frame into memory instead, which works for a hidden window too. Not within a frame.
+    Picture capture(const FrameContent& content);
+
+private:
+    struct Frame {
+        VkCommandBuffer commands = VK_NULL_HANDLE;
+        Semaphore image_ready;
+        Fence done;
+    };
+
+    bool fit_window();
+    void record(VkCommandBuffer commands, const FrameContent& content, const ColourPass::Target& target,
+                std::size_t image);
+
+    const Window& window_;
+    Instance instance_;
+    Surface surface_;
+    Device device_;
+    Quality quality_;
+    ColourPass colour_pass_;
+    ScenePainter scene_painter_;
+    GuiPainter gui_painter_;
+    std::unique_ptr<Swapchain> swapchain_;
+    ColourPass::Target target_;
+    VkExtent2D fitted_window_{};
+    std::array<Frame, kFramesInFlight> frames_;
+    std::size_t frame_ = 0;
+    std::uint32_t slot_ = 0;
+    DrawList draw_list_;
+};
+
+}  // namespace backstep::client

@@ -1,0 +1,82 @@
+#include "render/resources.hpp"
+
+#include <algorithm>
+
+#include "base/assert.hpp"
+
+namespace backstep::client {
+
+Buffer::Buffer(const Device& device, std::size_t size, VkBufferUsageFlags usage) {
+    const VkBufferCreateInfo info{
+        .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size, .usage = usage};
+    check(vkCreateBuffer(device.get(), &info, nullptr, buffer_.put(device.get())), "create a buffer");
+    VkMemoryRequirements needs;
+    vkGetBufferMemoryRequirements(device.get(), get(), &needs);
+    memory_ =
+        device.allocate(needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT);
+    check(vkBindBufferMemory(device.get(), get(), memory_.get(), 0), "give a buffer its memory");
+    void* start = nullptr;
+    check(vkMapMemory(device.get(), memory_.get(), 0, VK_WHOLE_SIZE, 0, &start), "map a buffer");
+    mapped_ = {static_cast<std::byte*>(start), size};
+}
+
+void Buffer::write(std::span<const std::byte> data) {
+    BACKSTEP_ASSERT(data.size() <= mapped_.size());
+    std::copy(data.begin(), data.end(), mapped_.begin());
+}
+
+Image::Image(const Device& device, VkExtent2D extent, VkFormat format, VkImageUsageFlags usage,
+             VkSampleCountFlagBits samples) {
+    const VkImageCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                                 .imageType = VK_IMAGE_TYPE_2D,
+                                 .format = format,
+                                 .extent = {extent.width, extent.height, 1},
+                                 .mipLevels = 1,
+                                 .arrayLayers = 1,
+                                 .samples = samples,
+                                 .tiling = VK_IMAGE_TILING_OPTIMAL,
+                                 .usage = usage};
+    check(vkCreateImage(device.get(), &info, nullptr, image_.put(device.get())), "create an image");
+    VkMemoryRequirements needs;
+    vkGetImageMemoryRequirements(device.get(), get(), &needs);
+    memory_ = device.allocate(needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
+    check(vkBindImageMemory(device.get(), get(), memory_.get(), 0), "give an image its memory");
+    const bool depth = (usage & VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT) != 0;
+    view_ = make_view(device, get(), format, depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT);
+}
+
+ImageView make_view(const Device& device, VkImage image, VkFormat format, VkImageAspectFlags aspect) {
+    const VkImageViewCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                                     .image = image,
+                                     .viewType = VK_IMAGE_VIEW_TYPE_2D,
+                                     .format = format,
+                                     .subresourceRange = {aspect, 0, 1, 0, 1}};
+    ImageView view;
+    check(vkCreateImageView(device.get(), &info, nullptr, view.put(device.get())), "create an image view");
+    return view;
+}
+
+Framebuffer make_framebuffer(const Device& device, VkRenderPass pass, VkExtent2D extent,
+                             std::span<const VkImageView> attachments) {
+    const VkFramebufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
+                                       .renderPass = pass,
+                                       .attachmentCount = count_of(attachments),
+                                       .pAttachments = attachments.data(),
+                                       .width = extent.width,
+                                       .height = extent.height,
+                                       .layers = 1};
+    Framebuffer framebuffer;
+    check(vkCreateFramebuffer(device.get(), &info, nullptr, framebuffer.put(device.get())),
+          "create a framebuffer");
+    return framebuffer;
+}
+
+void set_viewport(VkCommandBuffer commands, VkExtent2D extent) {
+    const VkViewport viewport{0, 0, static_cast<float>(extent.width), static_cast<float>(extent.height),
+                              0, 1};
+    const VkRect2D scissor{{0, 0}, extent};
+    vkCmdSetViewport(commands, 0, 1, &viewport);
+    vkCmdSetScissor(commands, 0, 1, &scissor);
+}
+
+}  // namespace backstep::client

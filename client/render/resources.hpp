@@ -1,0 +1,49 @@
+// Buffers and images, each with its own memory: the renderer has only a dozen.
+#pragma once
+
+#include <span>
+
+#include "render/device.hpp"
+
+namespace backstep::client {
+
+/// A buffer that the processor reads and writes directly.
+class Buffer {
+public:
+    Buffer() = default;
+    Buffer(const Device& device, std::size_t size, VkBufferUsageFlags usage);
+
+    [[nodiscard]] VkBuffer get() const { return buffer_.get(); }
+    [[nodiscard]] std::span<const std::byte> bytes() const { return mapped_; }
+    /// The data must fit, and the device must be done with the old contents.
+    void write(std::span<const std::byte> data);
+
+private:
+    Memory memory_;
+    Handle<VkBuffer, vkDestroyBuffer> buffer_;
+    std::span<std::byte> mapped_;
+};
+
+/// A two-dimensional image in the device's memory, and its view.
+class Image {
+public:
+    Image() = default;
+    Image(const Device& device, VkExtent2D extent, VkFormat format, VkImageUsageFlags usage,
+          VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_1_BIT);
+
+    [[nodiscard]] VkImage get() const { return image_.get(); }
+    [[nodiscard]] VkImageView view() const { return view_.get(); }
+
+private:
+    Memory memory_;
+    Handle<VkImage, vkDestroyImage> image_;
+    ImageView view_;
+};
+
+ImageView make_view(const Device& device, VkImage image, VkFormat format, VkImageAspectFlags aspect);
+Framebuffer make_framebuffer(const Device& device, VkRenderPass pass, VkExtent2D extent,
+                             std::span<const VkImageView> attachments);
+/// Sets the viewport and the scissor to the top left `extent` of the framebuffer.
+void set_viewport(VkCommandBuffer commands, VkExtent2D extent);
+
+}  // namespace backstep::client

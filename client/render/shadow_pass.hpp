@@ -1,0 +1,24 @@
+#pragma once
+
+#include "render/resources.hpp"
+
+namespace backstep::client {
+
+/// The sun's depth map, and the render pass that fills it and leaves it ready to be sampled.
+class ShadowPass {
+public:
+    ShadowPass(const Device& device, std::uint32_t size);
+
+    [[nodiscard]] VkRenderPass get() const { return pass_.get(); }
+    [[nodiscard]] VkDescriptorImageInfo descriptor() const;
+    void begin(VkCommandBuffer commands) const;
+
+private:
+    VkExtent2D extent_;
+    Image map_;
+    Sampler sampler_;
+    RenderPass pass_;
+    Framebuffer framebuffer_;
+};
+
+}  // namespace backstep::client

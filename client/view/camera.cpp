@@ -1,0 +1,188 @@
+#include "view/camera.hpp"
+
+#include <glm/ext/matrix_transform.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+#include "view/tick_pair.hpp"
+
+namespace backstep::client {
+namespace {
+
+using arena::ArenaView;
+using arena::BodyView;
+
+constexpr float kFieldOfViewRad = radians(58);
+constexpr float kNearMetres = 0.1F;
+constexpr float kMinDistanceMetres = 2.5F;
+constexpr float kMaxDistanceMetres = 250;
+/// Keeps the near plane's corners out of walls.
+constexpr float kClearanceMetres = 0.25F;
+/// Round scenery thinner than this, such as a goal post, hides too little to make the camera jump.
+constexpr float kThinRadiusMetres = 1;
+/// A subject that is this far from the focus has been teleported, and the camera cuts to it.
+constexpr float kCutMetres = 8;
+
+/// The share of a gap that closes in `elapsed_s`, the same at any frame rate.
+float ease(float elapsed_s, float time_constant_s) {
+    return 1 - std::exp(-elapsed_s / time_constant_s);
+}
+
+float yaw_towards(Vec3 offset) {
+    return std::atan2(offset.x, offset.z);
+}
+
+/// A ray, cut down plane by plane to the part that is inside a convex body.
+struct ClippedRay {
+    Vec3 origin;
+    Vec3 direction;
+    float enter = -1;
+    float leave = kMaxDistanceMetres;
+
+    void clip(Vec3 normal, float offset) {
+        const float outside = glm::dot(normal, origin) - offset;
+        const float approach = -glm::dot(normal, direction);
+        if (approach > 0) {
+            enter = std::max(enter, outside / approach);
+        } else if (approach < 0) {
+            leave = std::min(leave, outside / approach);
+        } else if (outside > 0) {
+            leave = -1;
+        }
+    }
+};
+
+/// How far the ray gets before `body`, grown by `margin_m`, stops it. Empty if it misses or starts inside.
+std::optional<float> cast(const ArenaView& view, const BodyView& body, Vec3 from, Vec3 direction,
+                          float margin_m) {
+    const Quat to_local = glm::conjugate(body.orientation);
+    ClippedRay ray{to_local * (from - body.position_m), to_local * direction};
+    if (body.shape == arena::ViewShape::hull) {
+        const std::vector<Vec3>& corners = view.hulls[body.hull].corners_m;
+        for (std::size_t i = 0; i + 2 < corners.size(); i += 3) {
+            const Vec3 normal = glm::cross(corners[i + 1] - corners[i], corners[i + 2] - corners[i]);
+            ray.clip(normal, glm::dot(normal, corners[i]) + margin_m * glm::length(normal));
+        }
+    } else {
+        if (body.shape != arena::ViewShape::box && body.size_m.x < kThinRadiusMetres) return {};
+        Vec3 half = body.size_m + margin_m;
+        if (body.shape == arena::ViewShape::capsule) half.y += body.size_m.x;
+        for (int axis = 0; axis < 3; ++axis) {
+            ray.clip(Mat3(1)[axis], half[axis]);
+            ray.clip(-Mat3(1)[axis], half[axis]);
+        }
+    }
+    if (ray.enter < 0 || ray.enter > ray.leave) return {};
+    return ray.enter;
+}
+
+float clear_distance_m(const ArenaView& view, Vec3 from, Vec3 direction, float limit_m) {
+    for (const BodyView& body : view.bodies) {
+        if (body.role != arena::Role::scenery || body.transparent) continue;
+        std::optional<float> hit = cast(view, body, from, direction, kClearanceMetres);
+        if (!hit) hit = cast(view, body, from, direction, 0);  // `from` may be within the clearance
+        if (hit) limit_m = std::min(limit_m, *hit);
+    }
+    return limit_m;
+}
+
+struct Sphere {
+    Vec3 centre_m{};
+    float radius_m = 0;
+};
+
+/// Where most of the loose bodies are. The mean distance, unlike the largest, forgives one that falls away.
+Sphere crowd_of(const ArenaView& view) {
+    Sphere crowd;
+    float count = 0;
+    const auto counts = [](const BodyView& body) {
+        return body.role != arena::Role::scenery && body.position_m.y > -20;
+    };
+    for (const BodyView& body : view.bodies) {
+        if (counts(body)) crowd.centre_m += (body.position_m - crowd.centre_m) / ++count;
+    }
+    for (const BodyView& body : view.bodies) {
+        if (counts(body)) crowd.radius_m += glm::distance(body.position_m, crowd.centre_m) / count;
+    }
+    return crowd;
+}
+
+/// Towards the other team's goal, or else towards what there is to knock over.
+float attacking_yaw_rad(const ArenaView& view, const BodyView& avatar) {
+    for (const arena::GoalView& goal : view.goals) {
+        if (goal.defending_team != avatar.team) return yaw_towards(goal.centre_m - avatar.position_m);
+    }
+    return yaw_towards(crowd_of(view).centre_m - avatar.position_m);
+}
+
+}  // namespace
+
+Vec3 Camera::forward() const {
+    const float level = std::cos(pitch_rad);
+    return {std::sin(yaw_rad) * level, -std::sin(pitch_rad), std::cos(yaw_rad) * level};
+}
+
+glm::mat4 Camera::world_to_clip(float aspect) const {
+    // The angle holds for the shorter side, so that a tall window does not become a keyhole.
+    const float focal = std::min(1.0F, aspect) / std::tan(kFieldOfViewRad / 2);
+    glm::mat4 projection(0);
+    projection[0][0] = focal / aspect;
+    projection[1][1] = -focal;
+    projection[2][3] = -1;
+    projection[3][2] = kNearMetres;
+    return projection * glm::lookAt(eye_m, eye_m + forward(), Vec3(0, 1, 0));
+}
+
+void FollowCamera::frame(Subject subject, float radius_m) {
+    subject_ = subject;
+    camera_.pitch_rad = radians(subject == Subject::avatar ? 17 : 23);
+    switch (subject) {
+        case Subject::avatar: wanted_distance_m_ = 9; break;
+        case Subject::ball: wanted_distance_m_ = 27; break;
+        case Subject::scene: wanted_distance_m_ = std::min(12 + 3 * radius_m, kMaxDistanceMetres); break;
+    }
+    distance_m_ = wanted_distance_m_;
+}
+
+void FollowCamera::update(const ArenaView& view, PlayerSlot self, const CameraInput& input, float elapsed_s) {
+    if (view.bodies.empty()) return;
+    const BodyView* avatar = find_avatar(view, self);
+    const BodyView* ball = find_ball(view);
+    const Subject subject = avatar != nullptr ? Subject::avatar
+                            : ball != nullptr ? Subject::ball
+                                              : Subject::scene;
+    const BodyView* followed = avatar != nullptr ? avatar : ball;
+    const Sphere target = followed != nullptr ? Sphere{followed->position_m, 0} : crowd_of(view);
+
+    // The focus is above the subject, so that the subject does not hide what lies ahead of it.
+    const Vec3 up(0, 1, 0);
+    const Vec3 focus_m = target.centre_m + up * clear_distance_m(view, target.centre_m, up, 1.3F);
+    const bool teleported = avatar != nullptr && glm::distance(focus_m, focus_m_) > kCutMetres;
+    if (subject != subject_ || teleported) {
+        if (subject != subject_) frame(subject, target.radius_m);
+        camera_.yaw_rad = avatar != nullptr ? attacking_yaw_rad(view, *avatar) : kPi;
+        focus_m_ = focus_m;
+    }
+    focus_m_ += (focus_m - focus_m_) * ease(elapsed_s, avatar != nullptr ? 0.06F : 0.5F);
+
+    if (input.face_ball && avatar != nullptr && ball != nullptr) {
+        const Vec3 offset = ball->position_m - avatar->position_m;
+        // Close to the ball its bearing swings wildly, so the camera turns less eagerly there.
+        const float eagerness = std::min(1.0F, std::hypot(offset.x, offset.z) / 8);
+        const float gap_rad = std::remainder(yaw_towards(offset) - camera_.yaw_rad, 2 * kPi);
+        camera_.yaw_rad += gap_rad * ease(elapsed_s * eagerness, 0.35F);
+    }
+    camera_.yaw_rad = std::remainder(camera_.yaw_rad - input.turn_rad.x, 2 * kPi);
+    camera_.pitch_rad = std::clamp(camera_.pitch_rad + input.turn_rad.y, radians(-10), radians(85));
+    wanted_distance_m_ = std::clamp(wanted_distance_m_ * std::pow(0.88F, input.zoom_steps),
+                                    kMinDistanceMetres, kMaxDistanceMetres);
+
+    // It comes in at once, because one frame inside a wall is a flash, and backs out gently.
+    const Vec3 back = -camera_.forward();
+    distance_m_ += (wanted_distance_m_ - distance_m_) * ease(elapsed_s, 0.2F);
+    distance_m_ = clear_distance_m(view, focus_m_, back, distance_m_);
+    camera_.eye_m = focus_m_ + back * distance_m_;
+}
+
+}  // namespace backstep::client

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <glm/mat4x4.hpp>
+
+#include <optional>
+
+#include "arena/view.hpp"
+
+namespace backstep::client {
+
+struct Camera {
+    Vec3 eye_m{0, 5, 0};
+    float yaw_rad = 0;    ///< It looks along (sin, 0, cos) of this angle,
+    float pitch_rad = 0;  ///< and down by this one.
+
+    [[nodiscard]] Vec3 forward() const;
+    /// To Vulkan's clip space, with depth 1 at the near plane and 0 at infinity, where floats are densest.
+    [[nodiscard]] glm::mat4 world_to_clip(float aspect) const;
+};
+
+/// What the player did to the camera during one frame.
+struct CameraInput {
+    Vec2 turn_rad{};       ///< To the right, and downwards.
+    float zoom_steps = 0;  ///< Towards the subject.
+    bool face_ball = false;
+};
+
+/// Orbits the player's avatar, and comes closer when opaque scenery is in the way. For someone without an
+/// avatar it watches the ball, or else all that can move, from the side.
+class FollowCamera {
+public:
+    void update(const arena::ArenaView& view, PlayerSlot self, const CameraInput& input, float elapsed_s);
+    [[nodiscard]] const Camera& camera() const { return camera_; }
+
+private:
+    enum class Subject : std::uint8_t { avatar, ball, scene };
+
+    void frame(Subject subject, float radius_m);
+
+    Camera camera_;
+    std::optional<Subject> subject_;
+    Vec3 focus_m_{};
+    float wanted_distance_m_ = 0;
+    float distance_m_ = 0;
+};
+
+}  // namespace backstep::client

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+namespace backstep::client {
+
+struct TeamLook {
+    const char* name;
+    std::uint32_t colour;  ///< 0xRRGGBB in sRGB.
+};
+
+inline const TeamLook& team_look(std::uint8_t team) {
+    static constexpr std::array<TeamLook, 3> kLooks{
+        {{"Blue", 0x2F7DF6}, {"Orange", 0xF6762F}, {"", 0xC8CDD6}}};
+    return kLooks[team < 2 ? team : 2];
+}
+
+}  // namespace backstep::client

@@ -1,0 +1,135 @@
+#include "window.hpp"
+
+#include <GLFW/glfw3.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "render/instance.hpp"
+
+namespace backstep::client {
+namespace {
+
+static_assert(GLFW_MOUSE_BUTTON_LAST < GLFW_KEY_SPACE, "buttons and keys share one range of numbers");
+
+std::string glfw_reason() {
+    const char* description = nullptr;
+    glfwGetError(&description);
+    return description != nullptr ? description : "no reason given";
+}
+
+}  // namespace
+
+Window::Library::Library() {
+    if (glfwInit() == GLFW_FALSE) {
+        throw std::runtime_error("cannot open a display (" + glfw_reason() +
+                                 "); 'backstep bot' plays without one");
+    }
+}
+
+Window::Library::~Library() {
+    glfwTerminate();
+}
+
+Window::Window(const std::string& title, int width, int height) : window_(nullptr, glfwDestroyWindow) {
+    glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
+    glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+    glfwWindowHintString(GLFW_X11_CLASS_NAME, "Backstep");
+    window_.reset(glfwCreateWindow(width, height, title.c_str(), nullptr, nullptr));
+    if (!window_) throw std::runtime_error("cannot open a window (" + glfw_reason() + ")");
+
+    glfwSetWindowUserPointer(get(), this);
+    glfwSetKeyCallback(get(),
+                       [](GLFWwindow* window, int key, int /*scancode*/, int action, int /*modifiers*/) {
+                           if (action == GLFW_PRESS) of(window).pressed_.push_back(key);
+                       });
+    glfwSetMouseButtonCallback(get(), [](GLFWwindow* window, int button, int action, int /*modifiers*/) {
+        if (action == GLFW_PRESS) of(window).pressed_.push_back(button);
+    });
+    glfwSetScrollCallback(get(), [](GLFWwindow* window, double /*across*/, double steps) {
+        of(window).wheel_steps_ += static_cast<float>(steps);
+    });
+}
+
+Window& Window::of(GLFWwindow* window) {
+    return *static_cast<Window*>(glfwGetWindowUserPointer(window));
+}
+
+std::vector<const char*> Window::vulkan_extensions() const {
+    std::uint32_t count = 0;
+    const char** names = glfwGetRequiredInstanceExtensions(&count);
+    if (names == nullptr) throw std::runtime_error(kNoDriverMessage);
+    return {names, names + count};
+}
+
+Surface Window::make_surface(VkInstance instance) const {
+    Surface surface;
+    check(glfwCreateWindowSurface(instance, get(), nullptr, surface.put(instance)), "draw into a window");
+    return surface;
+}
+
+void Window::show() {
+    glfwShowWindow(get());
+}
+
+VkExtent2D Window::size_in_pixels() const {
+    int width = 0;
+    int height = 0;
+    glfwGetFramebufferSize(get(), &width, &height);
+    return {static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)};
+}
+
+float Window::text_scale() const {
+    float scale = 1;
+    int width = 0;
+    glfwGetWindowContentScale(get(), &scale, nullptr);
+    glfwGetWindowSize(get(), &width, nullptr);
+    // Wayland scales the window's coordinates itself, and X11 does not.
+    scale *= static_cast<float>(width) / static_cast<float>(std::max(size_in_pixels().width, 1U));
+    return std::clamp(scale, 1.0F, 3.0F);
+}
+
+bool Window::minimized() const {
+    return glfwGetWindowAttrib(get(), GLFW_ICONIFIED) == GLFW_TRUE;
+}
+
+bool Window::close_requested() const {
+    return glfwWindowShouldClose(get()) == GLFW_TRUE;
+}
+
+void Window::poll(Micros patience) {
+    pressed_.clear();
+    wheel_steps_ = 0;
+    if (patience > 0) {
+        glfwWaitEventsTimeout(static_cast<double>(patience) / kSecond);
+    } else {
+        glfwPollEvents();
+    }
+    const Vec2 before = std::exchange(pointer_, pointer());
+    motion_ = pointer_ - before;
+}
+
+int Window::presses(int key_or_button) const {
+    return static_cast<int>(std::count(pressed_.begin(), pressed_.end(), key_or_button));
+}
+
+bool Window::held(int key_or_button) const {
+    const int state = key_or_button <= GLFW_MOUSE_BUTTON_LAST ? glfwGetMouseButton(get(), key_or_button)
+                                                              : glfwGetKey(get(), key_or_button);
+    return state == GLFW_PRESS || presses(key_or_button) > 0;
+}
+
+void Window::capture_mouse(bool captured) {
+    if (std::exchange(captured_, captured) == captured) return;
+    glfwSetInputMode(get(), GLFW_CURSOR, captured ? GLFW_CURSOR_DISABLED : GLFW_CURSOR_NORMAL);
+    pointer_ = pointer();  // It jumps, which is not the player turning.
+}
+
+Vec2 Window::pointer() const {
+    double x = 0;
+    double y = 0;
+    glfwGetCursorPos(get(), &x, &y);
+    return {x, y};
+}
+
+}  // namespace backstep::client

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "base/math.hpp"
+#include "base/time.hpp"
+#include "render/handle.hpp"
+
+struct GLFWwindow;
+
+namespace backstep::client {
+
+/// The program's one window, with its keyboard and mouse. Keys and buttons go by GLFW's numbers.
+class Window {
+public:
+    /// Throws a one-line reason if there is no display.
+    Window(const std::string& title, int width, int height);
+    Window(const Window&) = delete;
+    Window& operator=(const Window&) = delete;
+
+    [[nodiscard]] GLFWwindow* get() const { return window_.get(); }
+    /// Throws if there is no Vulkan driver.
+    [[nodiscard]] std::vector<const char*> vulkan_extensions() const;
+    [[nodiscard]] Surface make_surface(VkInstance instance) const;
+    /// It starts hidden, so that nothing flashes up when the renderer cannot start.
+    void show();
+
+    [[nodiscard]] VkExtent2D size_in_pixels() const;
+    /// How much larger than on an ordinary screen text should be, in the window's own coordinates.
+    [[nodiscard]] float text_scale() const;
+    [[nodiscard]] bool minimized() const;
+    [[nodiscard]] bool close_requested() const;
+
+    /// Takes the events since the last call; if there are none, it waits up to `patience` for one.
+    void poll(Micros patience = 0);
+    /// How often a key or mouse button went down during those events.
+    [[nodiscard]] int presses(int key_or_button) const;
+    /// Whether it is down, or was for a moment during those events.
+    [[nodiscard]] bool held(int key_or_button) const;
+    [[nodiscard]] Vec2 mouse_motion() const { return motion_; }
+    [[nodiscard]] float wheel_steps() const { return wheel_steps_; }
+
+    /// A captured mouse has no pointer, and moves without limit.
+    void capture_mouse(bool captured);
+    [[nodiscard]] bool mouse_captured() const { return captured_; }
+
+private:
+    struct Library {
+        Library();
+        ~Library();
+        Library(const Library&) = delete;
+        Library& operator=(const Library&) = delete;
+    };
+
+    static Window& of(GLFWwindow* window);
+    [[nodiscard]] Vec2 pointer() const;
+
+    Library library_;
+    std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)> window_;
+    std::vector<int> pressed_;
+    Vec2 pointer_{};
+    Vec2 motion_{};
+    float wheel_steps_ = 0;
+    bool captured_ = false;
+};
+
+}  // namespace backstep::client

@@ -1,0 +1,21 @@
+# Compiles each shader to SPIR-V and embeds it: "shaders.hpp" declares NAME.vert as shaders::NAME_vert.
+set(shaders
+    backdrop.frag backdrop.vert clear.vert flat.frag flat.vert glass.frag goal.frag ground.frag ground.vert
+    round.frag round.vert shadow.vert)
+find_program(GLSLC glslc REQUIRED)
+
+set(header "#pragma once\n#include <cstdint>\nnamespace backstep::client::shaders {\n")
+foreach(shader IN LISTS shaders)
+    set(output "${CMAKE_CURRENT_BINARY_DIR}/${shader}.inc")
+    # Without -O, which drops unused inputs and so makes the validation layers warn about the shared layout.
+    add_custom_command(OUTPUT "${output}"
+        COMMAND "${GLSLC}" -Werror -mfmt=c -MD -MF "${output}.d" -o "${output}" "${CMAKE_CURRENT_SOURCE_DIR}/${shader}"
+        DEPENDS "${shader}" DEPFILE "${output}.d" COMMENT "Compiling shader ${shader}" VERBATIM)
+    list(APPEND outputs "${output}")
+    string(MAKE_C_IDENTIFIER "${shader}" name)
+    string(APPEND header "inline constexpr std::uint32_t ${name}[] =\n#include \"${shader}.inc\"\n;\n")
+endforeach()
+file(CONFIGURE OUTPUT shaders.hpp CONTENT "${header}}\n")
+
+add_library(backstep_shaders INTERFACE ${outputs})
+target_include_directories(backstep_shaders SYSTEM INTERFACE "${CMAKE_CURRENT_BINARY_DIR}")
