@@ -13,7 +13,8 @@ struct ManifoldPoint {
 /// In the frame of shape a.
 struct Manifold {
     Vec3 normal;  ///< Unit, from a to b.
-    /// The width of the gap along the normal, or minus the overlap: never more than the shapes' distance.
+    /// The gap along the normal or a direction close to it, or minus the overlap: never more than the
+    /// distance.
     float separation_m;
     /// Zero if the shapes would only brush past each other along the normal; see `graze_depth_m`.
     std::uint32_t count;

@@ -161,7 +161,7 @@ bool collide_boxes(Vec3 half_a, Vec3 half_b, const Pose& b_in_a, float margin_m,
     const PlacedBox& incident = on_b ? a : b;
     out.normal = {};
     out.normal[face] = sign_of(incident.centre[face]);
-    out.separation_m = gaps[face];
+    out.separation_m = edges.axis_a < 0 ? gaps[face] : edges.gap;
     const Vec3 face_normal = on_b ? b.axes[face] * -out.normal[face] : out.normal;
     const bool face_like = edges.axis_a < 0 || glm::dot(edges.normal, face_normal) > kFaceLikeCosine;
     const bool grazing = std::max(gaps[(face + 1) % 3], gaps[(face + 2) % 3]) > -graze_m;

@@ -24,6 +24,15 @@ void add_round_point(Vec3 core, float radius, float separation_m, Manifold& out)
     out.add(core - out.normal * (radius + 0.5F * separation_m), separation_m);
 }
 
+/// Likewise for the end of a stretch, which faces its own nearest point on a's core or surface.
+void add_end_point(Vec3 core, float radius, Vec3 nearest, float radius_a, float margin_m, Manifold& out) {
+    const float distance = glm::length(core - nearest);
+    const float separation_m = distance - radius - radius_a;
+    if (separation_m > margin_m) return;
+    const Vec3 direction = distance > kCoincidentM ? (core - nearest) / distance : out.normal;
+    out.add(core - direction * (radius + 0.5F * separation_m), separation_m);
+}
+
 /// A stretch of a segment.
 struct Interval {
     float from;
@@ -85,7 +94,8 @@ bool add_face_points(Vec3 half, const Segment& segment, float radius, int axis, 
     for (const float along : {over.from, over.to}) {
         const Vec3 core = segment.at(along);
         const float separation_m = sign * core[axis] - half[axis] - radius;
-        if (separation_m <= margin_m) add_round_point(core, radius, separation_m, out);
+        if (separation_m > margin_m) continue;
+        out.add(core - unit_axis(axis, sign) * (radius + 0.5F * separation_m), separation_m);
     }
     return out.count != 0;
 }
@@ -96,8 +106,7 @@ void add_edge_points(Vec3 half, const Segment& segment, float radius, int axis, 
     for (const float end : {-half[axis], half[axis]}) {
         const float along = (end - segment.centre_m[axis]) / segment.axis[axis];
         const Vec3 core = segment.at(std::clamp(along, -segment.half_length_m, segment.half_length_m));
-        const float separation_m = glm::length(core - clamp_to_box(core, half)) - radius;
-        if (separation_m <= margin_m) add_round_point(core, radius, separation_m, out);
+        add_end_point(core, radius, clamp_to_box(core, half), 0, margin_m, out);
     }
 }
 
@@ -181,11 +190,9 @@ bool collide_capsules(const Segment& a, float radius_a, const Segment& b, float 
         const float from = b.nearest(a.at(-a.half_length_m));
         const float to = b.nearest(a.at(a.half_length_m));
         for (const float along : {from, to}) {
+            if (std::fabs(to - from) <= 0.01F * radius_b) break;
             const Vec3 core = b.at(along);
-            const float separation_m = glm::length(core - a.at(a.nearest(core))) - radius_a - radius_b;
-            if (std::fabs(to - from) > 0.01F * radius_b && separation_m <= margin_m) {
-                add_round_point(core, radius_b, separation_m, out);
-            }
+            add_end_point(core, radius_b, a.at(a.nearest(core)), radius_a, margin_m, out);
         }
     }
     add_nearest_point(core_b, radius_b, out);

@@ -103,6 +103,7 @@ void JointSolver::build_rows(const SolverContext& context) {
         }
     }
     factor();
+    if (row_count_ > locked_rows_) free_axis_row();
 }
 
 void JointSolver::factor() {
@@ -121,6 +122,24 @@ void JointSolver::factor() {
             factors_[i][j] = j < i ? rest * factors_[j][j] : 1 / std::max(rest, 1e-6 * entry);
         }
     }
+}
+
+/// Adds to the row about a hinge's axis so much of each locked row that it no longer affects them, nor they
+/// it. It then stands for the swing of the whole hinge, and not for the turn of a body about its own centre.
+void JointSolver::free_axis_row() {
+    Column shares{};
+    shares[locked_rows_] = 1;
+    for (std::size_t i = locked_rows_; i-- > 0;) {
+        for (std::size_t j = i + 1; j < row_count_; ++j) shares[i] -= factors_[j][i] * shares[j];
+    }
+    Row& axis = rows_[locked_rows_];
+    for (Vec3 Row::*part : {&Row::linear, &Row::arm_a, &Row::arm_b, &Row::spin_a, &Row::spin_b}) {
+        glm::dvec3 sum(0);
+        for (std::size_t i = 0; i < row_count_; ++i) sum += glm::dvec3(rows_[i].*part) * shares[i];
+        axis.*part = Vec3(sum);
+    }
+    for (std::size_t i = 0; i < locked_rows_; ++i)
+        axis.error += static_cast<float>(shares[i] * rows_[i].error);
 }
 
 JointSolver::Column JointSolver::solve_locked(Column right_side) const {
@@ -168,7 +187,7 @@ void JointSolver::warm_start(const SolverContext& context) {
     apply(impulses, context);
 }
 
-/// The impulse about a hinge's axis, given its speed once the locked rows are satisfied.
+/// The impulse about a hinge's axis, given its speed.
 float JointSolver::solve_axis(float speed, const SolverContext& context, const Softness& softness) {
     const auto mass = static_cast<float>(factors_[locked_rows_][locked_rows_]);
     const float most = joint_->max_motor_torque * context.substep_s;
@@ -201,19 +220,11 @@ void JointSolver::solve(const SolverContext& context, const Softness& softness) 
     Column change = solve_locked(wanted);
     for (std::size_t i = 0; i < locked_rows_; ++i) change[i] -= softness.impulse_scale * impulses_[i];
 
+    for (std::size_t i = 0; i < locked_rows_; ++i) impulses_[i] += static_cast<float>(change[i]);
     if (row_count_ > locked_rows_) {
-        apply(change, context);
-        for (std::size_t i = 0; i < locked_rows_; ++i) impulses_[i] += static_cast<float>(change[i]);
-        // With the impulse about the axis go those that leave the locked rows' speeds as they are.
-        change = {};
         change[locked_rows_] = solve_axis(speed_of(rows_[locked_rows_], context), context, softness);
-        if (change[locked_rows_] == 0) return;
-        for (std::size_t i = locked_rows_; i-- > 0;) {
-            for (std::size_t j = i + 1; j < row_count_; ++j) change[i] -= factors_[j][i] * change[j];
-        }
     }
     apply(change, context);
-    for (std::size_t i = 0; i < locked_rows_; ++i) impulses_[i] += static_cast<float>(change[i]);
 }
 
 /// The spring's force is explicit, so that it loses no energy, unless it is too stiff for the substep.

@@ -42,6 +42,7 @@ private:
 
     void build_rows(const SolverContext& context);
     void factor();
+    void free_axis_row();
     [[nodiscard]] Column solve_locked(Column right_side) const;
     [[nodiscard]] float speed_of(const Row& row, const SolverContext& context) const;
     void apply(const Column& impulses, const SolverContext& context) const;

@@ -59,6 +59,23 @@ struct Approach {
         }
         return true;
     }
+
+    /// A ball that rolls towards the next tile of a floor meets that tile's edge, whose slanted normal would
+    /// throw it up. If the face beyond the edge is level with its path, this gives the contact with that.
+    void look_past_edge(Manifold& manifold) {
+        const float distance_m = glm::length(travel_m);
+        const float closing_m = -glm::dot(travel_m, manifold.normal);
+        if (closing_m <= 0.001F * distance_m || closing_m >= 0.3F * distance_m) return;
+        const float ahead =
+            std::min(2 * (manifold.separation_m + graze_m) / closing_m, 3 + 10 * graze_m / distance_m);
+        if (!(ahead > 0)) return;
+        const Pose beyond{pose.position_m + travel_m * ahead, pose.orientation};
+        Manifold level;
+        if (!collide(other, owner, beyond, slack_m, level) || level.separation_m < -graze_m) return;
+        if (std::fabs(glm::dot(travel_m, level.normal)) > 0.25F * closing_m) return;
+        pose = beyond;
+        manifold = level;
+    }
 };
 
 Vec3 centroid(const Contact& contact) {
@@ -114,7 +131,9 @@ bool NarrowPhase::find(const CachedBody& owner, const CachedBody& other, const C
                       sensor ? 0 : speculative_m_ + turn_m,
                       graze_depth_m(inner_radius_m)};
     Manifold manifold;
-    if (!approach.meet(manifold) || !is_unit(manifold.normal)) return false;
+    if (!approach.meet(manifold)) return false;
+    if (!other.dynamic() && !sensor && !owner.shape.is_polyhedron()) approach.look_past_edge(manifold);
+    if (!is_unit(manifold.normal)) return false;
     if (sensor ? manifold.separation_m >= kArrivedM : manifold.count == 0) return false;
 
     out = {};

@@ -81,7 +81,7 @@ void Settler::move(CachedBody& body, const Solver& solver, StepReport& report) c
     const float radius_m = body.properties.outer_radius_m;
     const float speed = glm::length(motion.velocity) + glm::length(motion.angular_velocity) * radius_m;
     float fastest = std::max(speed, glm::length(solved.moved_m) / tick_s_);
-    if (!within(motion.position_m, -kWorldExtentM, kWorldExtentM)) {
+    if (const Vec3 out_m = absolute(motion.position_m); out_m[largest_axis(out_m)] >= kWorldExtentM) {
         motion.position_m = lowest(highest(motion.position_m, Vec3(-kWorldExtentM)), Vec3(kWorldExtentM));
         stop(motion);
         fastest = 0;

@@ -9,6 +9,13 @@ namespace backstep::physics::testing {
 
 inline constexpr BodyId kGround = 0;
 
+/// Each component is from -size to size.
+inline Vec3 random_vector(Random& random, float size) {
+    Vec3 v;
+    for (int axis = 0; axis < 3; ++axis) v[axis] = size * random.between(-1, 1);
+    return v;
+}
+
 inline BodyDef box(Vec3 position_m, Vec3 half_extents_m = Vec3(0.5F)) {
     return {.half_extents_m = half_extents_m, .position_m = position_m};
 }

@@ -1,0 +1,88 @@
+// Seeded scenes that use every feature, and seeded changes to them from tick to tick.
+#pragma once
+
+#include "physics/scenes.hpp"
+
+namespace backstep::physics::testing {
+
+/// Its bodies and joints have ids `first + i * stride` for i below kSlots, so that two can share pages.
+struct RandomScene {
+    static constexpr std::uint32_t kSlots = 60;
+
+    std::uint64_t seed = 0;
+    Vec3 origin_m{};
+    std::uint32_t first = 0;
+    std::uint32_t stride = 1;
+
+    [[nodiscard]] BodyId id(std::uint32_t slot) const { return first + slot * stride; }
+
+    [[nodiscard]] BodyDef random_body(Random& random) const {
+        // Three heaps, so that islands sleep and wake apart from each other.
+        Vec3 at = origin_m + random_vector(random, 1.5F);
+        at += Vec3(8.0F * static_cast<float>(random.below(3)) - 8, 2, 0);
+        const Vec3 size = Vec3(0.4F) + random_vector(random, 0.25F);
+        const std::uint32_t kind = random.below(4);
+        BodyDef def = kind < 2 ? box(at, size) : kind == 2 ? sphere(at, size.x) : capsule(at, size.x, size.y);
+        if (random.chance(0.7F)) def = turned(def, random_vector(random, 180));
+        if (random.chance(0.3F)) def.velocity = random_vector(random, random.chance(0.2F) ? 60 : 3);
+        if (random.chance(0.3F)) def.angular_velocity = random_vector(random, 4);
+        if (random.chance(0.2F)) def.restitution = random.unit();
+        if (random.chance(0.1F)) def.layers = 2;
+        if (random.chance(0.1F)) def.collides_with = 1;
+        def.friction = random.unit();
+        def.linear_damping = def.angular_damping = 3 * random.unit();
+        def.asleep = random.chance(0.3F);
+        if (random.chance(0.12F)) {
+            def.type = random.chance(0.5F) ? BodyType::fixed : BodyType::kinematic;
+            def.sensor = random.chance(0.4F);
+        }
+        return def;
+    }
+
+    void join_at_random(World& world, Random& random) const {
+        const JointId joint = id(random.below(kSlots));
+        JointDef def;
+        def.type = static_cast<JointType>(random.below(4));
+        def.a = id(1 + random.below(kSlots - 1));
+        def.b = id(1 + random.below(kSlots - 1));
+        def.axis = random_vector(random, 1);
+        def.limited = random.chance(0.5F);
+        def.lower_rad = -random.unit();
+        def.upper_rad = random.unit();
+        def.max_motor_torque = random.chance(0.3F) ? 500 : 0;
+        def.motor_speed = random.chance(0.5F) ? 1 : 0;
+        def.spring_hz = random.chance(0.5F) ? 3 : 0;
+        def.spring_damping_ratio = 0.5F;
+        if (world.find_problem(def)) return;
+        def.anchor_m = world.motion(def.a).position_m;
+        def.anchor_b_m = world.motion(def.b).position_m;
+        if (glm::length(def.anchor_m - def.anchor_b_m) > 3) return;
+        world.remove_joint(joint);
+        world.add_joint(joint, def);
+    }
+
+    void build(World& world) const {
+        Random random(seed);
+        world.add_body(id(0), fixed(box(origin_m - Vec3(0, 1, 0), {100, 1, 100})));
+        for (std::uint32_t slot = 1; slot < kSlots * 3 / 4; ++slot)
+            world.add_body(id(slot), random_body(random));
+        for (int attempt = 0; attempt < 40; ++attempt) join_at_random(world, random);
+    }
+
+    /// What a game might do before a step. Another `guess` makes other changes, as a misprediction does.
+    void meddle(World& world, std::uint64_t guess = 0) const {
+        Random random(seed, world.tick(), guess);
+        if (!random.chance(guess == 0 ? 0.08F : 0.7F)) return;
+        const BodyId body = id(1 + random.below(kSlots - 1));
+        const std::uint32_t action = world.has_body(body) ? random.below(6) : 0;
+        const Vec3 push = random_vector(random, 3);
+        if (action <= 1) world.remove_body(body);
+        if (action == 0) world.add_body(body, random_body(random));
+        if (action == 2) world.set_velocity(body, random.chance(0.5F) ? push : Vec3(0));
+        if (action == 3) world.teleport(body, random_body(random).position_m, kNoRotation);
+        if (action == 4) world.apply_impulse_at(body, push * 200.0F, world.motion(body).position_m + 0.1F);
+        if (action == 5) join_at_random(world, random);
+    }
+};
+
+}  // namespace backstep::physics::testing
