@@ -1,0 +1,3 @@
+backstep_test(netcode
+    SOURCES tally_game.cpp virtual_match.cpp match_test.cpp repair_test.cpp wire_test.cpp
+    LIBRARIES backstep::netcode backstep::arena)

@@ -68,8 +68,10 @@ void TimeSync::estimate() {
         highest = std::max(highest, sample);
     }
     const bool opening = sample_count_ < static_cast<std::size_t>(tick_rate_);
-    const Micros margin = std::clamp(second - typical_offset_, opening ? kOpeningMargin : 0, kMaxMargin);
-    wanted_offset_ = typical_offset_ + margin + kSafety;
+    // Even on a steady link, what we know is a round trip old, and the two clocks may have drifted since.
+    const Micros least_margin = std::max(opening ? kOpeningMargin : 0, rtt_ / 64);
+    wanted_offset_ =
+        typical_offset_ + std::min(std::max(second - typical_offset_, least_margin), kMaxMargin) + kSafety;
 }
 
 void TimeSync::steer(Micros now) {

@@ -1,0 +1,90 @@
+// Each mistake gets one clear line on standard error, and the right exit status.
+#include <gmock/gmock.h>
+
+#include "runtime/descriptor.hpp"
+#include "support/process.hpp"
+
+namespace backstep::testing {
+namespace {
+
+using ::testing::HasSubstr;
+
+void expect_one_line(std::vector<std::string> command, int status, const std::string& words) {
+    SCOPED_TRACE(::testing::PrintToString(command));
+    if (command[0] == "backstep-server") command.insert(command.begin() + 1, {"--bind", "127.0.0.1"});
+    command[0] = program(command[0]);
+    Process process(command);
+    EXPECT_EQ(process.wait(), status);
+    const std::string message = process.err();
+    EXPECT_THAT(message, HasSubstr(words));
+    EXPECT_EQ(std::ranges::count(message, '\n'), 1) << message;
+    EXPECT_EQ(process.out(), "");
+}
+
+TEST(BadInput, WrongOptions) {
+    expect_one_line({"backstep-server", "--frobnicate"}, 2, "--frobnicate");
+    expect_one_line({"backstep-server", "--tick-rate", "5"}, 2, "from 15 to 240");
+    expect_one_line({"backstep-server", "--seed", "-1"}, 2, "--seed");
+    expect_one_line({"backstep-server", "--bots", "17"}, 2, "--max-players");
+    expect_one_line({"backstep"}, 2, "command");
+    expect_one_line({"backstep", "dance"}, 2, "dance");
+    expect_one_line({"backstep", "bot"}, 2, "address");
+    expect_one_line({"backstep", "bot", "127.0.0.1:99999"}, 2, "HOST:PORT");
+    expect_one_line({"backstep", "bot", "127.0.0.1", "--loss", "nan"}, 2, "--loss");
+}
+
+TEST(BadInput, MissingOrMalformedFiles) {
+    const TempDir dir;
+    const std::string scene = dir.write("scene.toml", "[[body]]\nshape = \"sphere\"\nradius = -1\n");
+    expect_one_line({"backstep-server", "--scene", dir.file("none.toml")}, 2, "none.toml");
+    expect_one_line({"backstep-server", "--scene", scene}, 2, "scene.toml:3: radius");
+    expect_one_line({"backstep-server", "--port", "0", "--summary", dir.file("no/such.json")}, 2,
+                    "no/such.json");
+    expect_one_line({"backstep", "explain", dir.file("none.desync")}, 2, "none.desync");
+    expect_one_line({"backstep", "explain", scene}, 2, "not a desync report");
+}
+
+TEST(BadInput, APortInUse) {
+    const runtime::UdpSocket squatter(runtime::Address::loopback());
+    expect_one_line({"backstep-server", "--port", std::to_string(squatter.address().port)}, 1, "in use");
+}
+
+TEST(BadInput, AHostThatDoesNotAnswer) {
+    const runtime::UdpSocket silent(runtime::Address::loopback());
+    expect_one_line({"backstep", "bot", silent.address().str()}, 1,
+                    "no answer from " + silent.address().str());
+}
+
+TEST(BadInput, AClientFindsAServerThatStartsAfterIt) {
+    std::optional<runtime::UdpSocket> placeholder(runtime::Address::loopback());
+    const runtime::Address address = placeholder->address();
+    Process bot({program("backstep"), "bot", address.str(), "--duration", "0.5"});
+    std::array<std::byte, 100> call{};
+    ASSERT_TRUE(eventually([&] { return placeholder->receive(call).has_value(); }));
+    placeholder.reset();
+
+    const Process server(
+        {program("backstep-server"), "--bind", "127.0.0.1", "--port", std::to_string(address.port)});
+    EXPECT_EQ(bot.wait(), 0) << bot.err();
+}
+
+TEST(Help, EveryCommandHasExamplesAndAVersion) {
+    for (std::vector<std::string> command : std::vector<std::vector<std::string>>{{"backstep-server"},
+                                                                                  {"backstep"},
+                                                                                  {"backstep", "bot"},
+                                                                                  {"backstep", "explain"},
+                                                                                  {"backstep", "run"}}) {
+        command[0] = program(command[0]);
+        for (const auto& [flag, words] :
+             {std::pair{"--help", "Examples:"}, std::pair{"--version", "backstep"}}) {
+            command.emplace_back(flag);
+            Process process(command);
+            EXPECT_EQ(process.wait(), 0);
+            EXPECT_THAT(process.out(), HasSubstr(words));
+            command.pop_back();
+        }
+    }
+}
+
+}  // namespace
+}  // namespace backstep::testing

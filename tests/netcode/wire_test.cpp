@@ -1,0 +1,169 @@
+// Encodings, and what happens to bytes that are not one.
+#include <gmock/gmock.h>
+
+#include "base/error.hpp"
+#include "netcode/text.hpp"
+#include "virtual_match.hpp"
+
+namespace backstep::netcode {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+
+Bytes random_bytes(Random& random) {
+    Bytes bytes(random.below(random.chance(0.5F) ? 24 : 1300));
+    for (std::byte& byte : bytes) byte = static_cast<std::byte>(random.bits());
+    if (!bytes.empty()) bytes[0] &= std::byte{7};
+    return bytes;
+}
+
+TEST(InputCodec, RoundTripsJoinsLeavesAndPresses) {
+    Random random(3);
+    const InputCodec codec(kMaxHeldBytes);
+    TickInputs before;
+    for (int tick = 0; tick < 2000; ++tick) {
+        TickInputs inputs;
+        for_each_slot(random.chance(0.1F) ? random.bits() : before.present, [&](PlayerSlot slot) {
+            Input input{.held = before.players[slot].held};
+            if (random.chance(0.3F))
+                input.held[random.below(kMaxHeldBytes)] = static_cast<std::uint8_t>(random.bits());
+            if (random.chance(0.2F)) input.pressed = static_cast<std::uint16_t>(1U << random.below(16));
+            inputs.set(slot, input);
+        });
+        BitWriter writer;
+        codec.write(writer, before, inputs);
+        BitReader reader(writer.bytes());
+        codec.read(reader, before);
+        ASSERT_TRUE(reader.finished());
+        ASSERT_TRUE(before == inputs) << tick;
+    }
+}
+
+TEST(Headers, TheLongestOnesFitTheirAllowance) {
+    constexpr Tick kFar = Tick{1} << 40;
+    BitWriter client;
+    write(client, ClientHeader{.received_through = kFar, .adopted = true, .count = 255});
+    EXPECT_LE(client.size_bits(), kMaxHeaderBits);
+    BitWriter server;
+    write(server,
+          ServerHeader{
+              .tick = kFar, .arrival = Arrival{1, 7, Arrival::kMaxWait}, .input_ack = 0, .count = 255});
+    EXPECT_LE(server.size_bits(), kMaxHeaderBits);
+}
+
+TEST(Messages, AreRejectedWhenCutShortPaddedOrOutOfRange) {
+    const SnapshotBegin begin{
+        .epoch = 1, .tick = 9, .first_bad_tick = 5, .raw_bytes = 9, .compressed_bytes = 9};
+    Bytes bytes = encode(begin);
+    EXPECT_EQ(std::get<SnapshotBegin>(decode_server_message(bytes).value()).first_bad_tick, 5);
+    for (std::size_t size = 0; size < bytes.size(); ++size)
+        EXPECT_FALSE(decode_server_message(ByteView(bytes).first(size)));
+    bytes.emplace_back();
+    EXPECT_FALSE(decode_server_message(bytes));
+
+    EXPECT_FALSE(decode_server_message(encode(Welcome{.tick_rate = 0})));
+    EXPECT_FALSE(decode_server_message(encode(Welcome{.tick_rate = 60, .slot = 64})));
+    EXPECT_FALSE(decode_server_message(encode(Welcome{.tick_rate = 60, .tick = -1})));
+    EXPECT_FALSE(decode_server_message(encode(RosterEntry{200, "x"})));
+    EXPECT_FALSE(decode_server_message(encode(HashRequest{1, 1'000'000})));
+    EXPECT_FALSE(
+        decode_server_message(encode(SnapshotBegin{.epoch = 1, .raw_bytes = ~0U, .compressed_bytes = 1})));
+}
+
+TEST(Snapshot, MustDecompressToExactlyTheAnnouncedSize) {
+    const Bytes compressed = compress(Bytes(1'000'000));
+    EXPECT_EQ(decompress(compressed, 1'000'000).size(), 1'000'000U);
+    EXPECT_THROW(decompress(compressed, 1000), DecodeError);
+    EXPECT_THROW(decompress(compressed, 2'000'000), DecodeError);
+}
+
+TEST(Text, KeepsAccentsAndReplacesWhatATerminalWouldObey) {
+    EXPECT_EQ(clean_name("Zoë 李 🙂 %s"), "Zoë 李 🙂 %s");
+    EXPECT_EQ(clean_name("a\n\x1b[2J\xc2\x9b"), "a??[2J?");
+    EXPECT_EQ(clean_name("\xff\xc0\xaf\xed\xa0\x80\xe2\x82"), "????????");
+    EXPECT_EQ(clean_text("ééé", 5), "éé");
+}
+
+TEST(BadPackets, FromAStrangerOrAPlayerAreCountedAndDisturbNobody) {
+    VirtualMatch match;
+    Seat& honest = match.join();
+    Seat& faulty = match.join();
+    match.run_for(kSecond);
+    Random random(9);
+    for (int round = 0; round < 5000; ++round) {
+        const auto channel = static_cast<Channel>(random.below(2));
+        match.server().receive(match.now(), random.chance(0.5F) ? faulty.peer : 77, channel,
+                               random_bytes(random));
+        match.run_for(kMillisecond);
+    }
+
+    EXPECT_GT(match.server().rejected_packets(), 4950U);
+    EXPECT_THAT(honest.wrong_ticks(), IsEmpty());
+    EXPECT_GT(honest.hashes.rbegin()->first, match.tick() - 30);
+}
+
+TEST(BadPackets, WellFormedLiesAboutTicksAreHarmless) {
+    VirtualMatch match;
+    Seat& honest = match.join();
+    Seat& liar = match.join();
+    match.run_for(kSecond);
+    Random random(4);
+    const auto any_tick = [&] {
+        const Tick reach = Tick{1} << random.below(31);
+        return match.tick() - reach + random.below(static_cast<std::uint32_t>(2 * reach));
+    };
+    for (int round = 0; round < 20'000; ++round) {
+        const ClientHeader header{.sequence = static_cast<std::uint16_t>(random.bits()),
+                                  .received_through = any_tick(),
+                                  .epoch = static_cast<Epoch>(liar.on_server().snapshots_sent),
+                                  .adopted = random.chance(0.8F),
+                                  .chunks_received = random.below(1000),
+                                  .confirmed_tick = any_tick(),
+                                  .first_tick = any_tick(),
+                                  .count = 1};
+        BitWriter writer;
+        write(writer, header);
+        InputCodec(3).write(writer, Input{}, Input{.pressed = 1});
+        match.server().receive(match.now(), liar.peer, Channel::ticks, writer.bytes());
+        match.server().receive(match.now(), liar.peer, Channel::control, encode(HashList{any_tick(), {}}));
+        match.run_for(kMillisecond);
+    }
+
+    EXPECT_GT(liar.on_server().desyncs, 0U);
+    EXPECT_LE(liar.on_server().snapshots_sent, 22U);
+    EXPECT_THAT(honest.wrong_ticks(), IsEmpty());
+    EXPECT_GT(honest.hashes.rbegin()->first, match.tick() - 30);
+}
+
+TEST(BadPackets, FromAFalseServerAreCountedByTheClient) {
+    VirtualMatch match;
+    Seat& seat = match.join();
+    match.run_for(kSecond);
+    Random random(11);
+    for (int round = 0; round < 5000; ++round) {
+        seat.core().receive(0, static_cast<Channel>(random.below(2)), random_bytes(random));
+        match.run_for(kMillisecond);
+    }
+    EXPECT_GT(seat.core().stats().rejected_packets, 4950U);
+}
+
+TEST(BadPackets, ASnapshotThatIsNotTheAnnouncedStateEndsTheClientInWords) {
+    VirtualMatch match;
+    Seat& seat = match.join();
+    match.run_for(kSecond);
+    Bytes raw;
+    TallyGame().new_state()->save(raw);
+    const Bytes compressed = compress(raw);
+    seat.core().receive(
+        0, Channel::control,
+        encode(SnapshotBegin{2, match.tick(), 12345, std::nullopt, static_cast<std::uint32_t>(raw.size()),
+                             static_cast<std::uint32_t>(compressed.size())}));
+    seat.core().receive(0, Channel::control, encode(SnapshotChunk{compressed}));
+    match.run_for(kSecond);
+
+    EXPECT_THAT(seat.core().failure(), HasSubstr("snapshot is unusable"));
+}
+
+}  // namespace
+}  // namespace backstep::netcode
