@@ -61,7 +61,7 @@ void fill_view(const GameState& state, PlayerSlot viewer, ArenaView& view) {
     view.phase = arena.match.phase;
     view.last_scoring_team = arena.match.last_scoring_team;
     view.round_seconds_left =
-        static_cast<float>(arena.match.round_ticks_left) * arena.world.settings().tick_s();
+        static_cast<float>(arena.match.round_ticks_left) / static_cast<float>(arena.tick_rate());
     const Player* player = arena.find_player(viewer);
     const float wait_ticks = player != nullptr ? static_cast<float>(player->dash_wait_ticks) : 0;
     view.dash_readiness = std::max(1 - wait_ticks / static_cast<float>(arena.ticks_in(kDashWaitS)), 0.0F);

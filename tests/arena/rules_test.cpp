@@ -264,9 +264,17 @@ TEST(View, ShowsEachVisibleBodyWithItsRole) {
     EXPECT_EQ(view.bodies[4].team, 1);
     EXPECT_EQ(view.goals.size(), 2U);
     EXPECT_NEAR(view.round_seconds_left, 20, 0.02F);
+    fill_view(*load_match({}), kNoSlot, view);
+    EXPECT_EQ(view.round_seconds_left, 300) << "exactly, or a clock that rounds up would show 5:01";
 }
 
-TEST(Bots, PlayAMatchWithGoalsAtBothEndsAndKeepTheBallIn) {
+TEST(Bots, ScoreAtBothEnds) {
+    OfflineMatch match({}, 2);
+    match.run(280 * 60);
+    EXPECT_THAT(match.state().match.score, testing::Each(testing::Gt(0U)));
+}
+
+TEST(Bots, PlayAMatchWithEveryKindOfEffectAndKeepTheBallIn) {
     OfflineMatch match({}, 4);
     std::set<std::uint32_t> kinds;
     for (int tick = 0; tick < 240 * 60; ++tick) {
@@ -278,8 +286,7 @@ TEST(Bots, PlayAMatchWithGoalsAtBothEndsAndKeepTheBallIn) {
         }
         ASSERT_GT(match.state().world.motion(match.state().scene().balls[0]).position_m.y, 0.5F);
     }
-    EXPECT_EQ(kinds.size(), 5U);
-    EXPECT_THAT(match.state().match.score, testing::Each(testing::Gt(0U)));
+    EXPECT_EQ(kinds.size(), 5U) << "goals too, in spite of the keepers";
 }
 
 TEST(Bots, MoveTheStickAndAimTenToFifteenTimesASecond) {
