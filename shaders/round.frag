@@ -31,6 +31,7 @@ vec3 painted(int pattern) {
     float pixel = 0.6 * length(fwidth(body_at)) + 1e-5;
     vec3 p = body_at;
     vec3 surface = paint.rgb;
+    vec3 lighter = mix(surface, kWhite, min(0.85, 1.1 * largest(surface) + 0.03));  // dark iron stays dark
     if (pattern == kFootball) {
         surface = mix(surface, kBlack, football(normalize(p), pixel));
     } else if (pattern == kAvatar) {
@@ -39,9 +40,9 @@ vec3 painted(int pattern) {
         surface = mix(surface, kBlack, coverage(0.14 - off_hoop, pixel));
         surface = mix(surface, kWhite, coverage(0.09 - off_hoop, pixel));
     } else if (pattern == kQuarters) {
-        surface = mix(surface, kWhite, 0.8 * coverage(sign(p.x * p.z) * min(abs(p.x), abs(p.z)), pixel));
+        surface = mix(surface, lighter, coverage(sign(p.x * p.z) * min(abs(p.x), abs(p.z)), pixel));
     } else if (pattern == kBand) {
-        vec3 contrast = surface.g > 0.5 ? vec3(0.6, 0.05, 0.08) : kWhite;
+        vec3 contrast = surface.g > 0.5 ? vec3(0.6, 0.05, 0.08) : lighter;
         surface = mix(surface, contrast, coverage(0.18 - abs(abs(p.y) - 0.9), pixel));
     }
     return surface;

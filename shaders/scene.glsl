@@ -35,7 +35,7 @@ vec3 to_srgb(vec3 light) {
 
 // Blue from the sky above, and a little warmth from the ground below.
 vec3 ambient_light(vec3 normal) {
-    return mix(vec3(0.24, 0.24, 0.22), vec3(0.30, 0.37, 0.50), normal.y * 0.5 + 0.5) * (1 + 0.18 * normal.x);
+    return mix(vec3(0.40, 0.39, 0.35), vec3(0.32, 0.39, 0.52), normal.y * 0.5 + 0.5) * (1 + 0.18 * normal.x);
 }
 
 float sun_share(vec3 normal) {

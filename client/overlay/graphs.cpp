@@ -16,6 +16,8 @@ namespace {
 using netcode::Verdict;
 
 enum class Mark : std::uint8_t { bars, line };
+/// A square root keeps everyday values readable beside a spike that is a hundred times as large.
+enum class Scale : std::uint8_t { linear, square_root };
 
 struct Series {
     const char* name = nullptr;  ///< For the legend.
@@ -28,6 +30,7 @@ struct Graph {
     const char* title;
     const char* unit;
     Mark mark;
+    Scale scale;
     int decimals;
     float least_top;  ///< Keeps noise from filling the graph.
     std::array<Series, 2> series;
@@ -37,6 +40,7 @@ constexpr std::array<Graph, 4> kGraphs{{
     {"Rollback depth",
      "ticks",
      Mark::bars,
+     Scale::linear,
      0,
      10,
      {{{"misprediction", "Misprediction rollback", &Period::rollback_ticks, palette::kMisprediction},
@@ -44,19 +48,43 @@ constexpr std::array<Graph, 4> kGraphs{{
     {"Correction",
      "cm",
      Mark::bars,
+     Scale::square_root,
      1,
-     10,
+     20,
      {{{"misprediction", "Misprediction correction", &Period::correction_cm, palette::kMisprediction},
        {"repair", "Repair correction", &Period::repair_correction_cm, palette::kRepaired}}}},
-    {"Round trip", "ms", Mark::line, 0, 20, {{{"", "Round trip", &Period::rtt_ms, palette::kRoundTrip}}}},
+    {"Round trip",
+     "ms",
+     Mark::line,
+     Scale::linear,
+     0,
+     20,
+     {{{"", "Round trip", &Period::rtt_ms, palette::kRoundTrip}}}},
     {"Bandwidth",
      "kB/s",
      Mark::line,
+     Scale::square_root,
      1,
-     10,
+     20,
      {{{"sent", "Sent", &Period::sent_kb_per_s, palette::kSent},
        {"received", "Received", &Period::received_kb_per_s, palette::kReceived}}}},
 }};
+
+struct ValueAxis {
+    Scale scale;
+    float top;
+    float height;
+
+    [[nodiscard]] float height_of(float value) const {
+        const float share = value > 0 ? std::min(value / top, 1.0F) : 0;
+        return height * (scale == Scale::linear ? share : std::sqrt(share));
+    }
+    [[nodiscard]] float value_halfway_up() const { return top / (scale == Scale::linear ? 2.0F : 4.0F); }
+};
+
+std::string axis_label(float value) {
+    return value < 1000 ? fmt::format("{:g}", value) : fmt::format("{:g}k", value / 1000);
+}
 
 struct VerdictLook {
     std::uint32_t colour;
@@ -72,6 +100,9 @@ VerdictLook look_of(Verdict verdict) {
     }
     return {palette::kDesync, 1};
 }
+
+constexpr std::array kGridSteps{1.0F, 2.0F, 5.0F};
+constexpr std::array kAxisSteps{1.0F, 1.6F, 2.0F, 3.0F, 4.0F, 6.0F, 8.0F};
 
 // Lengths on an ordinary screen.
 constexpr float kHeading = 23;
@@ -96,7 +127,8 @@ public:
           right_(corner.x + width),
           y_(corner.y),
           grid_step_(static_cast<Tick>(round_up_nicely(
-              px(64) / (right_ - left_) * static_cast<float>(end_tick() - timeline.first_tick_of(0))))) {}
+              px(64) / (right_ - left_) * static_cast<float>(end_tick() - timeline.first_tick_of(0)),
+              kGridSteps))) {}
 
     void verdict_strip();
     void graph(const Graph& graph, float height);
@@ -127,8 +159,8 @@ private:
     void legend(std::string_view text, std::uint32_t colour);
     void well(float height);
     void desync_flags(float top, float bottom) const;
-    void bars(const Series& series, float scale) const;
-    void line(const Series& series, float scale) const;
+    void bars(const Series& series, const ValueAxis& values) const;
+    void line(const Series& series, const ValueAxis& values) const;
 
     const History& history_;
     const Timeline& timeline_;
@@ -229,42 +261,45 @@ void Sheet::graph(const Graph& graph, float height) {
                                                       now.*series->value, graph.decimals),
                series->colour);
     }
-    top_value = round_up_nicely(top_value);
+    const ValueAxis values{graph.scale, round_up_nicely(top_value, kAxisSteps), height};
 
     well(height);
     const float middle = y_ - std::round(height / 2);
     fill(left_, middle, right_, middle + 1, ink(palette::kRule, 0.6F));
-    const std::string top_text =
-        top_value < 1000 ? fmt::format("{:g}", top_value) : fmt::format("{:g}k", top_value / 1000);
-    small_.write({left_ - px(5), y_ - height}, ink(palette::kQuietText), top_text, {1, 0});
-    small_.write({left_ - px(5), y_}, ink(palette::kQuietText), "0", {1, 1});
+    const auto label = [&](float y, float anchor, float value) {
+        small_.write({left_ - px(5), y}, ink(palette::kQuietText), axis_label(value), {1, anchor});
+    };
+    label(y_ - height, 0, values.top);
+    if (height > px(40)) label(middle, 0.5F, values.value_halfway_up());
+    label(y_, 1, 0);
     for (const Series& series : graph.series) {
         if (series.value == nullptr) continue;
         if (graph.mark == Mark::bars) {
-            bars(series, height / top_value);
+            bars(series, values);
         } else {
-            line(series, (height - 1) / top_value);
+            line(series, values);
         }
     }
 }
 
-void Sheet::bars(const Series& series, float scale) const {
+void Sheet::bars(const Series& series, const ValueAxis& values) const {
     for (std::size_t column = 0; column < timeline_.columns().size(); ++column) {
         const float value = timeline_.columns()[column].*series.value;
         if (!(value > 0)) continue;
         // Repairs are rare, and would be lost among the mispredictions at their true width.
         const float extra = series.colour == palette::kRepaired ? px(1) : 0;
-        fill(x_of(column) - extra, y_ - std::max(1.0F, std::round(value * scale)), x_of(column + 1) + extra,
-             y_, ink(series.colour));
+        fill(x_of(column) - extra, y_ - std::max(1.0F, std::round(values.height_of(value))),
+             x_of(column + 1) + extra, y_, ink(series.colour));
     }
 }
 
-void Sheet::line(const Series& series, float scale) const {
+void Sheet::line(const Series& series, const ValueAxis& values) const {
     const auto count = static_cast<float>(timeline_.columns().size());
     for (std::size_t column = 0; column < timeline_.columns().size(); ++column) {
         const Period& period = timeline_.columns()[column];
         const float x = left_ + (static_cast<float>(column) + 0.5F) / count * (right_ - left_);
-        if (period.sampled) list_.PathLineTo({x, y_ - period.*series.value * scale});
+        // Zero means that it has not been measured yet.
+        if (period.*series.value > 0) list_.PathLineTo({x, y_ - values.height_of(period.*series.value)});
     }
     list_.PathStroke(ink(series.colour), ImDrawFlags_None, 1.5F * fonts_.scale);
 }

@@ -7,6 +7,7 @@
 
 #include "overlay/palette.hpp"
 #include "overlay/wording.hpp"
+#include "runtime/desync_text.hpp"
 
 namespace backstep::client {
 namespace {
@@ -24,9 +25,12 @@ void bold_text(const Fonts& fonts, std::uint32_t colour, const std::string& word
 }
 
 bool coloured_button(const char* label, std::uint32_t colour) {
+    constexpr std::uint32_t kBrighter = 0x181818;
     ImGui::PushStyleColor(ImGuiCol_Button, ink(colour));
+    ImGui::PushStyleColor(ImGuiCol_ButtonHovered, ink(colour + kBrighter));
+    ImGui::PushStyleColor(ImGuiCol_ButtonActive, ink(colour + 2 * kBrighter));
     const bool clicked = ImGui::Button(label);
-    ImGui::PopStyleColor();
+    ImGui::PopStyleColor(3);
     return clicked;
 }
 
@@ -39,7 +43,7 @@ bool draw_header(const Fonts& fonts) {
     const char* label = "Inject a desync";
     ImGui::SameLine(ImGui::GetContentRegionMax().x - ImGui::CalcTextSize(label).x -
                     2 * ImGui::GetStyle().FramePadding.x);
-    const bool clicked = coloured_button(label, 0xB3440C);
+    const bool clicked = coloured_button(label, palette::kInjectButton);
     if (ImGui::IsItemHovered())
         ImGui::SetTooltip("Flip one bit of this client's state, and watch the repair");
     return clicked;
@@ -55,9 +59,7 @@ void draw_desync(const History::ListedDesync& entry, const Fonts& fonts) {
     const std::size_t shown = std::min(desync.differences.size(), kShownDifferences);
     ImGui::Indent(12 * fonts.scale);
     for (const FieldDifference& difference : std::span(desync.differences).first(shown)) {
-        text(palette::kText,
-             fmt::format("{}: {} was {} here, {} on the server", difference.name.object,
-                         difference.name.field, value_text(difference.ours), value_text(difference.theirs)));
+        text(palette::kText, runtime::difference_text(difference));
     }
     if (const std::string rest = remainder_text(desync, shown); !rest.empty())
         text(palette::kQuietText, rest);
@@ -138,8 +140,8 @@ void Overlay::draw_graphs(const History& live, const Fonts& fonts) {
     const Tick out_of_sight = std::max<Tick>(0, history.newest() - history.oldest() - span);
     ticks_back_ = paused_ ? std::clamp(ticks_back_, 0.0F, static_cast<float>(out_of_sight)) : 0;
 
-    // The graphs leave room for two desyncs below them; in a low window the panel scrolls.
-    const float height = std::clamp(ImGui::GetWindowHeight() - 250 * fonts.scale, Graphs::min_height(fonts),
+    // The graphs leave room for the latest desyncs below them; in a low window the panel scrolls.
+    const float height = std::clamp(ImGui::GetWindowHeight() - 220 * fonts.scale, Graphs::min_height(fonts),
                                     700 * fonts.scale);
     const float dragged_ticks = graphs_.draw(history, history.newest() - static_cast<Tick>(ticks_back_), span,
                                              {ImGui::GetContentRegionAvail().x, height}, fonts);

@@ -37,10 +37,10 @@ bool Timeline::starts_desync(std::size_t column) const {
     return desynced(column) && (column == 0 || !desynced(column - 1));
 }
 
-float round_up_nicely(float value) {
+float round_up_nicely(float value, std::span<const float> steps) {
     float power = 1;
     for (int digits = 0; digits < 30; ++digits, power *= 10) {
-        for (const float step : {1.0F, 2.0F, 5.0F}) {
+        for (const float step : steps) {
             if (step * power >= value) return step * power;
         }
     }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "overlay/history.hpp"
 
 namespace backstep::client {
@@ -33,7 +35,7 @@ private:
     Tick ticks_per_column_ = 1;
 };
 
-/// The smallest of 1, 2 and 5 times a power of ten that is at least `value`, and at least 1.
-float round_up_nicely(float value);
+/// The smallest of `steps` times 1, 10, 100 and so on that is at least `value`. Steps rise, and are below 10.
+float round_up_nicely(float value, std::span<const float> steps);
 
 }  // namespace backstep::client

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 namespace backstep::client {
@@ -16,15 +15,6 @@ const char* verdict_name(netcode::Verdict verdict) {
         case netcode::Verdict::repaired: break;
     }
     return "repaired";
-}
-
-std::string value_text(const FieldValue& value) {
-    if (value.kind == FieldValue::Kind::integer) {
-        return value.number < 0 ? fmt::format("{:.0f}", value.number) : fmt::format("{}", value.bits);
-    }
-    if (std::isnan(value.number)) return fmt::format("NaN ({:#x})", value.bits);
-    if (value.kind == FieldValue::Kind::float64) return fmt::format("{}", value.number);
-    return fmt::format("{}", std::bit_cast<float>(static_cast<std::uint32_t>(value.bits)));
 }
 
 std::string repair_text(const netcode::Desync& desync) {

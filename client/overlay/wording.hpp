@@ -8,8 +8,6 @@
 namespace backstep::client {
 
 const char* verdict_name(netcode::Verdict verdict);
-/// With just enough digits that values which differ in one bit never read alike.
-std::string value_text(const FieldValue& value);
 /// For example "repaired in 112 ms from a 14.2 kB snapshot".
 std::string repair_text(const netcode::Desync& desync);
 /// What else there is to say, when `shown` of the differences are listed. It may be empty.

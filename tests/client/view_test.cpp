@@ -1,0 +1,302 @@
+// Input, interpolation, the camera and the draw list, on a virtual clock.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "render/draw_list.hpp"
+#include "view/input_channel.hpp"
+#include "view/tick_pair.hpp"
+
+namespace backstep::client {
+namespace {
+
+using arena::ArenaView;
+using arena::BodyView;
+using arena::Role;
+using arena::ViewShape;
+
+constexpr std::array kFrameRates{15, 30, 60, 144, 240};
+constexpr std::array kTickRates{15, 60, 240};
+
+/// Calls `frame(now)` and `tick(due)` in the order of their times. A tick runs `tick_lag` after it was due.
+void run_clocks(int frame_rate, int tick_rate, Micros tick_lag, Micros duration, auto&& frame, auto&& tick) {
+    for (Micros frames = 0, ticks = 0; frames * kSecond / frame_rate < duration;) {
+        const Micros frame_time = frames * kSecond / frame_rate;
+        const Micros due = ticks * kSecond / tick_rate;
+        if (due + tick_lag <= frame_time) {
+            tick(due);
+            ++ticks;
+        } else {
+            frame(frame_time);
+            ++frames;
+        }
+    }
+}
+
+TEST(InputChannel, EachTapActsExactlyOnceAtAnyRates) {
+    for (const int frame_rate : kFrameRates) {
+        for (const int tick_rate : kTickRates) {
+            InputChannel channel;
+            Taps acted;
+            int frames = 0;
+            const auto frame = [&](Micros) {
+                channel.send({.taps = frames++ < 100 ? Taps{1, frames % 2, 2} : Taps{}});
+            };
+            run_clocks(frame_rate, tick_rate, 0, 20 * kSecond, frame, [&](Micros) {
+                const arena::Controls controls = channel.next_controls();
+                acted += {controls.jump, controls.dash, controls.fire};
+            });
+            EXPECT_EQ(std::tuple(acted.jump, acted.dash, acted.fire), std::tuple(100, 50, 200))
+                << frame_rate << " frames over " << tick_rate << " ticks";
+        }
+    }
+}
+
+TEST(InputChannel, AFullQueueLosesNoTap) {
+    InputChannel channel;
+    constexpr int kTaps = 3 * InputChannel::kCapacity;
+    for (int frame = 0; frame < kTaps; ++frame) channel.send({.taps = {.fire = 1}});
+    int shots = 0;
+    for (int tick = 0; tick < 2 * kTaps; ++tick) {
+        shots += channel.next_controls().fire ? 1 : 0;
+        channel.send({});
+    }
+    EXPECT_EQ(shots, kTaps);
+}
+
+TEST(InputChannel, TheStickHoldsBetweenFramesAndABriefPushLastsOneTick) {
+    InputChannel channel;
+    channel.send({.move = {0, 1}});
+    EXPECT_EQ(channel.next_controls().stick, Vec2(0, 1));
+    EXPECT_EQ(channel.next_controls().stick, Vec2(0, 1));
+    channel.send({.move = {0, 1}});
+    channel.send({});
+    EXPECT_EQ(channel.next_controls().stick, Vec2(0)) << "a release acts at once";
+
+    channel.send({.move = {0, -1}});
+    channel.send({});
+    EXPECT_EQ(channel.next_controls().stick, Vec2(0, -1));
+    EXPECT_EQ(channel.next_controls().stick, Vec2(0));
+}
+
+TEST(InputChannel, RightAndAheadAreWhatTheCameraShows) {
+    for (const float yaw_rad : {0.0F, 1.0F, -2.5F}) {
+        const Camera camera{.eye_m = {0, 0, 0}, .yaw_rad = yaw_rad};
+        InputChannel channel;
+        channel.send({.move = {1, 1}, .camera_yaw_rad = yaw_rad});
+        const arena::Controls controls = channel.next_controls();
+        const glm::vec4 clip = camera.world_to_clip(1) * glm::vec4(controls.stick.x, 0, controls.stick.y, 1);
+        EXPECT_GT(clip.x, 0.5F);
+        EXPECT_NEAR(clip.w, std::sqrt(0.5F), 1e-5F);
+        EXPECT_NEAR(glm::length(controls.stick), 1, 1e-5F);
+        EXPECT_EQ(controls.aim_rad, yaw_rad);
+    }
+}
+
+TEST(Interpolation, SteadyMotionAdvancesEvenlyAtAnyRates) {
+    constexpr float kSpeed = 12;
+    const auto rolling = [](Micros time) {
+        return BodyView{.position_m = {kSpeed * static_cast<float>(time) / kSecond, 0, 0},
+                        .velocity = {kSpeed, 0, 0}};
+    };
+    for (const int frame_rate : kFrameRates) {
+        for (const int tick_rate : kTickRates) {
+            const Micros period = kSecond / tick_rate;
+            TickPair ticks;
+            std::vector<float> drawn;
+            const auto frame = [&](Micros now) {
+                ArenaView view;
+                interpolate(ticks, now, view);
+                if (!view.bodies.empty()) drawn.push_back(view.bodies[0].position_m.x);
+            };
+            run_clocks(frame_rate, tick_rate, period * 2 / 5, kSecond, frame, [&](Micros due) {
+                ticks = {{{rolling(due)}}, {{rolling(due + period)}}, 0, due, period};
+            });
+            ASSERT_GT(drawn.size(), 10U);
+            const float step_m = kSpeed / static_cast<float>(frame_rate);
+            for (std::size_t i = 1; i < drawn.size(); ++i) {
+                ASSERT_NEAR(drawn[i] - drawn[i - 1], step_m, 0.02F * step_m)
+                    << frame_rate << " over " << tick_rate;
+            }
+        }
+    }
+}
+
+TEST(Interpolation, SpawnsRemovalsAndTeleportsDoNotStreak) {
+    const Quat turned = glm::angleAxis(1.0F, Vec3(0, 1, 0));
+    const TickPair ticks{
+        .previous = {{{.id = 1}, {.id = 2}, {.id = 4}, {.id = 5}}},
+        .current = {{{.id = 2, .position_m = {20, 0, 0}},
+                     {.id = 3, .position_m = {0.2F, 0, 0}},
+                     {.id = 4, .position_m = {2, 0, 0}, .orientation = -turned, .velocity = {100, 0, 0}},
+                     {.id = 5, .shape = ViewShape::sphere, .position_m = {0.2F, 0, 0}}}},
+        .tick_period = 20 * kMillisecond};
+    ArenaView view;
+    interpolate(ticks, 10 * kMillisecond, view);
+    ASSERT_EQ(view.bodies.size(), 4U);
+    EXPECT_EQ(view.bodies[0].position_m.x, 20) << "teleported";
+    EXPECT_EQ(view.bodies[1].position_m.x, 0.2F) << "spawned";
+    EXPECT_EQ(view.bodies[2].position_m.x, 1) << "merely fast";
+    EXPECT_NEAR(glm::angle(view.bodies[2].orientation), 0.5F, 1e-4F) << "turns the short way";
+    EXPECT_EQ(view.bodies[3].position_m.x, 0.2F) << "another body under the same id";
+
+    interpolate(ticks, 10 * kSecond, view);
+    EXPECT_LE(view.bodies[2].position_m.x, 3) << "a stalled simulation lets nothing fly away";
+}
+
+/// Player 0 at the origin, attacking the goal at +x.
+ArenaView pitch() {
+    return {.bodies = {{.id = 0, .role = Role::scenery, .size_m = {30, 1, 30}, .position_m = {0, -1, 0}},
+                       {.id = 1,
+                        .shape = ViewShape::sphere,
+                        .role = Role::avatar,
+                        .team = 0,
+                        .player = 0,
+                        .size_m = Vec3(0.5F),
+                        .position_m = {0, 0.5F, 0}},
+                       {.id = 2,
+                        .shape = ViewShape::sphere,
+                        .role = Role::ball,
+                        .size_m = Vec3(1),
+                        .position_m = {0, 1, 12}}},
+            .goals = {{{-30, 2, 0}, {2, 2, 5}, 0}, {{30, 2, 0}, {2, 2, 5}, 1}}};
+}
+
+Camera settle(FollowCamera& follower, const ArenaView& view, PlayerSlot self = 0, CameraInput input = {}) {
+    for (int frame = 0; frame < 180; ++frame) follower.update(view, self, input, 1.0F / 60);
+    return follower.camera();
+}
+
+bool sees(const Camera& camera, Vec3 position_m) {
+    const glm::vec4 clip = camera.world_to_clip(1) * glm::vec4(position_m, 1);
+    return std::max(std::fabs(clip.x), std::fabs(clip.y)) < clip.w;
+}
+
+TEST(FollowCamera, StartsTowardsTheOtherGoalAndCanFaceTheBall) {
+    const ArenaView view = pitch();
+    FollowCamera follower;
+    const Camera first = settle(follower, view);
+    EXPECT_TRUE(sees(first, view.bodies[1].position_m));
+    EXPECT_TRUE(sees(first, view.goals[1].centre_m));
+    EXPECT_FALSE(sees(first, view.bodies[2].position_m));
+    EXPECT_TRUE(sees(settle(follower, view, 0, {.face_ball = true}), view.bodies[2].position_m));
+}
+
+TEST(FollowCamera, StaysInFrontOfWallsButNotOfGlassOrCrates) {
+    ArenaView view = pitch();
+    FollowCamera follower;
+    const float open_x = settle(follower, view).eye_m.x;
+    ASSERT_LT(open_x, -6);
+
+    view.bodies.push_back(
+        {.id = 3, .role = Role::scenery, .size_m = {0.5F, 10, 10}, .position_m = {-3.5F, 0, 0}});
+    follower.update(view, 0, {}, 0.001F);
+    EXPECT_NEAR(follower.camera().eye_m.x, -2.75F, 0.01F) << "on the very first frame";
+
+    view.bodies.back().transparent = true;
+    EXPECT_NEAR(settle(follower, view).eye_m.x, open_x, 0.01F);
+    view.bodies.back() = {.id = 3, .role = Role::prop, .size_m = {0.5F, 10, 10}, .position_m = {-3.5F, 0, 0}};
+    EXPECT_NEAR(settle(follower, view).eye_m.x, open_x, 0.01F);
+}
+
+TEST(FollowCamera, NeverSinksIntoTheFloor) {
+    FollowCamera follower;
+    EXPECT_GT(settle(follower, pitch(), 0, {.turn_rad = {0, -0.1F}, .zoom_steps = -1}).eye_m.y, 0.2F);
+}
+
+TEST(FollowCamera, ASpectatorSeesTheBallOrElseTheLooseBodies) {
+    ArenaView view = pitch();
+    FollowCamera follower;
+    EXPECT_TRUE(sees(settle(follower, view, kNoSlot), view.bodies[2].position_m));
+    view.bodies.resize(1);
+    for (const float x : {80.0F, 120.0F}) view.bodies.push_back({.position_m = {x, 1, 0}});
+    const Camera camera = settle(follower, view, kNoSlot);
+    EXPECT_TRUE(sees(camera, view.bodies[1].position_m));
+    EXPECT_TRUE(sees(camera, view.bodies[2].position_m));
+}
+
+constexpr Camera kLookingAlongZ{.eye_m = {0, 0, 0}};
+
+std::vector<float> depths_drawn(const DrawList& list, Material material) {
+    std::vector<float> depths;
+    for (const Batch& batch : list.batches()) {
+        if (batch.material != material) continue;
+        for (const DrawInstance& instance :
+             list.instances().subspan(batch.first_instance, batch.instance_count)) {
+            depths.push_back(instance.origin_m.z);
+        }
+    }
+    return depths;
+}
+
+TEST(DrawList, DrawCallsDoNotGrowWithBodiesOrHulls) {
+    const auto build = [](std::uint32_t count) {
+        ArenaView view;
+        for (std::uint32_t id = 0; id < count; ++id) {
+            view.hulls.push_back({{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}});
+            view.bodies.push_back({.id = id,
+                                   .shape = static_cast<ViewShape>(id % 4),
+                                   .size_m = Vec3(0.5F),
+                                   .hull = id,
+                                   .transparent = id % 5 == 0,
+                                   .position_m = {0, 0, 10}});
+        }
+        DrawList list;
+        list.build(view, kLookingAlongZ, 1, kLowQuality);
+        return list;
+    };
+    const DrawList many = build(10'000);
+    EXPECT_EQ(many.batches().size(), build(20).batches().size());
+    EXPECT_GT(many.instances().size(), 10'000U);
+}
+
+TEST(DrawList, CullsWhatIsOutOfSightAndKeepsItsShadow) {
+    const ArenaView view{{{.size_m = Vec3(0.5F), .position_m = {0, 0, 10}},
+                          {.size_m = Vec3(0.5F), .position_m = {0, 0, -3}},
+                          {.size_m = Vec3(0.5F), .position_m = {500, 0, 11}},
+                          {.size_m = {20, 1, 1}, .position_m = {22, 0, 12}}}};
+    DrawList list;
+    list.build(view, kLookingAlongZ, 1, kLowQuality);
+    EXPECT_EQ(depths_drawn(list, Material::flat), (std::vector<float>{10, 12}));
+    std::vector<float> casters = depths_drawn(list, Material::shadow);
+    std::sort(casters.begin(), casters.end());
+    EXPECT_EQ(casters, (std::vector<float>{-3, 10, 12}));
+}
+
+TEST(DrawList, OpaqueGoesFrontToBackAndGlassLastFromBehind) {
+    ArenaView view;
+    for (const bool glass : {true, false}) {
+        for (const float z : {20.0F, 10.0F, 30.0F}) {
+            view.bodies.push_back({.size_m = Vec3(1), .transparent = glass, .position_m = {0, 0, z}});
+        }
+    }
+    DrawList list;
+    list.build(view, kLookingAlongZ, 1, kLowQuality);
+    EXPECT_EQ(depths_drawn(list, Material::flat), (std::vector<float>{10, 20, 30}));
+    EXPECT_EQ(depths_drawn(list, Material::glass), (std::vector<float>{30, 20, 10}));
+    EXPECT_EQ(list.batches().back().material, Material::glass);
+}
+
+TEST(Meshes, SolidsAreClosedAndFaceOutwards) {
+    const MeshSet set = build_meshes();
+    const auto volume = [&](Mesh mesh, float stretch) {
+        const MeshSet::Range range = set.ranges[static_cast<std::size_t>(mesh)];
+        const auto corner = [&](std::uint32_t i) {
+            const Vertex& vertex = set.vertices[set.indices[range.first_index + i]];
+            return vertex.position +
+                   Vec3(3, 5 + vertex.cap * stretch, 7);  // off centre, so that a hole counts
+        };
+        float sum = 0;
+        for (std::uint32_t i = 0; i < range.index_count; i += 3) {
+            sum += glm::dot(corner(i), glm::cross(corner(i + 1), corner(i + 2))) / 6;
+        }
+        return sum;
+    };
+    EXPECT_NEAR(volume(Mesh::cube, 0), 8, 1e-3F);
+    EXPECT_NEAR(volume(Mesh::fine_round, 0), 4 * kPi / 3, 0.1F);
+    EXPECT_NEAR(volume(Mesh::fine_round, 2), 4 * kPi / 3 + 4 * kPi, 0.2F);
+    EXPECT_NEAR(volume(Mesh::coarse_round, 0), 4 * kPi / 3, 0.5F);
+}
+
+}  // namespace
+}  // namespace backstep::client

@@ -1,0 +1,287 @@
+// The real client, in real windows, against the real server.
+#include <gmock/gmock.h>
+#include <stb_image.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+#include "base/math.hpp"
+#include "client/desktop.hpp"
+#include "overlay/palette.hpp"
+#include "render/instance.hpp"
+#include "render/resources.hpp"
+
+namespace backstep::testing {
+namespace {
+
+using Json = nlohmann::json;
+using Strings = std::vector<std::string>;
+using ::testing::HasSubstr;
+
+constexpr int kWidth = 600;
+constexpr int kHeight = 320;
+
+struct Screenshot {
+    int width = 0;
+    int height = 0;
+    std::vector<std::uint32_t> pixels;  ///< 0xRRGGBB.
+
+    explicit Screenshot(const std::string& path) {
+        stbi_uc* rgb = stbi_load(path.c_str(), &width, &height, nullptr, 3);
+        if (rgb == nullptr) throw std::runtime_error(path + " is not a picture");
+        for (int i = 0; i < 3 * width * height; i += 3) {
+            pixels.push_back(static_cast<std::uint32_t>(rgb[i] << 16 | rgb[i + 1] << 8 | rgb[i + 2]));
+        }
+        stbi_image_free(rgb);
+    }
+
+    [[nodiscard]] std::ptrdiff_t count(std::uint32_t colour) const {
+        return std::count(pixels.begin(), pixels.end(), colour);
+    }
+    /// How much of the lower left quarter is green. Without a scene, the backdrop there is blue and white.
+    [[nodiscard]] double grass_share() const {
+        int green = 0;
+        for (int y = height / 2; y < height; ++y) {
+            for (int x = 0; x < width / 4; ++x) {
+                const std::uint32_t pixel = pixels[static_cast<std::size_t>(y * width + x)];
+                green += (pixel >> 8U & 0xFFU) > std::max(pixel >> 16U, pixel & 0xFFU) + 20 ? 1 : 0;
+            }
+        }
+        return green / (width * height / 8.0);
+    }
+};
+
+/// A validated client whose window has its top left corner at (`left`, 0).
+class Player {
+public:
+    Player(const Desktop& desktop, const ServerProcess& server, const std::string& name, int left,
+           const Strings& options = {})
+        : desktop_(desktop), left_(left), process_(command(server, name, options), desktop.environment()) {
+        process_.wait_for_log("joined");
+        window_ = desktop.find_window("Backstep.*" + name);
+        desktop.xdotool({"windowmove", window_, std::to_string(left), "0"});
+    }
+
+    [[nodiscard]] Process& process() { return process_; }
+    [[nodiscard]] const std::string& window() const { return window_; }
+    [[nodiscard]] Json summary() const { return Json::parse(read_file(files_.file("summary.json"))); }
+    [[nodiscard]] Screenshot screenshot() const { return Screenshot(files_.file("exit.png")); }
+
+    /// Waits until this many more ticks are confirmed.
+    [[nodiscard]] bool plays_on(int ticks) const {
+        const auto confirmed = [&] {
+            const std::string log = read_file(files_.file("hashes"));
+            return std::count(log.begin(), log.end(), '\n');
+        };
+        const auto target = confirmed() + ticks;
+        return eventually([&] { return confirmed() >= target; });
+    }
+    /// Waits until the button that injects a desync is, or is not, at the top right of a window this wide.
+    [[nodiscard]] bool shows_button(int width, bool shown = true) const {
+        return eventually([&] {
+            return (desktop_.pixel(left_ + width - kButtonFromRight, kButtonY) ==
+                    client::palette::kInjectButton) == shown;
+        });
+    }
+    void click_button(int width) const {
+        desktop_.xdotool({"mousemove", std::to_string(left_ + width - kButtonFromRight),
+                          std::to_string(kButtonY), "click", "1"});
+    }
+
+private:
+    static constexpr int kButtonFromRight = 60;
+    static constexpr int kButtonY = 12;  // above its label
+
+    [[nodiscard]] Strings command(const ServerProcess& server, const std::string& name,
+                                  const Strings& options) const {
+        Strings all{program("backstep-client"),
+                    server.address(),
+                    "--name=" + name,
+                    "--validate",
+                    "--max-fps=10",
+                    "--window=" + std::to_string(kWidth) + 'x' + std::to_string(kHeight),
+                    "--report-dir=" + files_.path(),
+                    "--summary=" + files_.file("summary.json"),
+                    "--hash-log=" + files_.file("hashes"),
+                    "--screenshot=" + files_.file("exit.png")};
+        all.insert(all.end(), options.begin(), options.end());
+        return all;
+    }
+
+    const Desktop& desktop_;
+    int left_;
+    TempDir files_;
+    Process process_;
+    std::string window_;
+};
+
+void expect_clean_exit(Process& client) {
+    EXPECT_EQ(client.wait(), 0) << client.err();
+    EXPECT_THAT(client.err(), HasSubstr("validation layers reported nothing"));
+}
+
+void expect_one_line(const Strings& options, const Strings& environment, int status,
+                     const std::string& words) {
+    Strings command{program("backstep-client")};
+    command.insert(command.end(), options.begin(), options.end());
+    Process client(command, environment);
+    EXPECT_EQ(client.wait(), status);
+    const std::string said = client.err();
+    EXPECT_THAT(said, HasSubstr(words));
+    EXPECT_EQ(std::count(said.begin(), said.end(), '\n'), 1) << said;
+}
+
+class OnADesktop : public ::testing::Test {
+protected:
+    void SetUp() override {
+        if (!Desktop::available()) {
+            ASSERT_EQ(std::getenv("CI"), nullptr) << "Xvfb and xdotool must be installed";
+            GTEST_SKIP() << "Xvfb or xdotool is not installed";
+        }
+        desktop = std::make_unique<Desktop>();
+        server = std::make_unique<ServerProcess>(Strings{"--summary", files.file("server.json")});
+    }
+
+    [[nodiscard]] Strings environment_with(const Strings& more) const {
+        Strings all = desktop->environment();
+        all.insert(all.end(), more.begin(), more.end());
+        return all;
+    }
+
+    /// Stops the server, and gives its summary of each player by name.
+    [[nodiscard]] Json players_on_server() const {
+        EXPECT_EQ(server->stop(), 0);
+        const Json summary = Json::parse(read_file(files.file("server.json")));
+        Json players = Json::object();
+        for (const Json& player : summary.at("players"))
+            players[player.at("name").get<std::string>()] = player;
+        return players;
+    }
+
+    TempDir files;
+    std::unique_ptr<Desktop> desktop;
+    std::unique_ptr<ServerProcess> server;
+};
+
+Vec2 ground_position(const Json& position) {
+    return {position.at(0).get<float>(), position.at(2).get<float>()};
+}
+
+TEST_F(OnADesktop, AKeyMovesItsPlayerOnTheServerAndTheButtonDesyncsItsClient) {
+    Player ada(*desktop, *server, "ada", 0);
+    Player bob(*desktop, *server, "bob%s%n##x", kWidth + 20);
+    ASSERT_TRUE(ada.shows_button(kWidth));
+    ASSERT_TRUE(bob.shows_button(kWidth));
+    ASSERT_TRUE(ada.plays_on(30));
+
+    // Events arrive in order, so once the click has acted the key is known to be down.
+    desktop->xdotool({"windowfocus", "--sync", ada.window(), "keydown", "s"});
+    ada.click_button(kWidth);
+    ada.process().wait_for_log("repaired in");
+    ASSERT_TRUE(ada.plays_on(90));
+    desktop->xdotool({"keyup", "s"});
+
+    desktop->ask_to_close(ada.window());
+    expect_clean_exit(ada.process());
+    bob.process().signal(SIGTERM);
+    expect_clean_exit(bob.process());
+
+    const Json players = players_on_server();
+    const Vec2 ada_start = ground_position(players.at("ada").at("start_position"));
+    const Vec2 ada_end = ground_position(players.at("ada").at("position"));
+    EXPECT_GT(glm::dot(ada_end - ada_start, glm::normalize(ada_start)), 2)
+        << "backwards is away from the centre";
+    const Json& other = players.at("bob%s%n##x");
+    EXPECT_LT(
+        glm::distance(ground_position(other.at("position")), ground_position(other.at("start_position"))),
+        0.05F);
+
+    const Json summary = ada.summary();
+    ASSERT_EQ(summary.at("injected").size(), 1U);
+    ASSERT_EQ(summary.at("desyncs").size(), 1U);
+    EXPECT_EQ(summary.at("desyncs").at(0).at("tick"), summary.at("injected").at(0).at("tick"));
+    EXPECT_EQ(bob.summary().at("desyncs").size(), 0U);
+
+    // Both have the colour in their legend, and only one in the graph.
+    EXPECT_GT(ada.screenshot().count(client::palette::kDesync),
+              bob.screenshot().count(client::palette::kDesync) + 150);
+    EXPECT_GT(bob.screenshot().grass_share(), 0.3);
+}
+
+TEST_F(OnADesktop, TheWindowResizesHidesItsOverlayAndPlaysOnWhileMinimized) {
+    Player ada(*desktop, *server, "ada", 0, {"--quality=high"});
+    ASSERT_TRUE(ada.shows_button(kWidth));
+    for (const int width : {800, 480}) {
+        desktop->xdotool({"windowsize", ada.window(), std::to_string(width), "360"});
+        ASSERT_TRUE(ada.shows_button(width)) << width;
+    }
+    desktop->xdotool({"windowfocus", "--sync", ada.window(), "key", "F1"});
+    ASSERT_TRUE(ada.shows_button(480, false));
+    desktop->xdotool({"key", "F1", "mousemove", "1000", "600"});
+    ASSERT_TRUE(ada.shows_button(480));
+
+    desktop->set_minimized(ada.window(), true);
+    ASSERT_TRUE(ada.plays_on(60));
+    desktop->xdotool({"windowsize", ada.window(), "700", "300"});
+    desktop->set_minimized(ada.window(), false);
+    ASSERT_TRUE(ada.shows_button(700));
+
+    desktop->set_minimized(ada.window(), true);
+    ada.process().signal(SIGINT);
+    expect_clean_exit(ada.process());
+    const Screenshot picture = ada.screenshot();
+    EXPECT_EQ(std::pair(picture.width, picture.height), std::pair(700, 300));
+    EXPECT_GT(picture.grass_share(), 0.3);
+}
+
+TEST_F(OnADesktop, AValidationMessageFailsTheRun) {
+    // The layer's advice on best practices objects to any small program, for its small allocations.
+    Process client({program("backstep-client"), server->address(), "--validate", "--window=320x200",
+                    "--duration=0.1", "--report-dir=" + files.path()},
+                   environment_with({"VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_BEST_PRACTICES_EXT"}));
+    EXPECT_EQ(client.wait(), 1);
+    EXPECT_THAT(client.err(), HasSubstr("validation: "));
+    EXPECT_THAT(client.err(), ::testing::ContainsRegex("validation layers reported [0-9]+ message"));
+}
+
+TEST_F(OnADesktop, WhatIsMissingIsSaidInOneLineBeforeConnecting) {
+    const std::string address = server->address();
+    const std::string nothing = files.file("nothing");
+    expect_one_line({address}, {"DISPLAY", "WAYLAND_DISPLAY"}, 1, "cannot open a display");
+    expect_one_line({address},
+                    environment_with({"VK_ICD_FILENAMES=" + nothing, "VK_DRIVER_FILES=" + nothing}), 1,
+                    "no Vulkan driver");
+    expect_one_line({address, "--validate"}, environment_with({"VK_LAYER_PATH=" + nothing}), 1,
+                    "install vulkan-validationlayers");
+    expect_one_line({address, "--screenshot", nothing + "/exit.png"}, desktop->environment(), 2,
+                    "cannot write");
+    EXPECT_EQ(players_on_server().size(), 0U);
+}
+
+TEST_F(OnADesktop, ValidationCatchesAMissingBarrier) {
+    client::ValidationLog log;
+    const client::Instance instance({}, &log);
+    const client::Device device(instance.get(), VK_NULL_HANDLE);
+    const client::Buffer buffer(device, 64, VK_BUFFER_USAGE_TRANSFER_DST_BIT);
+    const auto fill = [&](int times) {
+        device.run_now([&](VkCommandBuffer commands) {
+            for (int i = 0; i < times; ++i) vkCmdFillBuffer(commands, buffer.get(), 0, 64, 0);
+        });
+    };
+    fill(1);
+    EXPECT_EQ(log.messages, 0);
+    fill(2);
+    EXPECT_GT(log.messages, 0);
+}
+
+TEST(ClientOptions, AWrongValueIsOneLineAndStatusTwo) {
+    const Strings no_display{"DISPLAY", "WAYLAND_DISPLAY"};
+    for (const char* size : {"1280", "0x0", "640x", "640x480x2", "-640x480", "99999x480"}) {
+        expect_one_line({std::string("--window=") + size}, no_display, 2, "--window takes a size");
+    }
+    expect_one_line({"--quality=best"}, no_display, 2, "--quality takes");
+    expect_one_line({"--fullscreen"}, no_display, 2, "--fullscreen");
+}
+
+}  // namespace
+}  // namespace backstep::testing
