@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "physics/inertia.hpp"
 #include "physics/scratch.hpp"
 
 namespace backstep::physics {
@@ -70,23 +71,10 @@ Aabb BodyCache::fat_box_of(const CachedBody& body) const {
 }
 
 void BodyCache::derive(CachedBody& body) const {
-    const MassData& mass = body.properties.mass;
     BodyFrame& frame = body.frame;
     frame.pose = centred_pose(body.motion, body.properties);
-    frame.inverse_mass = mass.inverse_mass;
-    const Vec3 inverse = mass.inverse_inertia;
-    if (inverse.x == inverse.y && inverse.y == inverse.z) {
-        frame.inverse_inertia_diagonal = inverse;
-        frame.inverse_inertia_across = {};
-    } else {
-        const Mat3 axes = glm::mat3_cast(frame.pose.orientation * mass.principal_axes);
-        const auto rolled = [](Vec3 v) { return Vec3(v.y, v.z, v.x); };
-        frame.inverse_inertia_diagonal = frame.inverse_inertia_across = {};
-        for (int i = 0; i < 3; ++i) {
-            frame.inverse_inertia_diagonal += axes[i] * axes[i] * inverse[i];
-            frame.inverse_inertia_across += axes[i] * rolled(axes[i]) * inverse[i];
-        }
-    }
+    frame.inverse_mass = body.properties.mass.inverse_mass;
+    set_tick_inertia(body, tick_s_);
 
     const float turn_rad = std::min(glm::length(body.motion.angular_velocity) * tick_s_, 1.0F);
     body.turn_m = turn_rad * turning_reach_m(body.properties);

@@ -28,6 +28,7 @@ struct alignas(64) CachedBody {
     Motion motion;
     Shape shape;
     BodyFrame frame;
+    float impact_m = 0;  ///< Scratch: the most that anything closes on it in this tick.
 
     [[nodiscard]] BodyId id() const { return properties.id; }
     [[nodiscard]] bool dynamic() const { return properties.dynamic(); }

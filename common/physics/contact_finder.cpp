@@ -10,6 +10,11 @@ namespace {
 /// A vacancy wakes what was within a contact's distance of it.
 constexpr float kVacancyMarginM = 0.01F;
 
+/// Impacts between bodies with at least this restitution are taken one pair at a time.
+constexpr float kElasticRestitution = 0.5F;
+/// Without a patch, a ball would spin on the spot for ever, and keep its whole island awake.
+constexpr float kPatchFraction = 0.005F;
+
 /// Whether gravity is likely to accelerate it, rather than press it on something.
 float falls(const CachedBody& body) {
     return body.dynamic() && body.motion.rest_ticks == 0 && !body.motion.asleep ? 1 : 0;
@@ -21,6 +26,9 @@ void describe(const CachedBody& owner, const CachedBody& other, const Contact* p
     active.restitution = std::max(owner.properties.restitution, other.properties.restitution);
     active.fall = falls(owner) - falls(other);
     active.against_fixed = other.dynamic() ? 0 : 1;
+    const float other_restitution = other.dynamic() ? other.properties.restitution : 1;
+    active.elastic = std::min(owner.properties.restitution, other_restitution) >= kElasticRestitution ? 1 : 0;
+    active.patch_radius_m = kPatchFraction * owner.properties.inner_radius_m;
     active.is_new = previous == nullptr;
     active.was_touching = previous != nullptr && previous->touching;
     active.other_slot = other.slot;

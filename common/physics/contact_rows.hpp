@@ -25,6 +25,7 @@ struct PointRow {
     Float peak_impulse;
     Float twist_radius_m;
     Float approach_speed;  ///< At the start of the tick.
+    Float bounce_target;
     Float bounce_impulse;
 };
 
@@ -51,6 +52,7 @@ struct ManifoldRows {
     Float mass_scale;
     Float impulse_scale;
     Float restitution;
+    Float rebound_restitution;  ///< Where this is not zero, `restitution` is.
     Float closing_acceleration;
     FrictionImpulse bounce_friction_impulse;
     Float bounced;  ///< 1 or 0.
@@ -68,6 +70,9 @@ struct Velocities {
     [[nodiscard]] BACKSTEP_INLINE Float along(const Lever& lever) const {
         return dot(lever.arm_b, angular_b) - dot(lever.arm_a, angular_a);
     }
+    [[nodiscard]] BACKSTEP_INLINE Float apart(const ManifoldRows& rows, const PointRow& point) const {
+        return dot(rows.normal, linear_b - linear_a) + along(point.lever);
+    }
     BACKSTEP_INLINE void turn(const Lever& lever, Float impulse) {
         angular_a = angular_a - lever.spin_a * impulse;
         angular_b = angular_b + lever.spin_b * impulse;
@@ -84,6 +89,7 @@ struct Block {
     const ContactBatch& batch;
     unsigned first_lane;
     ManifoldRows& rows;
+    bool& changed;  ///< What the kernel returns.
 
     [[nodiscard]] BACKSTEP_INLINE auto record_field(std::size_t offset) const {
         return [=, this](unsigned lane) {
@@ -99,6 +105,16 @@ struct Block {
         };
         return {gather(field(batch.others, offset)).xyz, gather(field(batch.others, offset + 16)).xyz,
                 gather(field(batch.owners, offset)).xyz, gather(field(batch.owners, offset + 16)).xyz};
+    }
+    /// Writes `velocities` in the lanes of the mask, and `before` in the others. Even adding zero can change
+    /// a
+    /// sign bit, which must not depend on what else is in the batch.
+    template <class Mask>
+    BACKSTEP_INLINE void write(Mask mask, const Velocities& velocities, const Velocities& before) const {
+        write({choose(mask, velocities.linear_a, before.linear_a),
+               choose(mask, velocities.angular_a, before.angular_a),
+               choose(mask, velocities.linear_b, before.linear_b),
+               choose(mask, velocities.angular_b, before.angular_b)});
     }
     BACKSTEP_INLINE void write(const Velocities& velocities) const {
         SolverBody discarded;
@@ -122,13 +138,14 @@ struct Block {
 
 /// Calls `Pass::run<point count>(block)` for each block of the batches.
 template <class Pass>
-void for_each_block(const SolverContext& context, const ContactBatch* first, const ContactBatch* last) {
+bool for_each_block(const SolverContext& context, const ContactBatch* first, const ContactBatch* last) {
+    bool changed = false;
     for (const ContactBatch* batch = first; batch != last; ++batch) {
         const std::size_t block_bytes = sizeof(ManifoldRows) + batch->point_count * sizeof(PointRow);
         const unsigned size = kLanes == kBatchLanes ? 1 : batch->size;
         for (unsigned lane = 0; lane < size; lane += kLanes) {
             auto* rows = reinterpret_cast<ManifoldRows*>(batch->rows + lane / kLanes * block_bytes);
-            const Block block{context, *batch, lane, *rows};
+            const Block block{context, *batch, lane, *rows, changed};
             switch (batch->point_count) {
                 case 1: Pass::template run<1>(block); break;
                 case 2: Pass::template run<2>(block); break;
@@ -137,6 +154,7 @@ void for_each_block(const SolverContext& context, const ContactBatch* first, con
             }
         }
     }
+    return changed;
 }
 
 struct Frames {
@@ -209,22 +227,32 @@ BACKSTEP_INLINE void prepare_friction(const Block& block, const Frames& a, const
     rows.twist_mass = splat(1) / dot(normal, rows.twist_spin_a + rows.twist_spin_b);
 }
 
-BACKSTEP_INLINE void prepare_material(const Block& block) {
+/// Slower impacts do not bounce, so that bouncing ends.
+inline constexpr float kMinBounceSpeed = 0.5F;
+
+/// `approach_speed` is that of the fastest point.
+BACKSTEP_INLINE void prepare_material(const Block& block, Float approach_speed) {
     ManifoldRows& rows = block.rows;
     const SolverContext& context = block.context;
     const Float4 material = gather(block.record_field(offsetof(ActiveContact, friction)));
     const Float3 gravity{splat(context.gravity[0]), splat(context.gravity[1]), splat(context.gravity[2])};
     rows.friction = material.xyz.x;
-    rows.restitution = material.xyz.y;
+
     rows.closing_acceleration = -dot(gravity, rows.normal) * material.xyz.z;
     const auto fixed = material.w > Float{};
+    // An impact on a fixed body that is already under way is left to Bounce, which gets its height exactly.
+    const Float elastic = gather(block.record_field(offsetof(ActiveContact, elastic))).xyz.x;
+    const auto rebounds =
+        (fixed && approach_speed > splat(0.5F * kMinBounceSpeed) ? Float{} : elastic) > Float{};
+    rows.restitution = rebounds ? Float{} : material.xyz.y;
+    rows.rebound_restitution = rebounds ? material.xyz.y : Float{};
     rows.bias_rate =
         fixed ? splat(context.against_fixed.bias_rate) : splat(context.between_dynamic.bias_rate);
     rows.mass_scale =
         fixed ? splat(context.against_fixed.mass_scale) : splat(context.between_dynamic.mass_scale);
     rows.impulse_scale =
         fixed ? splat(context.against_fixed.impulse_scale) : splat(context.between_dynamic.impulse_scale);
-    rows.bounce_friction_impulse = FrictionImpulse{};
+
     rows.bounced = Float{};
 }
 
@@ -252,13 +280,13 @@ struct Prepare {
         rows.normal = normal;
         rows.inverse_mass_a = a.inverse_mass;
         rows.inverse_mass_b = b.inverse_mass;
-        prepare_material(block);
 
         const Velocities velocities = block.read();
         const Float linear_speed = dot(normal, velocities.linear_b - velocities.linear_a);
         Float3 anchors_a[Points];
         Float3 anchors_b[Points];
         Float least_separation_m{};
+        Float approach_speed{};
         for (unsigned i = 0; i < Points; ++i) {
             const std::size_t offset = offsetof(ActiveContact, contact.points) + i * sizeof(ContactPoint);
             const Float4 found = field(offset);
@@ -272,11 +300,15 @@ struct Prepare {
             point.separation_m = found.w + dot(local_normal, (b_in_a_m - found.xyz) + from_b_m);
             point.first_separation_m = point.separation_m;
             point.approach_speed = -(linear_speed + velocities.along(point.lever));
-            point.peak_impulse = point.bounce_impulse = point.twist_radius_m = Float{};
+            approach_speed = larger(point.approach_speed, approach_speed);
+            point.peak_impulse = Float{};
             least_separation_m =
                 i == 0 ? point.separation_m : smaller(point.separation_m, least_separation_m);
         }
+        prepare_material(block, approach_speed);
+        const Float patch_m = field(offsetof(ActiveContact, patch_radius_m)).xyz.x;
         if constexpr (Points == 1) {
+            rows.points()[0].twist_radius_m = patch_m;
             prepare_friction(block, a, anchors_a[0], b, anchors_b[0]);
         } else {
             Float3 centre_a{};
@@ -295,7 +327,7 @@ struct Prepare {
             centre_b = centre_b * (splat(1) / total);
             for (unsigned i = 0; i < Points; ++i) {
                 const Float3 radius = anchors_b[i] - centre_b;
-                rows.points()[i].twist_radius_m = square_root(dot(radius, radius));
+                rows.points()[i].twist_radius_m = larger(square_root(dot(radius, radius)), patch_m);
             }
             prepare_friction(block, a, centre_a, b, centre_b);
         }
@@ -327,7 +359,7 @@ struct Store {
         const Float3 tangent =
             rows.tangents[0] * friction.tangent[0] + rows.tangents[1] * friction.tangent[1];
         scatter(block.record_field(offsetof(ActiveContact, contact.friction_impulse)),
-                Float4{tangent * kept, Points > 1 ? friction.twist * kept : Float{}});
+                Float4{tangent * kept, friction.twist * kept});
         scatter(block.record_field(offsetof(ActiveContact, least_separation_m)), summary);
     }
 };

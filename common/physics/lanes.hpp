@@ -171,6 +171,17 @@ BACKSTEP_INLINE Float3 choose(Mask mask, const Float3& yes, const Float3& no) {
     return {mask ? yes.x : no.x, mask ? yes.y : no.y, mask ? yes.z : no.z};
 }
 
+template <class Mask>
+BACKSTEP_INLINE bool any(Mask mask) {
+#if BACKSTEP_LANES == 1
+    return mask;
+#else
+    int bits = 0;
+    for (unsigned lane = 0; lane < kLanes; ++lane) bits |= mask[lane];
+    return bits != 0;
+#endif
+}
+
 BACKSTEP_INLINE Float4 inverse(const Float4& q) {
     return {{-q.xyz.x, -q.xyz.y, -q.xyz.z}, q.w};
 }

@@ -14,7 +14,9 @@ constexpr float kFixedContactStiffness = 0.25F;
 constexpr float kContactDampingRatio = 5;
 constexpr float kJointStiffness = 0.25F;
 constexpr float kJointDampingRatio = 2;
-constexpr int kBouncePasses = 6;
+constexpr int kBouncePasses = 8;
+/// Enough for an impact to run down a row of 16 balls, or more, within a substep.
+constexpr int kMaxReboundPasses = 16;
 
 Softness make_softness(float cycles_per_substep, float damping_ratio, float substep_hz) {
     const float omega_h = 2 * kPi * cycles_per_substep;
@@ -103,7 +105,8 @@ void Solver::batch_contacts(const ActiveSet& set) {
             const CachedBody& other = cache_[active.other_slot];
             const std::uint32_t colour = take_colour(owner, other);
             coloured_.push_back({&active, owner, index_of(other), static_cast<std::uint8_t>(colour),
-                                 active.contact.point_count, other.dynamic(), active.restitution > 0});
+                                 active.contact.point_count, other.dynamic(), active.restitution > 0,
+                                 active.elastic > 0});
             ++lanes[colour][colour == kOverflow ? 0 : active.contact.point_count - 1U];
         }
     }
@@ -121,7 +124,7 @@ void Solver::batch_contacts(const ActiveSet& set) {
 
     make_room(batches_, coloured_.capacity() / kBatchLanes);
     grow_to(batches_, batch_count);
-    any_bouncy_ = false;
+    any_bouncy_ = any_elastic_ = false;
     for (const ColouredContact& coloured : coloured_) {
         const bool alone = coloured.colour == kOverflow;
         std::uint32_t& next = lanes[coloured.colour][alone ? 0 : coloured.point_count - 1U];
@@ -137,7 +140,9 @@ void Solver::batch_contacts(const ActiveSet& set) {
         batch.dynamic_others =
             static_cast<std::uint8_t>(earlier_lanes | (coloured.dynamic_other ? 0xFFU << lane : 0));
         batch.bouncy = (lane != 0 && batch.bouncy) || coloured.bouncy;
+        batch.elastic = (lane != 0 && batch.elastic) || coloured.elastic;
         any_bouncy_ = any_bouncy_ || coloured.bouncy;
+        any_elastic_ = any_elastic_ || coloured.elastic;
     }
     finish_batches();
 }
@@ -195,21 +200,37 @@ void Solver::run(Kernels::OnBodies kernel) {
                         });
 }
 
-void Solver::run_on_all(Kernels::OnContacts kernel) {
-    workers_.for_ranges(batch_starts_.back(), 16,
+bool Solver::run(Kernels::OnContacts kernel, std::size_t first_batch, std::size_t last_batch,
+                 bool in_parallel) {
+    const ContactBatch* batches = batches_.data() + first_batch;
+    const std::size_t count = last_batch - first_batch;
+    std::atomic<bool> any{false};
+    workers_.for_ranges(count, in_parallel ? 16 : count,
                         [&](std::size_t first, std::size_t last, std::uint32_t /*thread*/) {
-                            kernel(context_, batches_.data() + first, batches_.data() + last);
+                            if (kernel(context_, batches + first, batches + last))
+                                any.store(true, std::memory_order_relaxed);
                         });
+    return any.load(std::memory_order_relaxed);
 }
 
-void Solver::run_by_colour(Kernels::OnContacts kernel) {
+bool Solver::run_on_all(Kernels::OnContacts kernel) {
+    return run(kernel, 0, batch_starts_.back(), true);
+}
+
+bool Solver::run_by_colour(Kernels::OnContacts kernel) {
+    bool any = false;
     for (std::uint32_t colour = 0; colour <= kOverflow; ++colour) {
-        const ContactBatch* batches = batches_.data() + batch_starts_[colour];
-        const std::size_t count = batch_starts_[colour + 1] - batch_starts_[colour];
-        workers_.for_ranges(count, colour == kOverflow ? count : 16,
-                            [&](std::size_t first, std::size_t last, std::uint32_t /*thread*/) {
-                                kernel(context_, batches + first, batches + last);
-                            });
+        if (batch_starts_[colour] == batch_starts_[colour + 1]) continue;
+        any = run(kernel, batch_starts_[colour], batch_starts_[colour + 1], colour != kOverflow) || any;
+    }
+    return any;
+}
+
+/// An island that one pass leaves as it was, all further passes leave so too. So stopping early is only a
+/// saving, and no island's result depends on how long another one keeps the passes going.
+void Solver::pass_on_impacts() {
+    if (!any_elastic_) return;
+    for (int pass = 0; pass < kMaxReboundPasses && run_by_colour(kernels_.rebound); ++pass) {
     }
 }
 
@@ -231,6 +252,7 @@ void Solver::solve(const Settings& settings, ActiveSet& set) {
     prepare_joints(set);
 
     const Softness joint_softness = make_softness(kJointStiffness, kJointDampingRatio, context_.substep_hz);
+    pass_on_impacts();
     for (std::uint32_t substep = settings.substep_count(); substep > 0; --substep) {
         run(kernels_.accelerate);
         run_joints([&](JointSolver& joint) { joint.warm_start(context_); });
@@ -238,10 +260,14 @@ void Solver::solve(const Settings& settings, ActiveSet& set) {
         run_joints([&](JointSolver& joint) { joint.push(context_, joint_softness); });
         run_by_colour(kernels_.push);
         run(kernels_.advance);
+        pass_on_impacts();
         run_joints([&](JointSolver& joint) { joint.relax(context_); });
         run_by_colour(kernels_.relax);
     }
-    for (int pass = 0; any_bouncy_ && pass < kBouncePasses; ++pass) run_by_colour(kernels_.bounce);
+    if (any_bouncy_ && run_on_all(kernels_.find_bounces)) {
+        run_on_all(kernels_.aim_bounces);
+        for (int pass = 0; pass < kBouncePasses; ++pass) run_by_colour(kernels_.bounce);
+    }
 
     run_on_all(kernels_.store);
     run_joints([](const JointSolver& joint) { joint.store(); });

@@ -38,6 +38,7 @@ private:
         std::uint8_t point_count;
         bool dynamic_other;
         bool bouncy;
+        bool elastic;
     };
     struct alignas(64) CacheLine {
         std::array<std::byte, 64> bytes;
@@ -53,8 +54,10 @@ private:
     void prepare_joints(ActiveSet& set);
 
     void run(Kernels::OnBodies kernel);
-    void run_on_all(Kernels::OnContacts kernel);
-    void run_by_colour(Kernels::OnContacts kernel);
+    bool run(Kernels::OnContacts kernel, std::size_t first_batch, std::size_t last_batch, bool in_parallel);
+    bool run_on_all(Kernels::OnContacts kernel);
+    bool run_by_colour(Kernels::OnContacts kernel);
+    void pass_on_impacts();
     template <class Run>
     void run_joints(const Run& run);
 
@@ -73,6 +76,7 @@ private:
     ColourStarts batch_starts_{};
     std::vector<CacheLine> rows_;
     bool any_bouncy_ = false;
+    bool any_elastic_ = false;
 
     std::vector<JointSolver> joints_;
     std::vector<std::uint32_t> joint_places_;

@@ -46,6 +46,10 @@ struct ActiveContact {
     float fall;           ///< How much of gravity accelerates the owner relative to the other: -1, 0 or 1.
     float against_fixed;  ///< 1 if the other body is not dynamic, else 0.
 
+    /// 1 if every dynamic body of the pair is springy enough to pass an impact on, else 0.
+    float elastic;
+    float patch_radius_m;  ///< Even a single point resists twisting, as if it were a patch of this size.
+
     // Written by the solver.
     float least_separation_m;  ///< At the end of the tick.
     float peak_impulse;
@@ -72,6 +76,7 @@ struct ContactBatch {
     std::uint8_t point_count;
     std::uint8_t dynamic_others;  ///< A bit for each lane. Other bodies are never written.
     bool bouncy;                  ///< Whether any lane has restitution.
+    bool elastic;                 ///< Whether any lane is.
     ActiveContact* contacts[kBatchLanes];
 };
 
@@ -96,7 +101,8 @@ struct SolverContext {
 /// One compilation of solver_kernels.hpp.
 struct Kernels {
     using OnBodies = void (*)(const SolverContext&, std::size_t first_batch, std::size_t last_batch);
-    using OnContacts = void (*)(const SolverContext&, const ContactBatch* first, const ContactBatch* last);
+    /// Only `rebound` and `find_bounces` return true: if there was an impact.
+    using OnContacts = bool (*)(const SolverContext&, const ContactBatch* first, const ContactBatch* last);
 
     std::size_t batch_bytes;  ///< The rows of a batch take this, and `point_bytes` for each point.
     std::size_t point_bytes;
@@ -104,9 +110,12 @@ struct Kernels {
     OnBodies advance;
     OnContacts prepare;
     OnContacts warm_start;
-    OnContacts push;    ///< Before bodies advance: with springs that undo overlap.
-    OnContacts relax;   ///< After: without them, so that they add no energy.
-    OnContacts bounce;  ///< After the last substep.
+    OnContacts push;          ///< Before bodies advance: with springs that undo overlap.
+    OnContacts relax;         ///< After: without them, so that they add no energy.
+    OnContacts rebound;       ///< Before `relax` or `push` can soften an impact between elastic bodies.
+    OnContacts find_bounces;  ///< After the last substep; the next two have no effect unless it finds one.
+    OnContacts aim_bounces;
+    OnContacts bounce;
     OnContacts store;
 };
 

@@ -4,6 +4,7 @@
 #include "base/float_mode.hpp"
 #include "physics/contact_finder.hpp"
 #include "physics/contact_writer.hpp"
+#include "physics/inertia.hpp"
 #include "physics/settle.hpp"
 
 namespace backstep::physics {
@@ -58,6 +59,7 @@ StepReport Stepper::step(World& world, std::vector<ContactEvent>& events) {
 
     parts.cache.sync(tables);
     parts.finder.find(tables, parts.set, report);
+    allow_for_impacts(parts.set, parts.cache, tables.settings.tick_s());
     parts.solver.solve(tables.settings, parts.set);
     parts.settler.settle(tables, parts.set, parts.solver, report);
 

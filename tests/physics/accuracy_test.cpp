@@ -110,6 +110,63 @@ TEST(Accuracy, BounceHeight) {
     }
 }
 
+TEST(Accuracy, BallBouncesOnACrateAsOnTheGround) {
+    Scene scene;
+    scene.add_ground();
+    scene.add(box({0, 0.5F, 0}));
+    const BodyId ball =
+        scene.add({.shape = ShapeKind::sphere, .position_m = {0, 4.5F, 0}, .restitution = 0.7F});
+    scene.step(50);
+    float top_m = 0;
+    for (int tick = 0; tick < 50; ++tick) {
+        scene.step();
+        top_m = std::max(top_m, scene.position(ball).y - 1.5F);
+    }
+    WorstError("bounce height on a loose crate", 5).compare(top_m, 0.49 * 3);
+}
+
+TEST(Accuracy, NewtonsCradlePassesTheImpactOn) {
+    Scene scene;
+    const BodyId frame = scene.add(fixed(sphere({0, 5, 0})));
+    for (int i = 0; i < 5; ++i) {
+        const Vec3 pivot(0.2F * static_cast<float>(i), 0, 0);
+        BodyDef def = sphere(pivot + (i == 0 ? Vec3(-0.6F, -0.8F, 0) : Vec3(0, -1, 0)), 0.1F);
+        def.restitution = 1;
+        scene.join({.a = frame, .b = scene.add(def), .anchor_m = pivot, .axis = {0, 0, 1}});
+    }
+    std::array<float, 6> rise_m{};
+    scene.step(32);
+    for (int tick = 0; tick < 50; ++tick) {
+        scene.step();
+        for (BodyId id = 1; id <= 5; ++id) rise_m[id] = std::max(rise_m[id], scene.position(id).y + 1);
+    }
+    WorstError("rise of the last ball of Newton's cradle", 3).compare(rise_m[5], 0.2);
+    for (BodyId id = 1; id < 5; ++id) EXPECT_LT(rise_m[id], 0.002F);
+}
+
+TEST(Accuracy, TumblingRodsGainNoEnergyFromTheGround) {
+    double worst = 0;
+    for (std::uint64_t seed = 0; seed < 120; ++seed) {
+        Random random(seed);
+        Scene scene;
+        scene.add_ground();
+        const std::array shapes{box({0, 3, 0}, {1, 0.03F, 0.03F}), box({0, 3, 0}, {1, 0.005F, 0.005F}),
+                                capsule({0, 3, 0}, 0.02F, 1)};
+        const BodyDef def = turned(shapes[seed % 3], random_vector(random, 180));
+        const BodyId id = scene.add(moving(def, {5, -10, 0}, random_vector(random, seed % 2 == 0 ? 0 : 30)));
+        const auto energy = [&] {
+            return kinetic_energy(scene.world) +
+                   kG * scene.position(id).y * scene.world.properties(id).mass_kg();
+        };
+        const double first = energy();
+        for (int tick = 0; tick < 120; ++tick) {
+            scene.step();
+            worst = std::max(worst, energy() / first);
+        }
+    }
+    expect_at_most("energy of a thrown rod over its first", worst, 1.02);
+}
+
 TEST(Accuracy, BouncingEnds) {
     Scene scene;
     scene.add_ground();

@@ -20,13 +20,14 @@ struct RandomScene {
         // Three heaps, so that islands sleep and wake apart from each other.
         Vec3 at = origin_m + random_vector(random, 1.5F);
         at += Vec3(8.0F * static_cast<float>(random.below(3)) - 8, 2, 0);
-        const Vec3 size = Vec3(0.4F) + random_vector(random, 0.25F);
+        Vec3 size = Vec3(0.4F) + random_vector(random, 0.25F);
+        if (random.chance(0.1F)) size *= Vec3(0.1F, 2, 0.1F);
         const std::uint32_t kind = random.below(4);
         BodyDef def = kind < 2 ? box(at, size) : kind == 2 ? sphere(at, size.x) : capsule(at, size.x, size.y);
         if (random.chance(0.7F)) def = turned(def, random_vector(random, 180));
         if (random.chance(0.3F)) def.velocity = random_vector(random, random.chance(0.2F) ? 60 : 3);
         if (random.chance(0.3F)) def.angular_velocity = random_vector(random, 4);
-        if (random.chance(0.2F)) def.restitution = random.unit();
+        if (random.chance(0.3F)) def.restitution = random.unit();
         if (random.chance(0.1F)) def.layers = 2;
         if (random.chance(0.1F)) def.collides_with = 1;
         def.friction = random.unit();

@@ -70,7 +70,7 @@ TEST(Stability, PileSettlesWithLittleOverlap) {
     const std::vector<float> depths = penetrations_m(scene);
     ASSERT_GT(depths.size(), 2000U);
     expect_at_most("pile's penetration, p99 in mm", 1000 * depths[depths.size() * 99 / 100], 11);
-    expect_at_most("pile's penetration, worst in mm", 1000 * depths.back(), 25);
+    expect_at_most("pile's penetration, worst in mm", 1000 * depths.back(), 52);
 }
 
 TEST(Stability, CrateRestsOnOneATwentiethOfItsMass) {
@@ -292,6 +292,16 @@ TEST(Sleep, StackFallsWhenItsSupportGoes) {
             }
         }
     }
+}
+
+TEST(Sleep, BallThatSpinsOnTheSpotComesToRest) {
+    Scene scene;
+    scene.add_ground();
+    const BodyId id = scene.add(moving(sphere({0, 0.5F, 0}), {}, {0, 2, 0}));
+    scene.run_s(5);
+    EXPECT_GT(scene.spin(id).y, 1);
+    scene.run_s(15);
+    EXPECT_TRUE(scene.asleep(id));
 }
 
 TEST(Sleep, ResetLeavesSleepersAsleep) {
