@@ -33,9 +33,10 @@ vec3 to_srgb(vec3 light) {
     return mix(light * 12.92, 1.055 * pow(light, vec3(1 / 2.4)) - 0.055, greaterThan(light, vec3(0.0031308)));
 }
 
-// Blue from the sky above, and a little warmth from the ground below.
+// Blue from the sky above, and warmth from below. One team sees the sides that the sun misses, so those get more.
 vec3 ambient_light(vec3 normal) {
-    return mix(vec3(0.40, 0.39, 0.35), vec3(0.32, 0.39, 0.52), normal.y * 0.5 + 0.5) * (1 + 0.18 * normal.x);
+    return mix(vec3(0.40, 0.39, 0.35), vec3(0.32, 0.39, 0.52), normal.y * 0.5 + 0.5) *
+           (1 + 0.55 * max(-normal.x, 0));
 }
 
 float sun_share(vec3 normal) {

@@ -129,10 +129,13 @@ void Canvas::banner(std::string_view title, std::string_view detail, ImU32 colou
     const float half_height = large.measure(title).y / 2 + px(20);
     const Vec2 centre(size_.x / 2, std::max(0.27F * size_.y, half_height + px(56)));
     const ImU32 clear = colour & ~IM_COL32_A_MASK;
-    list_.AddRectFilledMultiColor({0, centre.y - half_height}, {centre.x, centre.y + half_height}, clear,
-                                  colour, colour, clear);
-    list_.AddRectFilledMultiColor({centre.x, centre.y - half_height}, {size_.x, centre.y + half_height},
-                                  colour, clear, clear, colour);
+    const auto band = [&](float from, float to, ImU32 left, ImU32 right) {
+        list_.AddRectFilledMultiColor({from * size_.x, centre.y - half_height},
+                                      {to * size_.x, centre.y + half_height}, left, right, right, left);
+    };
+    band(0, 0.3F, clear, colour);
+    band(0.3F, 0.7F, colour, colour);
+    band(0.7F, 1, colour, clear);
     large.write(centre + Vec2(px(2), -px(7)), ink(0, 0.35F), title, kCentred);
     large.write(centre + Vec2(0, -px(9)), kWhite, title, kCentred);
     pen(fonts_.bold).write({centre.x, centre.y + half_height - px(16)}, kWhite, detail, kCentred);
@@ -176,12 +179,12 @@ void announce(const Canvas& canvas, const arena::ArenaView& view) {
     const std::string score = fmt::format("{} : {}", view.score[0], view.score[1]);
     if (view.phase == arena::Phase::goal_scored) {
         const TeamLook& team = team_look(view.last_scoring_team);
-        canvas.banner("GOAL!", fmt::format("{} scores, {}", team.name, score), ink(team.colour, 0.95F));
+        canvas.banner("GOAL!", fmt::format("{} scores, {}", team.name, score), ink(team.colour, 0.85F));
     } else if (view.phase == arena::Phase::round_over) {
         const bool draw = view.score[0] == view.score[1];
         const TeamLook& winner = team_look(view.score[0] > view.score[1] ? 0 : 1);
         canvas.banner(draw ? "Draw" : fmt::format("{} wins", winner.name), score + ", a new round follows",
-                      ink(draw ? palette::kPanel : winner.colour, 0.95F));
+                      ink(draw ? palette::kPanel : winner.colour, 0.85F));
     }
 }
 
@@ -218,8 +221,7 @@ void draw_hud(const HudContent& content, Vec2 size, const Fonts& fonts) {
 }
 
 void draw_connecting(std::string_view address, Vec2 size, const Fonts& fonts) {
-    Canvas(size, fonts)
-        .banner("Backstep", fmt::format("Connecting to {} ...", address), ink(palette::kPanel, 0.9F));
+    Canvas(size, fonts).banner("Backstep", fmt::format("Connecting to {} ...", address), kPlate);
 }
 
 }  // namespace backstep::client

@@ -49,6 +49,17 @@ bool draw_header(const Fonts& fonts) {
     return clicked;
 }
 
+void draw_difference(const FieldDifference& difference) {
+    if (difference.name.field == "exists") {
+        text(palette::kText, runtime::difference_text(difference));
+        return;
+    }
+    // The values get a line of their own, because ImGui would wrap a sentence at their decimal points.
+    text(palette::kText, fmt::format("{}: {}", difference.name.object, difference.name.field));
+    text(palette::kText, fmt::format("{} here, {} on the server", runtime::value_text(difference.ours),
+                                     runtime::value_text(difference.theirs)));
+}
+
 void draw_desync(const History::ListedDesync& entry, const Fonts& fonts) {
     const netcode::Desync& desync = entry.desync;
     bold_text(fonts, palette::kDesync, fmt::format("Tick {}", desync.tick));
@@ -59,7 +70,7 @@ void draw_desync(const History::ListedDesync& entry, const Fonts& fonts) {
     const std::size_t shown = std::min(desync.differences.size(), kShownDifferences);
     ImGui::Indent(12 * fonts.scale);
     for (const FieldDifference& difference : std::span(desync.differences).first(shown)) {
-        text(palette::kText, runtime::difference_text(difference));
+        draw_difference(difference);
     }
     if (const std::string rest = remainder_text(desync, shown); !rest.empty())
         text(palette::kQuietText, rest);

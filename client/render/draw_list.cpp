@@ -141,7 +141,12 @@ void DrawList::build(const ArenaView& view, const Camera& camera, float aspect, 
         const float distance_m = glm::distance(body.position_m, camera.eye_m);
         const bool small = body.size_m.x < quality.coarse_below_rad * distance_m;
         const Mesh round_mesh = small ? Mesh::coarse_round : Mesh::fine_round;
-        if (seen.touches(body.position_m, radius_m)) add_body(view, body, material, round_mesh, distance_m);
+        if (seen.touches(body.position_m, radius_m)) {
+            // The camera does not dodge loose things, which would make it jitter. They turn to glass instead.
+            const bool in_the_way =
+                body.role == Role::prop && camera.is_blocked_by(body.position_m, radius_m);
+            add_body(view, body, in_the_way ? Material::glass : material, round_mesh, distance_m);
+        }
 
         const bool casts =
             material != Material::glass && (material != Material::ground || top_m(body) > lowest_ground_m);

@@ -123,6 +123,17 @@ Vec3 Camera::forward() const {
     return {std::sin(yaw_rad) * level, -std::sin(pitch_rad), std::cos(yaw_rad) * level};
 }
 
+bool Camera::is_blocked_by(Vec3 centre_m, float radius_m) const {
+    if (!avatar_m) return false;
+    const Vec3 sight = eye_m - *avatar_m;
+    const Vec3 offset = centre_m - *avatar_m;
+    const float length_m = glm::length(sight);
+    const float along_m = glm::dot(offset, sight) / length_m;
+    // A cone from the avatar to the eye, which opens a window around the avatar and not just a peephole.
+    return along_m > radius_m && along_m < length_m + radius_m &&
+           glm::distance(offset, sight * (along_m / length_m)) < 0.7F * radius_m + 0.2F * along_m;
+}
+
 glm::mat4 Camera::world_to_clip(float aspect) const {
     // The angle holds for the shorter side, so that a tall window does not become a keyhole.
     const float focal = std::min(1.0F, aspect) / std::tan(kFieldOfViewRad / 2);
@@ -136,7 +147,7 @@ glm::mat4 Camera::world_to_clip(float aspect) const {
 
 void FollowCamera::frame(Subject subject, float radius_m) {
     subject_ = subject;
-    camera_.pitch_rad = radians(subject == Subject::avatar ? 17 : 23);
+    camera_.pitch_rad = radians(subject == Subject::avatar ? 17 : 27);
     switch (subject) {
         case Subject::avatar: wanted_distance_m_ = 9; break;
         case Subject::ball: wanted_distance_m_ = 27; break;
@@ -152,8 +163,10 @@ void FollowCamera::update(const ArenaView& view, PlayerSlot self, const CameraIn
     const Subject subject = avatar != nullptr ? Subject::avatar
                             : ball != nullptr ? Subject::ball
                                               : Subject::scene;
-    const BodyView* followed = avatar != nullptr ? avatar : ball;
-    const Sphere target = followed != nullptr ? Sphere{followed->position_m, 0} : crowd_of(view);
+    Sphere target = avatar != nullptr ? Sphere{avatar->position_m, 0} : crowd_of(view);
+    // Following the ball only part of the way keeps the pitch in the picture when it flies into a corner.
+    if (subject == Subject::ball)
+        target.centre_m += (ball->position_m - target.centre_m) * Vec3(0.85F, 0.3F, 0.55F);
 
     // The focus is above the subject, so that the subject does not hide what lies ahead of it.
     const Vec3 up(0, 1, 0);
@@ -183,6 +196,7 @@ void FollowCamera::update(const ArenaView& view, PlayerSlot self, const CameraIn
     distance_m_ += (wanted_distance_m_ - distance_m_) * ease(elapsed_s, 0.2F);
     distance_m_ = clear_distance_m(view, focus_m_, back, distance_m_);
     camera_.eye_m = focus_m_ + back * distance_m_;
+    camera_.avatar_m = avatar != nullptr ? std::optional(avatar->position_m) : std::nullopt;
 }
 
 }  // namespace backstep::client

@@ -10,10 +10,13 @@ namespace backstep::client {
 
 struct Camera {
     Vec3 eye_m{0, 5, 0};
-    float yaw_rad = 0;    ///< It looks along (sin, 0, cos) of this angle,
-    float pitch_rad = 0;  ///< and down by this one.
+    float yaw_rad = 0;             ///< It looks along (sin, 0, cos) of this angle,
+    float pitch_rad = 0;           ///< and down by this one.
+    std::optional<Vec3> avatar_m;  ///< What must stay in sight.
 
     [[nodiscard]] Vec3 forward() const;
+    /// Whether a body within this sphere is in the way of the avatar, or nearly so.
+    [[nodiscard]] bool is_blocked_by(Vec3 centre_m, float radius_m) const;
     /// To Vulkan's clip space, with depth 1 at the near plane and 0 at infinity, where floats are densest.
     [[nodiscard]] glm::mat4 world_to_clip(float aspect) const;
 };

@@ -277,6 +277,17 @@ TEST(DrawList, OpaqueGoesFrontToBackAndGlassLastFromBehind) {
     EXPECT_EQ(list.batches().back().material, Material::glass);
 }
 
+TEST(DrawList, ACrateThatHidesTheAvatarTurnsToGlassAndKeepsItsShadow) {
+    const ArenaView view{{{.size_m = Vec3(0.5F), .position_m = {0, 0, 5}},
+                          {.size_m = Vec3(0.5F), .position_m = {2.5F, 0, 6}},
+                          {.size_m = Vec3(0.5F), .position_m = {0, 0, 11}}}};
+    DrawList list;
+    list.build(view, {.eye_m = {0, 0, 0}, .avatar_m = Vec3(0, 0, 9)}, 1, kLowQuality);
+    EXPECT_EQ(depths_drawn(list, Material::glass), (std::vector<float>{5}));
+    EXPECT_EQ(depths_drawn(list, Material::flat), (std::vector<float>{6, 11}));
+    EXPECT_EQ(depths_drawn(list, Material::shadow).size(), 3U);
+}
+
 TEST(Meshes, SolidsAreClosedAndFaceOutwards) {
     const MeshSet set = build_meshes();
     const auto volume = [&](Mesh mesh, float stretch) {
