@@ -21,8 +21,10 @@ constexpr float kMaxDistanceMetres = 250;
 constexpr float kClearanceMetres = 0.25F;
 /// Round scenery thinner than this, such as a goal post, hides too little to make the camera jump.
 constexpr float kThinRadiusMetres = 1;
-/// A subject that is this far from the focus has been teleported, and the camera cuts to it.
-constexpr float kCutMetres = 8;
+/// An avatar that is this far from the focus, beyond what it can have rolled since the last frame, has been
+/// teleported. The camera cuts to it.
+constexpr float kCutMetres = 6;
+constexpr float kTopSpeed = 30;
 
 /// The share of a gap that closes in `elapsed_s`, the same at any frame rate.
 float ease(float elapsed_s, float time_constant_s) {
@@ -171,7 +173,8 @@ void FollowCamera::update(const ArenaView& view, PlayerSlot self, const CameraIn
     // The focus is above the subject, so that the subject does not hide what lies ahead of it.
     const Vec3 up(0, 1, 0);
     const Vec3 focus_m = target.centre_m + up * clear_distance_m(view, target.centre_m, up, 1.3F);
-    const bool teleported = avatar != nullptr && glm::distance(focus_m, focus_m_) > kCutMetres;
+    const bool teleported =
+        avatar != nullptr && glm::distance(focus_m, focus_m_) > kCutMetres + kTopSpeed * elapsed_s;
     if (subject != subject_ || teleported) {
         if (subject != subject_) frame(subject, target.radius_m);
         camera_.yaw_rad = avatar != nullptr ? attacking_yaw_rad(view, *avatar) : kPi;

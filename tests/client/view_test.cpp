@@ -199,6 +199,21 @@ TEST(FollowCamera, StaysInFrontOfWallsButNotOfGlassOrCrates) {
     EXPECT_NEAR(settle(follower, view).eye_m.x, open_x, 0.01F);
 }
 
+TEST(FollowCamera, AKickOffTurnsItToTheGoalAndASlowFrameDoesNot) {
+    ArenaView view = pitch();
+    FollowCamera follower;
+    const float towards_goal_rad = settle(follower, view).yaw_rad;
+    follower.update(view, 0, {.turn_rad = {1, 0}}, 0.01F);
+    view.bodies[1].position_m.x += 12;
+    follower.update(view, 0, {}, 1);
+    EXPECT_NEAR(follower.camera().yaw_rad, towards_goal_rad - 1, 1e-4F);
+
+    view.bodies[1].position_m.x -= 12;
+    follower.update(view, 0, {}, 0.01F);
+    EXPECT_NEAR(follower.camera().yaw_rad, towards_goal_rad, 1e-4F);
+    EXPECT_TRUE(sees(follower.camera(), view.bodies[1].position_m));
+}
+
 TEST(FollowCamera, NeverSinksIntoTheFloor) {
     FollowCamera follower;
     EXPECT_GT(settle(follower, pitch(), 0, {.turn_rad = {0, -0.1F}, .zoom_steps = -1}).eye_m.y, 0.2F);
