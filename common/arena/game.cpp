@@ -38,9 +38,23 @@ void ArenaGame::step(GameState& state, const TickInputs& inputs, std::vector<Eff
     update_roster(arena, inputs.present);
     for_each_slot(inputs.present,
                   [&](PlayerSlot slot) { play(arena, slot, to_controls(inputs.players[slot]), effects); });
-    report_ = stepper_.step(arena.world, events_);
+    step_physics(arena);
     emit_impacts(effects);
     referee(arena, effects);
+}
+
+void ArenaGame::step_physics(ArenaState& arena) {
+    const Tick tick = arena.match.tick;
+    if (tick <= last_tick_) hints_.resize(kHintTicks);
+    last_tick_ = tick;
+    if (hints_.empty()) {
+        report_ = stepper_.step(arena.world, events_);
+        work_ = {report_.stepped_bodies, 0};
+        return;
+    }
+    physics::StepHint& hint = hints_[static_cast<std::size_t>(tick) % kHintTicks];
+    report_ = stepper_.step(arena.world, events_, hint);
+    work_ = {report_.stepped_bodies - hint.reused_bodies(), hint.reused_bodies()};
 }
 
 void ArenaGame::emit_impacts(std::vector<Effect>& effects) {

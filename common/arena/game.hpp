@@ -1,7 +1,7 @@
 #pragma once
 
 #include "arena/state.hpp"
-#include "physics/stepper.hpp"
+#include "physics/step_hint.hpp"
 
 namespace backstep::arena {
 
@@ -21,16 +21,26 @@ public:
     [[nodiscard]] GameIdentity identity() const override;
     [[nodiscard]] std::unique_ptr<GameState> new_state() const override;
     void step(GameState& state, const TickInputs& inputs, std::vector<Effect>& effects) override;
+    [[nodiscard]] StepWork last_step_work() const override { return work_; }
 
     /// What the physics did in the latest step.
     [[nodiscard]] const physics::StepReport& report() const { return report_; }
 
 private:
+    /// A deeper rollback finds the hints of later ticks, which save little but do no harm.
+    static constexpr std::size_t kHintTicks = 64;
+
+    void step_physics(ArenaState& arena);
     void emit_impacts(std::vector<Effect>& effects);
 
     physics::Stepper stepper_;
     std::vector<physics::ContactEvent> events_;
     physics::StepReport report_;
+    StepWork work_;
+
+    /// By tick. Empty until a tick is run for the second time, so that a server never pays for them.
+    std::vector<physics::StepHint> hints_;
+    Tick last_tick_ = 0;
 };
 
 }  // namespace backstep::arena

@@ -33,6 +33,7 @@ struct TickSample {
     int rollback_ticks = 0;  ///< Ticks simulated again; zero when every guess held.
     bool repair = false;     ///< The rollback started from a snapshot, not from a wrong guess.
     float correction_m = 0;  ///< How far the rollback moved the most displaced object.
+    StepWork rollback_work;  ///< Summed over the ticks simulated again.
     float rtt_ms = 0;
     float input_margin_ms = 0;  ///< How early inputs reach the server. Below zero they are late.
     int overload_ticks = 0;     ///< How much less far than it should the client predicts, for lack of time.

@@ -1,4 +1,5 @@
 backstep_library(physics
+    disturbance.cpp resimulator.cpp
     body_cache.cpp box_tree.cpp broad_phase.cpp collide.cpp collide_boxes.cpp collide_round.cpp
     contact_finder.cpp contact_writer.cpp definitions.cpp inertia.cpp joint_solver.cpp kernels_scalar.cpp kernels_simd4.cpp
     narrow_phase.cpp settle.cpp shape.cpp snapshot.cpp solver.cpp stepper.cpp workers.cpp world.cpp)

@@ -7,9 +7,6 @@
 namespace backstep::physics {
 namespace {
 
-/// A vacancy wakes what was within a contact's distance of it.
-constexpr float kVacancyMarginM = 0.01F;
-
 /// Impacts between bodies with at least this restitution are taken one pair at a time.
 constexpr float kElasticRestitution = 0.5F;
 /// Without a patch, a ball would spin on the spot for ever, and keep its whole island awake.
@@ -121,13 +118,15 @@ void ContactFinder::visit(const Tables& tables, const NarrowPhase& narrow_phase,
     scratch.used += count;
 }
 
-void ContactFinder::wake_requested() {
+void ContactFinder::wake_requested(WakeListener* listener) {
     scratch_.for_each([&](Scratch& scratch) {
-        for (const Slot slot : scratch.to_wake) {
-            CachedBody& body = cache_[slot];
+        // NOLINTNEXTLINE(modernize-loop-convert): the listener adds to the list
+        for (std::size_t i = 0; i < scratch.to_wake.size(); ++i) {
+            CachedBody& body = cache_[scratch.to_wake[i]];
             if (body.awake) continue;
             cache_.set_awake(body, true);
             frontier_.push_back(&body);
+            if (listener != nullptr) listener->woken(body, scratch.to_wake);
         }
         scratch.to_wake.clear();
     });
@@ -157,7 +156,7 @@ void ContactFinder::collect(const Tables& tables, ActiveSet& set, StepReport& re
     report.joints = static_cast<std::uint32_t>(set.joints.size());
 }
 
-void ContactFinder::find(const Tables& tables, ActiveSet& set, StepReport& report) {
+void ContactFinder::find(const Tables& tables, WakeListener* listener, ActiveSet& set, StepReport& report) {
     grow_to(runs_, cache_.slot_count());
     make_room(joint_ids_, 0);
     scratch_.for_each([&](Scratch& scratch) {
@@ -172,11 +171,11 @@ void ContactFinder::find(const Tables& tables, ActiveSet& set, StepReport& repor
     });
     cache_.list_awake(frontier_);
     tables.vacancies.for_each([&](const Vacancy& vacancy) {
-        cache_.query(vacancy.bounds.grown(kVacancyMarginM), [&](const CachedBody& body) {
+        cache_.query(wake_bounds(vacancy), [&](const CachedBody& body) {
             if (!body.awake && body.dynamic()) scratch_[0].to_wake.push_back(body.slot);
         });
     });
-    wake_requested();
+    wake_requested(listener);
 
     const NarrowPhase narrow_phase(tables.settings);
     while (!frontier_.empty()) {
@@ -184,7 +183,7 @@ void ContactFinder::find(const Tables& tables, ActiveSet& set, StepReport& repor
             visit(tables, narrow_phase, *frontier_[i], thread);
         });
         frontier_.clear();
-        wake_requested();
+        wake_requested(listener);
     }
     collect(tables, set, report);
 }

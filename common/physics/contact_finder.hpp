@@ -5,6 +5,20 @@
 
 namespace backstep::physics {
 
+/// A vacancy wakes what was within a contact's distance of it.
+inline Aabb wake_bounds(const Vacancy& vacancy) {
+    return vacancy.bounds.grown(0.01F);
+}
+
+class WakeListener {
+public:
+    /// Told of each body that a step wakes, it may add more.
+    virtual void woken(const CachedBody& body, std::vector<Slot>& also_wake) = 0;
+
+protected:
+    ~WakeListener() = default;
+};
+
 /// The first phase of a step. It finds the contacts of the awake bodies, wakes the sleepers that they touch,
 /// touched or are joined to, and goes on from those until no more wake. So an island wakes as a whole within
 /// one tick, even one that was loaded asleep and has no contacts yet.
@@ -13,7 +27,7 @@ public:
     ContactFinder(BodyCache& cache, Workers& workers) : cache_(cache), workers_(workers), scratch_(workers) {}
 
     /// The cache must be in sync with the tables. The set's contacts are valid until the next call.
-    void find(const Tables& tables, ActiveSet& set, StepReport& report);
+    void find(const Tables& tables, WakeListener* listener, ActiveSet& set, StepReport& report);
 
 private:
     struct Scratch {
@@ -34,7 +48,7 @@ private:
     void visit(const Tables& tables, const NarrowPhase& narrow_phase, const CachedBody& body,
                std::uint32_t thread);
     void follow_links(const Tables& tables, const CachedBody& body, Scratch& scratch) const;
-    void wake_requested();
+    void wake_requested(WakeListener* listener);
     void collect(const Tables& tables, ActiveSet& set, StepReport& report);
 
     BodyCache& cache_;

@@ -5,6 +5,7 @@
 #include "physics/contact_finder.hpp"
 #include "physics/contact_writer.hpp"
 #include "physics/inertia.hpp"
+#include "physics/resimulator.hpp"
 #include "physics/settle.hpp"
 
 namespace backstep::physics {
@@ -32,6 +33,23 @@ struct Stepper::Parts {
     explicit Parts(const StepOptions& options)
         : workers(options.threads), solver(kernels_for(options.vector_path), cache, workers) {}
 
+    /// The cache must be in sync with the tables.
+    StepReport step(Tables& tables, WakeListener* listener, std::vector<ContactEvent>& events) {
+        StepReport report;
+        events.clear();
+        finder.find(tables, listener, set, report);
+        allow_for_impacts(set, cache, tables.settings.tick_s());
+        solver.solve(tables.settings, set);
+        settler.settle(tables, set, solver, report);
+
+        writer.write(set, tables, events);
+        cache.write_motions(set.bodies, tables);
+        for (const Joint& joint : set.joints) tables.joints.put(joint);
+        tables.vacancies.clear();
+        ++tables.tick;
+        return report;
+    }
+
     Workers workers;
     BodyCache cache{workers};
     ActiveSet set;
@@ -39,6 +57,7 @@ struct Stepper::Parts {
     Solver solver;
     Settler settler{cache, workers};
     ContactWriter writer{cache, workers};
+    Resimulator resimulator{cache};
 };
 
 Stepper::Stepper(const StepOptions& options) {
@@ -52,22 +71,16 @@ Stepper::~Stepper() = default;
 
 StepReport Stepper::step(World& world, std::vector<ContactEvent>& events) {
     const StandardFloatMode float_mode;
-    Parts& parts = *parts_;
+    parts_->cache.sync(world.tables_);
+    return parts_->step(world.tables_, nullptr, events);
+}
+
+StepReport Stepper::step(World& world, std::vector<ContactEvent>& events, StepHint& hint) {
+    const StandardFloatMode float_mode;
     Tables& tables = world.tables_;
-    StepReport report;
-    events.clear();
-
-    parts.cache.sync(tables);
-    parts.finder.find(tables, parts.set, report);
-    allow_for_impacts(parts.set, parts.cache, tables.settings.tick_s());
-    parts.solver.solve(tables.settings, parts.set);
-    parts.settler.settle(tables, parts.set, parts.solver, report);
-
-    parts.writer.write(parts.set, tables, events);
-    parts.cache.write_motions(parts.set.bodies, tables);
-    for (const Joint& joint : parts.set.joints) tables.joints.put(joint);
-    tables.vacancies.clear();
-    ++tables.tick;
+    parts_->cache.sync(tables);
+    StepReport report = parts_->step(tables, parts_->resimulator.begin(hint, tables), events);
+    parts_->resimulator.finish(hint, parts_->set, tables, events, report);
     return report;
 }
 

@@ -53,6 +53,8 @@ struct StepReport {
     LimitCount overflowed;  ///< Bodies stopped where they were, because their result was not finite.
 };
 
+class StepHint;
+
 /// Steps worlds. It holds only caches and scratch memory: the result is the same for any world that it is
 /// given, whatever it stepped before. Catching up with a world costs what differs from the last one.
 /// It shares pages with that world, and so belongs to the same thread.
@@ -65,6 +67,9 @@ public:
 
     /// Advances the world by one tick. Replaces the contents of `events` with this tick's, ordered by (a, b).
     StepReport step(World& world, std::vector<ContactEvent>& events);
+    /// The same, at the cost of only the islands that differ from the hint's run; then this run replaces the
+    /// hint. Keep one for each tick that may be rolled back.
+    StepReport step(World& world, std::vector<ContactEvent>& events, StepHint& hint);
 
 private:
     struct Parts;

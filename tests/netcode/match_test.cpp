@@ -46,6 +46,8 @@ TEST(Match, ArenaRollsBackOftenAndNeverDesyncs) {
     for (Seat* seat : {&early, &late}) {
         expect_in_sync(match, *seat);
         EXPECT_GT(seat->core().stats().rollbacks, 50U);
+        EXPECT_TRUE(std::ranges::any_of(
+            seat->samples, [](const TickSample& sample) { return sample.rollback_work.reused > 0; }));
         EXPECT_GT(std::ranges::max(seat->samples, {}, &TickSample::correction_m).correction_m, 0.01F);
     }
     EXPECT_THAT(late.roster[0], "house");

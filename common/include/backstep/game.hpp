@@ -53,6 +53,12 @@ struct GameIdentity {
     std::uint8_t held_bytes = 0;  ///< How much of Input::held the game uses; the rest is zero.
 };
 
+/// How many objects a step worked out, and for how many it took the results of an earlier run of that tick.
+struct StepWork {
+    std::uint32_t simulated = 0;
+    std::uint32_t reused = 0;
+};
+
 /// The rules. A Game may keep caches between steps, as long as dropping them never changes a result.
 class Game {
 public:
@@ -63,6 +69,8 @@ public:
     [[nodiscard]] virtual std::unique_ptr<GameState> new_state() const = 0;
     /// Advances `state` by one tick and appends its effects. The result depends on `state` and `inputs` only.
     virtual void step(GameState& state, const TickInputs& inputs, std::vector<Effect>& effects) = 0;
+    /// Optional, for the graphs.
+    [[nodiscard]] virtual StepWork last_step_work() const { return {}; }
 };
 
 /// Makes up a player's input: a keyboard, or a bot. Asked once for each tick, in order; it need not be

@@ -237,6 +237,7 @@ TickSample ClientCore::simulate(Micros now) {
             .rollback_ticks = pass.rollback_ticks,
             .repair = pass.repair,
             .correction_m = pass.correction_m,
+            .rollback_work = pass.rollback_work,
             .rtt_ms = static_cast<float>(to_ms(match_->clock.rtt())),
             .input_margin_ms = static_cast<float>(to_ms(match_->clock.margin())),
             .overload_ticks = static_cast<int>(budget_.shortfall())};

@@ -105,7 +105,11 @@ Timeline::Pass Timeline::run(Micros now, Tick target, int max_steps) {
         if (head_ >= target || pass.steps >= max_steps) return pass;
         step();
         ++pass.steps;
-        if (abandoned_tick_) ++pass.rollback_ticks;
+        if (!abandoned_tick_) continue;
+        ++pass.rollback_ticks;
+        const StepWork work = game_.last_step_work();
+        pass.rollback_work.simulated += work.simulated;
+        pass.rollback_work.reused += work.reused;
     }
 }
 

@@ -14,6 +14,7 @@ public:
         int rollback_ticks = 0;
         bool repair = false;
         float correction_m = 0;
+        StepWork rollback_work;
     };
     struct Confirmation {
         std::uint64_t hash = 0;

@@ -1,0 +1,184 @@
+// A step with a hint must give the very bits of a step without one, and must really save work.
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <cstring>
+
+#include "base/diff.hpp"
+#include "physics/random_scene.hpp"
+#include "physics/step_hint.hpp"
+
+namespace backstep::physics::testing {
+namespace {
+
+/// Steps each world twice, with a hint and without.
+struct Twins {
+    ::testing::AssertionResult step(World& world, StepHint& hint) {
+        World plain_world = world;
+        const StepReport expected = plain.step(plain_world, plain_events);
+        report = hinted.step(world, events, hint);
+        stepped += report.stepped_bodies;
+        reused += hint.reused_bodies();
+
+        std::vector<FieldDifference> found;
+        Differ differ(1, found);
+        world.diff(plain_world, differ, [](BodyId id) { return std::to_string(id); });
+        differ.tables(world.tables().contact_links, plain_world.tables().contact_links,
+                      [](const Link& link) { return "link of " + std::to_string(link.body); });
+        auto failure = [&] { return ::testing::AssertionFailure() << "tick " << world.tick() << ": "; };
+        if (!found.empty()) return failure() << found[0].name.object << ' ' << found[0].name.field;
+        if (world.hash() != plain_world.hash()) return failure() << "the hash";
+        if (std::memcmp(&report, &expected, sizeof report) != 0) return failure() << "the report";
+        const auto same = [](const ContactEvent& x, const ContactEvent& y) {
+            return x.kind == y.kind && x.sensor == y.sensor && x.a == y.a && x.b == y.b &&
+                   x.point_m == y.point_m && x.normal == y.normal && x.approach_speed == y.approach_speed;
+        };
+        if (!std::ranges::equal(events, plain_events, same)) return failure() << "the events";
+        return ::testing::AssertionSuccess();
+    }
+
+    /// Runs `first`, then `second` with the hints of that. Returns how many results the second run reused.
+    std::uint64_t rerun(World first, World second, int ticks) {
+        std::vector<StepHint> hints(static_cast<std::size_t>(ticks));
+        for (StepHint& hint : hints) EXPECT_TRUE(step(first, hint));
+        const std::uint64_t before = reused;
+        for (StepHint& hint : hints) EXPECT_TRUE(step(second, hint));
+        return reused - before;
+    }
+
+    /// Each of the two worlds serves as the other's hint, and in both something is reused.
+    void expect_exact_both_ways(const World& one, const World& other, int ticks) {
+        EXPECT_GT(rerun(one, other, ticks), 0U);
+        EXPECT_GT(rerun(other, one, ticks), 0U);
+    }
+
+    Stepper hinted;
+    Stepper plain;
+    std::vector<ContactEvent> events;
+    std::vector<ContactEvent> plain_events;
+    StepReport report;
+    std::uint64_t stepped = 0;
+    std::uint64_t reused = 0;
+};
+
+/// A ground, and far from the origin enough rolling balls that a hint is always worth using.
+struct Stage : Scene {
+    Stage() {
+        add_ground();
+        for (int i = 0; i < 100; ++i) add(moving(sphere({2 * static_cast<float>(i), 0.5F, 100}), {0, 0, 1}));
+    }
+    void run_ticks(int ticks) {
+        for (int tick = 0; tick < ticks; ++tick) stepper.step(world, events);
+    }
+};
+
+TEST(Resimulation, MatchesThePlainStepOverRandomOverlappingRollbacks) {
+    const char* wanted = std::getenv("BACKSTEP_TEST_SEEDS");
+    const std::uint64_t seeds = wanted != nullptr ? std::strtoull(wanted, nullptr, 10) : 16;
+    Twins twins;
+    std::array<StepHint, 16> hints;  // they outlive each scene, so some are of another world altogether
+    for (std::uint64_t seed = 1; seed <= seeds; ++seed) {
+        const std::array scenes{RandomScene{seed, {}, 0, 2}, RandomScene{seed + 1000, {300, 0, 0}, 1, 2}};
+        std::vector<World> saved(1, World({.sleep = seed % 4 != 0}));
+        for (const RandomScene& scene : scenes) scene.build(saved[0]);
+        Random random(seed);
+        for (std::uint32_t head = 1; head <= 200; ++head) {
+            saved.resize(head - std::min(random.below(8), head - 1));
+            for (World world = saved.back(); saved.size() <= head; saved.push_back(world)) {
+                for (const RandomScene& scene : scenes)
+                    scene.meddle(world, random.chance(0.15F) ? random.bits() : 0);
+                ASSERT_TRUE(twins.step(world, hints[saved.size() % hints.size()])) << "seed " << seed;
+            }
+        }
+    }
+    EXPECT_GT(twins.reused, twins.stepped / 4);
+}
+
+TEST(Resimulation, APushOnOnePyramidOfTenCostsOnePyramid) {
+    Scene scene({.sleep = false});
+    scene.add_ground();
+    BodyId top = 0;
+    for (int pyramid = 0; pyramid < 10; ++pyramid)
+        top = scene.add_pyramid(5, 4 * static_cast<float>(pyramid));
+    World pushed = scene.world;
+    pushed.apply_impulse(top, {500, 0, 0});
+
+    Twins twins;
+    EXPECT_EQ(twins.rerun(scene.world, scene.world, 8), 8U * 10 * 15);
+    EXPECT_EQ(twins.rerun(scene.world, pushed, 8), 8U * 9 * 15);
+}
+
+TEST(Resimulation, AStackThatOnlyOneRunWakes) {
+    Stage stage;
+    stage.add_pyramid(4, 0, true);
+    const BodyId ball = stage.add(moving(sphere({0, 0.5F, 2}), {0, 0, 10}));
+    World hitting = stage.world;
+    hitting.set_velocity(ball, {0, 0, -10});
+    Twins().expect_exact_both_ways(stage.world, hitting, 20);
+}
+
+TEST(Resimulation, ASleeperKeepsAContactWithAKinematicBodyThatOnlyOneRunMoves) {
+    Stage stage;
+    BodyDef lift = box({0, 3, 0}, {2, 0.2F, 2});
+    lift.type = BodyType::kinematic;
+    const BodyId platform = stage.add(lift);
+    const BodyId crate = stage.add(box({0, 3.7F, 0}));
+    stage.run_ticks(90);
+    ASSERT_TRUE(stage.world.motion(crate).asleep);
+    World sinking = stage.world;
+    sinking.set_velocity(platform, {0, -100, 0});
+    Twins().expect_exact_both_ways(stage.world, sinking, 5);
+}
+
+TEST(Resimulation, ASleeperThatOnlyOneRunHasLiesInAnUnchangedBodysWay) {
+    for (const BodyType type : {BodyType::dynamic, BodyType::kinematic}) {
+        Stage stage;
+        stage.add(moving(sphere({0, 0.5F, 3}), {0, 0, -20}));
+        World blocked = stage.world;
+        BodyDef obstacle = box({0, 0.5F, 0});
+        obstacle.type = type;
+        obstacle.asleep = true;
+        blocked.add_body(stage.next_body, obstacle);
+        Twins().expect_exact_both_ways(stage.world, blocked, 12);
+    }
+}
+
+TEST(Resimulation, AFastBodyCrossesThePathOfAnUnchangedOne) {
+    Stage stage;
+    stage.add(moving(box({0, 5, 0}), {0, 0, 1}));
+    const BodyId shot = stage.add(moving(sphere({-6, 5, 0}, 0.1F), {0, 150, 0}));
+    World aimed = stage.world;
+    aimed.set_velocity(shot, {150, 0, 0});
+    Twins().expect_exact_both_ways(stage.world, aimed, 6);
+}
+
+TEST(Resimulation, ASupportThatOnlyOneRunRemovesFromUnderSleepers) {
+    Stage stage;
+    const BodyId corner = stage.next_body;
+    stage.add_pyramid(3, 0, true);
+    World undermined = stage.world;
+    undermined.remove_body(corner);
+    Twins().expect_exact_both_ways(stage.world, undermined, 6);
+}
+
+TEST(Resimulation, OnlyOneRunEverHadTheSupportThatBothNowLack) {
+    Stage stage;
+    BodyDef crate = box({0, 1.5F, 0});
+    crate.asleep = true;
+    stage.add(crate);
+    World undermined = stage.world;
+    crate.position_m.y = 0.5F;
+    undermined.add_body(stage.next_body, crate);
+    undermined.remove_body(stage.next_body);
+    Twins().expect_exact_both_ways(stage.world, undermined, 3);
+}
+
+TEST(Resimulation, NewSettingsUseNoHint) {
+    const Stage stage;
+    World lunar = stage.world;
+    lunar.set_settings({.gravity = {0, -1.6F, 0}});
+    EXPECT_EQ(Twins().rerun(stage.world, lunar, 3), 0U);
+}
+
+}  // namespace
+}  // namespace backstep::physics::testing
