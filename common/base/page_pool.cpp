@@ -11,12 +11,14 @@ namespace backstep::page_pool {
 namespace {
 
 constexpr std::size_t kSmallestBlock = 64;
-constexpr std::size_t kSlabBytes = std::size_t{1} << 20;
+/// The system backs a slab with memory only as it is used, so a large one costs nothing, and lasts most
+/// matches.
+constexpr std::size_t kSlabBytes = std::size_t{64} << 20;
 /// A larger block is rare, and goes to the heap so that it can be given back.
 #if defined(__SANITIZE_ADDRESS__)
 constexpr std::size_t kLargestPooledBlock = 0;  // so that the sanitizer sees every page's lifetime
 #else
-constexpr std::size_t kLargestPooledBlock = kSlabBytes / 4;
+constexpr std::size_t kLargestPooledBlock = std::size_t{256} << 10;
 #endif
 
 struct FreeBlock {

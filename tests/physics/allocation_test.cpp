@@ -1,42 +1,7 @@
 #include <gtest/gtest.h>
 
-#include <atomic>
-#include <cstdlib>
-#include <new>
-
 #include "physics/random_scene.hpp"
-
-namespace {
-std::atomic<std::size_t> allocations{0};
-
-void* counted(std::size_t bytes, std::size_t alignment) {
-    ++allocations;
-    void* block = std::aligned_alloc(alignment, (bytes / alignment + 1) * alignment);
-    if (block == nullptr) throw std::bad_alloc();
-    return block;
-}
-}  // namespace
-
-// Not inlined, or g++ sees free() called on the result of new.
-[[gnu::noinline]] void* operator new(std::size_t bytes) {
-    return counted(bytes, alignof(std::max_align_t));
-}
-[[gnu::noinline]] void* operator new(std::size_t bytes, std::align_val_t alignment) {
-    return counted(bytes, static_cast<std::size_t>(alignment));
-}
-[[gnu::noinline]] void operator delete(void* block) noexcept {
-    std::free(block);
-}
-[[gnu::noinline]] void operator delete(void* block, std::size_t /*bytes*/) noexcept {
-    std::free(block);
-}
-[[gnu::noinline]] void operator delete(void* block, std::align_val_t /*alignment*/) noexcept {
-    std::free(block);
-}
-[[gnu::noinline]] void operator delete(void* block, std::size_t /*bytes*/,
-                                       std::align_val_t /*alignment*/) noexcept {
-    std::free(block);
-}
+#include "support/allocation_count.hpp"
 
 namespace backstep::physics::testing {
 namespace {
@@ -55,7 +20,7 @@ TEST(Allocation, NoneAfterWarmUp) {
         random.build(scene.world);
         std::array<World, 8> history;
         const auto run = [&](int ticks) {
-            const std::size_t before = allocations;
+            const std::size_t before = backstep::testing::allocation_count();
             for (int i = 0; i < ticks; ++i) {
                 World& saved = history[static_cast<std::size_t>(i) % history.size()];
                 if (i % 50 == 49) scene.world = saved;
@@ -64,7 +29,7 @@ TEST(Allocation, NoneAfterWarmUp) {
                 scene.step();
                 EXPECT_NE(scene.world.hash(), saved.hash());
             }
-            return allocations - before;
+            return backstep::testing::allocation_count() - before;
         };
         EXPECT_GT(run(300), 0U);
         EXPECT_EQ(run(300), 0U) << threads << " threads";
