@@ -45,9 +45,9 @@ void ArenaGame::step(GameState& state, const TickInputs& inputs, std::vector<Eff
 
 void ArenaGame::step_physics(ArenaState& arena) {
     const Tick tick = arena.match.tick;
-    if (tick <= last_tick_) hints_.resize(kHintTicks);
+    if (use_hints_ && tick <= last_tick_) hints_.resize(kHintTicks);
     last_tick_ = tick;
-    if (hints_.empty()) {
+    if (!use_hints_ || hints_.empty()) {
         report_ = stepper_.step(arena.world, events_);
         work_ = {report_.stepped_bodies, 0};
         return;

@@ -23,6 +23,8 @@ public:
     void step(GameState& state, const TickInputs& inputs, std::vector<Effect>& effects) override;
     [[nodiscard]] StepWork last_step_work() const override { return work_; }
 
+    /// With false, every step simulates all that is awake, and keeps no hint. The results are the same.
+    void use_hints(bool use) { use_hints_ = use; }
     /// What the physics did in the latest step.
     [[nodiscard]] const physics::StepReport& report() const { return report_; }
 
@@ -41,6 +43,7 @@ private:
     /// By tick. Empty until a tick is run for the second time, so that a server never pays for them.
     std::vector<physics::StepHint> hints_;
     Tick last_tick_ = 0;
+    bool use_hints_ = true;
 };
 
 }  // namespace backstep::arena

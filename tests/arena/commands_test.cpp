@@ -1,4 +1,4 @@
-// `backstep run` and `backstep synctest`, as a user runs them.
+// `backstep run`, `synctest` and `bench`, as a user runs them.
 #include "arena/fixtures.hpp"
 #include "arena/offline_match.hpp"
 #include "base/hash.hpp"
@@ -69,6 +69,35 @@ TEST_F(Command, RunNamesABodyThatMeetsALimit) {
                 testing::ElementsAre(HasSubstr("meteor is held at the speed limit")));
 }
 
+TEST_F(Command, BenchGivesEveryFigureAndTheSnapshotOfTheLastTimedTick) {
+    const auto outcome = backstep("bench falling-hinges --warm-up 20 --ticks 30 --rollbacks 2 --json");
+    ASSERT_EQ(outcome.status, 0) << outcome.err;
+    const auto figure = [&](const std::string& key) {
+        const std::size_t at = outcome.out.find('"' + key + "\": ");
+        return at == std::string::npos ? -1 : std::stod(outcome.out.substr(at + key.size() + 4));
+    };
+    for (const char* key : {"step_ms", "save_ms", "restore_ms", "rollback_ms", "full_rollback_ms"}) {
+        EXPECT_GE(figure(key), 0) << key;
+    }
+    OfflineMatch match({.scene = "falling-hinges"}, 0);
+    match.run(50);
+    std::vector<std::byte> bytes;
+    match.state().save_without_scene(bytes);
+    EXPECT_EQ(figure("snapshot_bytes"), static_cast<double>(bytes.size()));
+    EXPECT_GT(figure("compressed_bytes"), 0);
+}
+
+TEST_F(Command, BenchPushesTheHighestAwakeBodyUnlessToldAnother) {
+    scratch.write("three.toml", kGround +
+                                    "[[body]]\nname = 'low'\nposition = [0, 1, 0]\n"
+                                    "[[body]]\nname = 'high'\nposition = [4, 5, 0]\n"
+                                    "[[body]]\nname = 'sleeper'\nposition = [8, 9, 0]\nasleep = true");
+    EXPECT_THAT(backstep("bench three.toml --ticks 5").out, HasSubstr("a push to high\n"));
+    EXPECT_THAT(backstep("bench three.toml --ticks 5 --push low").out, HasSubstr("a push to low\n"));
+    scratch.write("bare.toml", kGround);
+    EXPECT_THAT(backstep("bench bare.toml --ticks 5").out, HasSubstr("a push to nothing\n"));
+}
+
 TEST_F(Command, BadUsageGetsOneLineAndStatusTwo) {
     scratch.write("bad.toml", "[[body]]\nradios = 1");
     for (const auto& [arguments, message] : std::vector<std::pair<std::string, std::string>>{
@@ -79,6 +108,8 @@ TEST_F(Command, BadUsageGetsOneLineAndStatusTwo) {
              {"run arena --ticks 1 --bots 65", "--bots"},
              {"run arena --ticks 1 --trace-every 2", "needs --trace"},
              {"run arena --ticks 1 --trace no/such/folder.csv", "no/such/folder.csv"},
+             {"bench pile --push ground", "no dynamic body named 'ground'"},
+             {"bench pile --ticks 0", "--ticks"},
              {"synctest arena --ticks 1 --depth 0", "--depth"},
          }) {
         const auto outcome = backstep(arguments);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/error.hpp"
+#include "bench_command.hpp"
 #include "bot_command.hpp"
 #include "explain_command.hpp"
 #include "run_command.hpp"
@@ -23,6 +24,7 @@ struct Command {
 };
 
 const std::vector<Command> kCommands{
+    {"bench", "Time the step and the rollback of a scene", bench_command},
     {"bot", "Play on a server as a full client without a window", bot_command},
     {"explain", "Put a desync report into words", explain_command},
     {"run", "Step a scene as fast as possible, with a trace or a hash log", run_command},

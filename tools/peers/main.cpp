@@ -1,0 +1,113 @@
+// Runs one scene in Backstep and in other engines, in turns, and prints their figures and the ratios.
+#include <fmt/core.h>
+
+#include "base/error.hpp"
+#include "engines.hpp"
+#include "runtime/program.hpp"
+
+namespace backstep::peers {
+namespace {
+
+using cli::Figures;
+
+struct Peer {
+    const char* name;
+    std::unique_ptr<cli::Engine> (*make)(const physics::World& world);
+};
+/// Targets are set against the first.
+const std::vector<Peer> kPeers{{"Jolt", make_jolt}, {"Bullet", make_bullet}};
+
+/// Zero: none.
+struct Targets {
+    double step = 0;
+    double rollback = 0;
+    double rollback_over_full = 0;
+    bool smaller_snapshot = false;
+
+    void add_to(runtime::CommandLine& command_line) {
+        command_line.number("--step-target", "X", step, 0, 1e6, "Times as fast as Jolt's step");
+        command_line.number("--rollback-target", "X", rollback, 0, 1e6, "Times as fast as Jolt's rollback");
+        command_line.number("--overhead-target", "X", rollback_over_full, 0, 1e6,
+                            "The most that a rollback may take, in full rollbacks");
+        command_line.flag("--snapshot-target", smaller_snapshot,
+                          "The snapshot should be smaller than Jolt's");
+    }
+};
+
+void require_portable(const physics::World& world) {
+    bool portable = world.joints().size() == 0;
+    world.properties().for_each([&](const physics::Properties& body) {
+        portable = portable && body.shape != physics::ShapeKind::hull && !body.sensor &&
+                   body.type != physics::BodyType::kinematic;
+    });
+    if (!portable) throw UsageError("the peers take no joints, hulls, sensors or kinematic bodies");
+}
+
+void print_row(const char* name, const Figures& figures, const Figures& ours) {
+    fmt::print("  {:<10}{:>10.3f}{:>7.2f}x", name, figures.step_ms, figures.step_ms / ours.step_ms);
+    if (figures.snapshot_bytes == 0) {
+        fmt::print("   no exact rollback\n");
+        return;
+    }
+    fmt::print("{:>13.3f}{:>8.2f}x{:>10.3f}{:>13.0f}{:>9.0f}\n", figures.rollback_ms,
+               figures.rollback_ms / ours.rollback_ms, figures.full_rollback_ms,
+               static_cast<double>(figures.snapshot_bytes) / 1000,
+               static_cast<double>(figures.compressed_bytes) / 1000);
+}
+
+void print_verdicts(const Targets& targets, const Figures& ours, const Figures& theirs) {
+    const auto verdict = [](bool met, const char* what, double ratio, const char* bound, double target) {
+        if (target == 0) return;
+        fmt::print("  {:<7}{}: {:.2f}x (target: {} {}x)\n", met ? "met" : "MISSED", what, ratio, bound,
+                   target);
+    };
+    const double step = theirs.step_ms / ours.step_ms;
+    verdict(step >= targets.step, "speed of the step against Jolt", step, "at least", targets.step);
+    const double rollback = theirs.rollback_ms / ours.rollback_ms;
+    verdict(rollback >= targets.rollback, "speed of the rollback against Jolt", rollback, "at least",
+            targets.rollback);
+    const double overhead = ours.rollback_ms / ours.full_rollback_ms;
+    verdict(overhead <= targets.rollback_over_full, "time of the rollback against a full one", overhead,
+            "at most", targets.rollback_over_full);
+    if (!targets.smaller_snapshot) return;
+    const double raw = static_cast<double>(ours.snapshot_bytes) / static_cast<double>(theirs.snapshot_bytes);
+    verdict(raw < 1, "size of the snapshot against Jolt", raw, "under", 1);
+    const double compressed =
+        static_cast<double>(ours.compressed_bytes) / static_cast<double>(theirs.compressed_bytes);
+    verdict(compressed < 1, "the same, compressed", compressed, "under", 1);
+}
+
+int compare(std::span<char*> arguments) {
+    cli::BenchOptions options;
+    Targets targets;
+    runtime::CommandLine command_line("compare", "Measures a scene in Backstep, Jolt and Bullet, in turns.",
+                                      {"compare pyramids --step-target 3"});
+    options.add_to(command_line);
+    targets.add_to(command_line);
+    if (!command_line.parse(arguments)) return 0;
+    if (options.threads != 1) throw UsageError("--threads: the peers are compared on one thread");
+
+    cli::Benchmark benchmark(options);
+    const physics::World& world = benchmark.state().world;
+    require_portable(world);
+    std::vector<std::unique_ptr<cli::Engine>> owned;
+    std::vector<cli::Engine*> engines;
+    for (const Peer& peer : kPeers) engines.push_back(owned.emplace_back(peer.make(world)).get());
+    const std::vector<Figures> figures = benchmark.run(engines);
+    if (figures.empty()) return 1;
+
+    fmt::print("{:<12}{:>10}{:>21}{:>19}{:>13}{:>9}\n", options.scene, "step ms", "rollback ms", "full ms",
+               "snapshot KB", "zstd KB");
+    print_row("Backstep", figures[0], figures[0]);
+    for (std::size_t i = 0; i < kPeers.size(); ++i) print_row(kPeers[i].name, figures[i + 1], figures[0]);
+    print_verdicts(targets, figures[0], figures[1]);
+    return 0;
+}
+
+}  // namespace
+}  // namespace backstep::peers
+
+int main(int argc, char** argv) {
+    const std::span arguments(argv, static_cast<std::size_t>(argc));
+    return backstep::runtime::run_program("compare", [&] { return backstep::peers::compare(arguments); });
+}
