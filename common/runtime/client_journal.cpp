@@ -70,6 +70,8 @@ void ClientJournal::finish(const netcode::TickSample& last, const netcode::Clien
     worker_.finish();
     summary_.confirmed_tick = last.confirmed_tick;
     summary_.rtt_ms = last.rtt_ms;
+    summary_.tick_ms_p50 = to_ms(tick_times_.quantile(0.5));
+    summary_.tick_ms_p99 = to_ms(tick_times_.quantile(0.99));
     summary_.bytes_sent = last.total_bytes_sent;
     summary_.bytes_received = last.total_bytes_received;
     summary_.stats = stats;

@@ -2,6 +2,7 @@
 
 #include "runtime/client_options.hpp"
 #include "runtime/client_session.hpp"
+#include "runtime/duration_histogram.hpp"
 #include "runtime/hash_log.hpp"
 #include "runtime/report_folder.hpp"
 #include "runtime/summaries.hpp"
@@ -18,6 +19,7 @@ public:
 
     void joined(const Joined& match, Micros join_time);
     void confirmed(Tick tick, std::uint64_t hash) { hash_log_.add(tick, hash); }
+    void worked(Micros time) { tick_times_.add(time); }
     void injected(const netcode::Injection& injection);
     void repaired(netcode::DesyncReport report);
     void note(std::string line);
@@ -30,6 +32,7 @@ private:
 
     OutputFile summary_file_;
     HashLog hash_log_;
+    DurationHistogram tick_times_;
     ReportFolder reports_;
     ClientSummary summary_;  ///< The worker's, until it has finished.
     std::uint64_t desyncs_ = 0;

@@ -110,7 +110,9 @@ private:
         last_sample_ = *sample;
         last_sample_.work_ms = static_cast<float>(to_ms(work));
         count_traffic(last_sample_);
-        if (news) publish(last_sample_);
+        if (!news) return;
+        journal_.worked(work);
+        publish(last_sample_);
     }
 
     void count_traffic(netcode::TickSample& sample) const {

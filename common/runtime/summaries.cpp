@@ -62,6 +62,8 @@ std::string to_json(const ClientSummary& summary) {
                     {"confirmed_tick", if_joined(summary.confirmed_tick)},
                     {"join_ms", if_joined(rounded_ms(summary.join_ms))},
                     {"rtt_ms", if_joined(rounded_ms(summary.rtt_ms))},
+                    {"tick_ms_p50", rounded_ms(summary.tick_ms_p50)},
+                    {"tick_ms_p99", rounded_ms(summary.tick_ms_p99)},
                     {"rollbacks", summary.stats.rollbacks},
                     {"resimulated_ticks", summary.stats.resimulated_ticks},
                     {"max_rollback_ticks", summary.stats.max_rollback_ticks},

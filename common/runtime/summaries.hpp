@@ -21,6 +21,8 @@ struct ClientSummary {
     Tick confirmed_tick = 0;
     double join_ms = 0;
     double rtt_ms = 0;
+    double tick_ms_p50 = 0;
+    double tick_ms_p99 = 0;
     netcode::ClientStats stats;
     std::uint64_t bytes_sent = 0;
     std::uint64_t bytes_received = 0;

@@ -10,6 +10,8 @@ Timeline::Timeline(Game& game, const Spans& spans, const InputLog& inputs, Clien
       inputs_(inputs),
       host_(host),
       ledger_(host),
+      kept_ticks_(spans.states),
+      empty_state_(game.new_state()),
       frames_(spans.states + spans.max_lead + 1),
       confirmations_(spans.inputs),
       base_(tick),
@@ -28,7 +30,7 @@ Timeline::Frame& Timeline::start_frame(Tick tick, const GameState& source) {
 }
 
 const GameState* Timeline::confirmed_state(Tick tick) const {
-    const Frame* frame = tick <= confirmed_ ? frames_.find(tick) : nullptr;
+    const Frame* frame = tick <= confirmed_ && tick > settled_ - kept_ticks_ ? frames_.find(tick) : nullptr;
     return frame != nullptr ? frame->state.get() : nullptr;
 }
 
@@ -87,6 +89,8 @@ void Timeline::settle(Micros now, std::uint64_t hash) {
     confirmations_.put(confirmed_) = {hash, now};
     if (confirmed_ <= settled_) return;
     settled_ = confirmed_;
+    // The ring has room for the deepest prediction; at a usual depth that room must not hold on to old pages.
+    if (const Frame* expired = frames_.find(settled_ - kept_ticks_)) expired->state->assign(*empty_state_);
     ledger_.confirm(confirmed_);
     host_.on_confirmed(confirmed_, hash);
 }

@@ -71,6 +71,8 @@ private:
     std::vector<Effect> effects_;
     std::vector<Tick> injections_;
 
+    Tick kept_ticks_;
+    std::unique_ptr<GameState> empty_state_;
     TickRing<Frame> frames_;
     TickRing<Confirmation> confirmations_;
     Tick base_;
