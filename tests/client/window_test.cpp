@@ -43,7 +43,7 @@ struct Screenshot {
         int green = 0;
         for (int y = height / 2; y < height; ++y) {
             for (int x = 0; x < width / 4; ++x) {
-                const std::uint32_t pixel = pixels[static_cast<std::size_t>(y * width + x)];
+                const std::uint32_t pixel = *(pixels.begin() + y * width + x);
                 green += (pixel >> 8U & 0xFFU) > std::max(pixel >> 16U, pixel & 0xFFU) + 20 ? 1 : 0;
             }
         }
