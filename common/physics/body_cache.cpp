@@ -32,6 +32,7 @@ void BodyCache::add(const Properties& properties) {
     CachedBody& body = bodies_[slot];
     body.slot = slot;
     body.properties = properties;
+    body.rank = owner_rank(properties);
     body.shape = shape_of(properties);
     broad_phase_.add(slot, properties.id, properties.dynamic());
 }

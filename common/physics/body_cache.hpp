@@ -18,6 +18,7 @@ struct alignas(64) CachedBody {
 
     /// All that the body may touch in the coming tick, at its present velocities.
     Aabb reach;
+    std::uint64_t rank = 0;  ///< Its owner_rank.
     /// Whether it takes part in this step: true of a sleeper from the moment that the step wakes it.
     bool awake = false;
     bool needs_fat_box = false;

@@ -67,7 +67,9 @@ void BoxTree::replace_child(std::uint32_t parent, std::uint32_t old_child, std::
 }
 
 void BoxTree::refit(std::uint32_t index) {
-    const auto [first, second] = nodes_[index].children;
+    auto& [first, second] = nodes_[index].children;
+    // A search recurses only into the first child, so this bounds its stack however lopsided the tree is.
+    if (ancestry_[first].leaves > ancestry_[second].leaves) std::swap(first, second);
     nodes_[index].box = nodes_[first].box.merged(nodes_[second].box);
     ancestry_[index].leaves = ancestry_[first].leaves + ancestry_[second].leaves;
 }
@@ -97,6 +99,7 @@ void BoxTree::rotate(std::uint32_t index) {
     replace_child(index, sinking, rising);
     replace_child(brother, rising, sinking);
     refit(brother);
+    refit(index);
 }
 
 BoxTree::Leaf BoxTree::insert(const Aabb& box, std::uint32_t item) {

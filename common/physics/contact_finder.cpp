@@ -65,6 +65,24 @@ void ContactFinder::follow_links(const Tables& tables, const CachedBody& body, S
     }
 }
 
+/// The neighbours that this body must test: those whose contact it would own, and those that it might wake.
+/// Which neighbours are listed depends on history; which of them pass this test does not.
+std::span<const BroadPhase::Neighbour> ContactFinder::within_reach(const CachedBody& body,
+                                                                   Scratch& scratch) const {
+    const std::span<const BroadPhase::Neighbour> neighbours = cache_.neighbours(body);
+    grow_to(scratch.within_reach, neighbours.size());
+    std::size_t count = 0;
+    for (const BroadPhase::Neighbour& neighbour : neighbours) {
+        // No branch: about every other neighbour passes, and none can be predicted.
+        const CachedBody& other = cache_[neighbour.slot];
+        const auto concerns =
+            static_cast<std::size_t>(body.rank < other.rank) | static_cast<std::size_t>(!other.awake);
+        scratch.within_reach[count] = neighbour;
+        count += concerns & static_cast<std::size_t>(body.reach.overlaps(other.reach));
+    }
+    return {scratch.within_reach.data(), count};
+}
+
 void ContactFinder::visit(const Tables& tables, const NarrowPhase& narrow_phase, const CachedBody& body,
                           std::uint32_t thread) {
     Scratch& scratch = scratch_[thread];
@@ -76,17 +94,13 @@ void ContactFinder::visit(const Tables& tables, const NarrowPhase& narrow_phase,
     std::uint32_t count = 0;
 
     auto next_previous = previous.begin();
-    for (const BroadPhase::Neighbour& neighbour : cache_.neighbours(body)) {
+    for (const BroadPhase::Neighbour& neighbour : within_reach(body, scratch)) {
         const CachedBody& other = cache_[neighbour.slot];
-        // Which neighbours are listed depends on history; which of them pass this test does not.
-        if (!body.reach.overlaps(other.reach)) continue;
-        const bool owned = owns_contact(body.properties, other.properties);
-        if (!owned && other.awake) continue;
         if (!layers_collide(body.properties, other.properties) || are_joined(tables, joints, neighbour.id))
             continue;
 
         ActiveContact& active = found[count];
-        if (!owned) {
+        if (body.rank >= other.rank) {
             // If the sleeper has a contact with this body already, its link has woken it.
             if (narrow_phase.find(other, body, nullptr, active.contact))
                 scratch.to_wake.push_back(other.slot);
@@ -168,6 +182,7 @@ void ContactFinder::find(const Tables& tables, WakeListener* listener, ActiveSet
         make_room(scratch.ended, cache_.slot_count());
         make_room(scratch.to_wake, cache_.slot_count());
         make_room(scratch.joints, 0);
+        make_room(scratch.within_reach, 0);
     });
     cache_.list_awake(frontier_);
     tables.vacancies.for_each([&](const Vacancy& vacancy) {

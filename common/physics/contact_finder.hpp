@@ -34,6 +34,7 @@ private:
         std::vector<ActiveContact> contacts;  ///< Only the first `used` count.
         std::size_t used = 0;
         std::vector<const Contact*> ended;
+        std::vector<BroadPhase::Neighbour> within_reach;
         std::vector<Slot> to_wake;
         std::vector<JointId> joints;
         LimitCount dropped;
@@ -49,6 +50,7 @@ private:
                std::uint32_t thread);
     void follow_links(const Tables& tables, const CachedBody& body, Scratch& scratch) const;
     void wake_requested(WakeListener* listener);
+    std::span<const BroadPhase::Neighbour> within_reach(const CachedBody& body, Scratch& scratch) const;
     void collect(const Tables& tables, ActiveSet& set, StepReport& report);
 
     BodyCache& cache_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 
 #include "physics/geometry.hpp"
@@ -145,12 +146,11 @@ inline Pose centred_pose(const Motion& motion, const Properties& body) {
     return {motion.pose().to_parent(body.mass.centre_m), motion.orientation};
 }
 
-/// Which of two bodies keeps their contact: the dynamic one, else the smaller, else the lower id. So the
-/// ground, or a raft under a thousand crates, owns none of them.
-inline bool owns_contact(const Properties& body, const Properties& other) {
-    if (!body.dynamic() || !other.dynamic()) return body.dynamic();
-    if (body.outer_radius_m != other.outer_radius_m) return body.outer_radius_m < other.outer_radius_m;
-    return body.id < other.id;
+/// Of two bodies, the one with the lower rank keeps their contact: the dynamic one, else the smaller, else
+/// the lower id. So the ground, or a raft under a thousand crates, owns none of its contacts.
+inline std::uint64_t owner_rank(const Properties& body) {
+    if (!body.dynamic()) return ~std::uint64_t{0};
+    return std::uint64_t{std::bit_cast<std::uint32_t>(body.outer_radius_m)} << 32 | body.id;
 }
 
 struct HullVertex : ManyPerBody {

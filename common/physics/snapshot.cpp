@@ -47,7 +47,7 @@ void check_contact(const Contact& contact, const Tables& tables) {
     const Properties* owner = tables.properties.find(contact.owner);
     const Properties* other = tables.properties.find(contact.other);
     Reader::require(owner != nullptr && other != nullptr, "a contact names a missing body");
-    Reader::require(owns_contact(*owner, *other), "a contact has the wrong owner");
+    Reader::require(owner_rank(*owner) < owner_rank(*other), "a contact has the wrong owner");
     bool valid = contact.sensor == other->sensor && contact.sensor == (contact.point_count == 0) &&
                  is_unit(contact.normal) && is_plausible(contact.found_at) &&
                  is_unit(contact.steady_orientation);
