@@ -100,12 +100,14 @@ void World::leave_place(BodyId id) {
         tables_.vacancies.put({.id = id, .bounds = bounds});
     }
     if (!has_contact_links(body)) {
-        const PagedTable<Contact> before = tables_.contacts;
-        before.for_each([&](const Contact& contact) {
-            if (contact.other != id) return;
-            wake_if_dynamic(contact.owner);
-            drop_contact(contact.owner, id);
-        });
+        for (std::uint32_t page = 0; page < tables_.contacts.page_limit(); ++page) {
+            for (std::size_t i = tables_.contacts.page(page).size(); i-- > 0;) {
+                const Contact& contact = tables_.contacts.page(page)[i];
+                if (contact.other != id) continue;
+                wake_if_dynamic(contact.owner);
+                drop_contact(contact.owner, id);
+            }
+        }
         return;
     }
     while (!records_of(tables_.contacts, id).empty()) {
