@@ -173,7 +173,7 @@ const char* find_name_problem(std::string_view name) {
 }
 
 physics::Aabb bounds_of(const physics::World& world, BodyId id) {
-    return physics::bounds_of(physics::shape_of(world.properties(id)), world.motion(id).pose());
+    return physics::bounds_of(world.shape(id), centred_pose(world.motion(id), world.properties(id)));
 }
 
 }  // namespace backstep::arena

@@ -167,7 +167,8 @@ void BodyPattern::add_shape(TomlTable& table, const BodyDef& common, const TomlT
     }
     if (applies("points", def.shape == ShapeKind::hull)) {
         table.require("points");
-        shape.hull_points_m = table.vectors("points", kAnyNumber);
+        shape.hull = std::make_unique<physics::Hull>();
+        refuse_problem(table, physics::build_hull(table.vectors("points", kAnyNumber), *shape.hull));
     }
     const auto problem = physics::find_problem(body(shapes_.size() - 1));
     refuse_problem(problem && owner.has(problem->key) ? owner : table, problem);
@@ -176,7 +177,7 @@ void BodyPattern::add_shape(TomlTable& table, const BodyDef& common, const TomlT
 BodyDef BodyPattern::body(std::size_t index) const {
     const Shape& shape = shapes_[index % shapes_.size()];
     BodyDef def = shape.def;
-    def.hull_points_m = shape.hull_points_m;
+    def.hull = shape.hull.get();
     return def;
 }
 
@@ -191,11 +192,8 @@ physics::Aabb BodyPattern::local_bounds() const {
         case ShapeKind::sphere: return physics::Aabb{}.grown(def.radius_m);
         case ShapeKind::capsule:
             return physics::Aabb{{0, -def.half_height_m, 0}, {0, def.half_height_m, 0}}.grown(def.radius_m);
-        default: break;
+        default: return def.hull->bounds;
     }
-    physics::Aabb bounds{def.hull_points_m[0], def.hull_points_m[0]};
-    for (const Vec3 point : def.hull_points_m) bounds = bounds.merged({point, point});
-    return bounds;
 }
 
 physics::JointDef read_joint_kind(TomlTable& table, std::string_view type_key) {

@@ -30,7 +30,7 @@ public:
 private:
     struct Shape {
         physics::BodyDef def;
-        std::vector<Vec3> hull_points_m;
+        std::unique_ptr<physics::Hull> hull;
     };
     void add_shape(TomlTable& table, const physics::BodyDef& common, const TomlTable& owner);
 

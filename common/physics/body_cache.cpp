@@ -15,7 +15,7 @@ constexpr float kFatTravelM = 1;
 
 }  // namespace
 
-void BodyCache::add(const Properties& properties) {
+void BodyCache::add(const Properties& properties, const Tables& tables) {
     if (free_slots_.empty()) {
         make_room(bodies_, bodies_.size() + 1);
         free_slots_.reserve(bodies_.capacity());
@@ -33,7 +33,7 @@ void BodyCache::add(const Properties& properties) {
     body.slot = slot;
     body.properties = properties;
     body.rank = owner_rank(properties);
-    body.shape = shape_of(properties);
+    body.shape = shape_of(tables, properties);
     broad_phase_.add(slot, properties.id, properties.dynamic());
 }
 
@@ -97,6 +97,24 @@ void BodyCache::set_motion(const Motion& motion) {
     publish(body);
 }
 
+/// Shapes point into the pages of `seen_hulls_`. A page moves when it gains or loses a hull.
+void BodyCache::sync_hulls(const Tables& tables) {
+    bool moved = false;
+    tables.hulls.for_each_unshared_page(seen_hulls_, [&](std::uint32_t page) {
+        moved = moved || (!seen_hulls_.page(page).empty() && !tables.hulls.page(page).empty());
+    });
+    for (std::size_t slot = 0; moved && slot < bodies_.size(); ++slot) {
+        CachedBody& body = bodies_[slot];
+        if (body.shape.hull == nullptr || slots_[body.id()] != slot) continue;
+        const Shape shape = shape_of(tables, body.properties);
+        if (shape.hull == body.shape.hull) continue;
+        body.shape = shape;
+        derive(body);
+        publish(body);
+    }
+    seen_hulls_ = tables.hulls;
+}
+
 void BodyCache::sync(const Tables& tables) {
     if (!same_bytes<Settings>({&settings_, 1}, {&tables.settings, 1})) {
         settings_ = tables.settings;
@@ -108,12 +126,13 @@ void BodyCache::sync(const Tables& tables) {
                                           [&](const Properties* now, const Properties* seen) {
                                               if (seen != nullptr) remove(seen->id);
                                               if (now == nullptr) return;
-                                              add(*now);
+                                              add(*now, tables);
                                               set_motion(*tables.motions.find(now->id));
                                           });
     tables.motions.for_each_difference(seen_motions_, [&](const Motion* now, const Motion* /*seen*/) {
         if (now != nullptr) set_motion(*now);
     });
+    sync_hulls(tables);
     seen_properties_ = tables.properties;
     seen_motions_ = tables.motions;
     broad_phase_.update_neighbours();

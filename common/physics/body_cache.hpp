@@ -73,7 +73,8 @@ public:
 private:
     static constexpr Slot kNoSlot = 0xFFFFFFFF;
 
-    void add(const Properties& properties);
+    void add(const Properties& properties, const Tables& tables);
+    void sync_hulls(const Tables& tables);
     void remove(BodyId id);
     void set_motion(const Motion& motion);
     /// Touches only this body, so threads may do it side by side.
@@ -94,6 +95,7 @@ private:
     float speculative_m_ = speculative_distance_m(settings_);
     PagedTable<Properties> seen_properties_;
     PagedTable<Motion> seen_motions_;
+    PagedTable<Hull> seen_hulls_;
 };
 
 }  // namespace backstep::physics

@@ -1,6 +1,7 @@
 #include "physics/collide.hpp"
 
 #include "base/assert.hpp"
+#include "physics/polyhedron.hpp"
 
 namespace backstep::physics {
 namespace {
@@ -13,9 +14,14 @@ Segment segment_of(const Shape& capsule, const Pose& pose) {
     return {pose.position_m, pose.orientation * Vec3(0, 1, 0), capsule.size_m.y};
 }
 
-/// For a.kind <= b.kind.
+/// Of two shapes, the one with flat faces comes first.
+bool in_order(const Shape& a, const Shape& b) {
+    return a.is_polyhedron() || (!b.is_polyhedron() && a.kind <= b.kind);
+}
+
 bool collide_in_order(const Shape& a, const Shape& b, const Pose& b_in_a, float margin_m, Manifold& out) {
     using enum ShapeKind;
+    if (a.kind == hull || b.kind == hull) return collide_with_hull(a, b, b_in_a, margin_m, out);
     const float radius_a = a.size_m.x;
     const float radius_b = b.size_m.x;
     switch (pairing(a.kind, b.kind)) {
@@ -41,7 +47,7 @@ bool collide_in_order(const Shape& a, const Shape& b, const Pose& b_in_a, float 
 
 bool collide(const Shape& a, const Shape& b, const Pose& b_in_a, float margin_m, Manifold& out) {
     out.count = 0;
-    if (a.kind <= b.kind) return collide_in_order(a, b, b_in_a, margin_m, out);
+    if (in_order(a, b)) return collide_in_order(a, b, b_in_a, margin_m, out);
     if (!collide_in_order(b, a, b_in_a.to_local(Pose{}), margin_m, out)) return false;
     out.normal = -(b_in_a.orientation * out.normal);
     for (std::uint32_t i = 0; i < out.count; ++i) {

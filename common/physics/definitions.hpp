@@ -2,12 +2,13 @@
 #pragma once
 
 #include <optional>
-#include <span>
 #include <string_view>
 
 #include "physics/records.hpp"
 
 namespace backstep::physics {
+
+struct Hull;
 
 struct BodyDef {
     BodyType type = BodyType::dynamic;
@@ -15,7 +16,7 @@ struct BodyDef {
     Vec3 half_extents_m{0.5F, 0.5F, 0.5F};  ///< Of a box.
     float radius_m = 0.5F;                  ///< Of a sphere or a capsule.
     float half_height_m = 0.5F;             ///< From a capsule's middle to the centre of a cap, along y.
-    std::span<const Vec3> hull_points_m;    ///< In the body's frame. Not kept after add_body.
+    const Hull* hull = nullptr;             ///< From build_hull. add_body copies it.
 
     Vec3 position_m{};
     Quat orientation = kNoRotation;

@@ -28,6 +28,14 @@ struct ManyPerBody {
     }
 };
 
+using HullId = std::uint32_t;
+
+/// A record with one instance for each distinct hull. Ids are hashes, which spread evenly over the pages.
+struct PerHull {
+    static constexpr std::uint32_t kPageLimit = 1U << 10;
+    static std::uint32_t page_of(HullId id) { return id >> 22; }
+};
+
 struct Settings {
     Vec3 gravity{0, -10, 0};
     std::uint16_t tick_rate_hz = 60;
@@ -101,8 +109,10 @@ struct Properties : PerBody {
     BodyType type = BodyType::dynamic;
     ShapeKind shape = ShapeKind::box;
     bool sensor = false;
-    std::uint8_t hull_vertices = 0;
-    /// A box's half extents; a sphere's radius three times; a capsule's (radius, half height, radius).
+    std::uint8_t unused = 0;
+    HullId hull = 0;  ///< Zero for other shapes.
+    /// A box's half extents; a sphere's radius three times; a capsule's (radius, half height, radius);
+    /// half the size of a hull's bounds.
     Vec3 size_m{};
     float density = 0;
     float friction = 0;
@@ -125,7 +135,8 @@ struct Properties : PerBody {
         visit("type", body.type...);
         visit("shape", body.shape...);
         visit("sensor", body.sensor...);
-        visit("hull_vertices", body.hull_vertices...);
+        visit("unused", body.unused...);
+        visit("hull", body.hull...);
         visit("size", body.size_m...);
         visit("density", body.density...);
         visit("friction", body.friction...);
@@ -153,17 +164,20 @@ inline std::uint64_t owner_rank(const Properties& body) {
     return std::uint64_t{std::bit_cast<std::uint32_t>(body.outer_radius_m)} << 32 | body.id;
 }
 
-struct HullVertex : ManyPerBody {
-    BodyId body = 0;
-    std::uint32_t index = 0;
-    Vec3 position_m{};  ///< In the body's frame.
+/// All that the state holds of a hull, once for all the bodies that have it.
+struct HullPoints : PerHull {
+    HullId id = 0;
+    std::uint32_t users = 0;
+    std::uint32_t count = 0;
+    std::array<Vec3, kMaxHullVertices> points_m{};  ///< In a body's frame. Those past `count` are zero.
 
-    [[nodiscard]] std::uint64_t key() const { return key_of(body, index); }
+    [[nodiscard]] HullId key() const { return id; }
 
-    static constexpr void fields(auto&& visit, auto&... vertex) {
-        visit("body", vertex.body...);
-        visit("index", vertex.index...);
-        visit("position", vertex.position_m...);
+    static constexpr void fields(auto&& visit, auto&... hull) {
+        visit("id", hull.id...);
+        visit("users", hull.users...);
+        visit("count", hull.count...);
+        visit("points", hull.points_m...);
     }
 };
 

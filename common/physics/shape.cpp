@@ -46,7 +46,34 @@ void measure_capsule(float radius, float half_height, Properties& body) {
     set_mass(cylinder + caps, {across, along, across}, body);
 }
 
+void measure_hull(const Hull& hull, Properties& body) {
+    body.hull = hull.id;
+    body.size_m = 0.5F * (hull.bounds.high - hull.bounds.low);
+    body.outer_radius_m = hull.outer_radius_m + (body.dynamic() ? 0 : glm::length(hull.centroid_m));
+    body.inner_radius_m = hull.inner_radius_m;
+    const float mass = hull.volume_m3 * body.density;
+    set_mass(mass, hull.inertia_per_kg * mass, body);
+    body.mass.centre_m = hull.centroid_m;
+    body.mass.principal_axes = hull.principal_axes;
+}
+
+Aabb bounds_of(const Hull& hull, const Pose& pose) {
+    const Mat3 axes = glm::mat3_cast(pose.orientation);
+    Aabb bounds;
+    for (std::size_t i = 0; i < hull.vertex_count; ++i) {
+        const Vec3 vertex_m = axes * hull.vertices_m[i];
+        bounds = bounds.merged({vertex_m, vertex_m});
+    }
+    return {pose.position_m + bounds.low, pose.position_m + bounds.high};
+}
+
 }  // namespace
+
+Shape shape_of(const Properties& body, const Hull* hull) {
+    if (body.shape != ShapeKind::hull) return {body.shape, body.size_m};
+    BACKSTEP_ASSERT(hull != nullptr);
+    return {body.shape, body.size_m, hull, hull->centroid_m - body.mass.centre_m};
+}
 
 std::optional<Problem> find_shape_problem(const BodyDef& def) {
     switch (def.shape) {
@@ -60,7 +87,10 @@ std::optional<Problem> find_shape_problem(const BodyDef& def) {
         case ShapeKind::sphere:
             if (!within(def.radius_m, kMinSizeM, kMaxSizeM)) return Problem{"radius", kSizeRange};
             return {};
-        default: return Problem{"shape", "must be a box, a sphere or a capsule"};
+        case ShapeKind::hull:
+            if (def.hull == nullptr || def.hull->face_count == 0) return Problem{"points", "are missing"};
+            return {};
+        default: return Problem{"shape", "must be a box, a sphere, a capsule or a hull"};
     }
 }
 
@@ -69,11 +99,15 @@ void measure_shape(const BodyDef& def, Properties& body) {
         case ShapeKind::box: measure_box(def.half_extents_m, body); break;
         case ShapeKind::sphere: measure_sphere(def.radius_m, body); break;
         case ShapeKind::capsule: measure_capsule(def.radius_m, def.half_height_m, body); break;
+        case ShapeKind::hull: measure_hull(*def.hull, body); break;
         default: BACKSTEP_ASSERT(false);
     }
 }
 
 Aabb bounds_of(const Shape& shape, const Pose& pose) {
+    if (shape.kind == ShapeKind::hull) {
+        return bounds_of(*shape.hull, {pose.to_parent(shape.centroid_m), pose.orientation});
+    }
     Vec3 half = shape.size_m;
     if (shape.kind == ShapeKind::capsule) {
         half = absolute(pose.orientation * Vec3(0, half.y, 0)) + half.x;

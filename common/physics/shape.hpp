@@ -1,7 +1,7 @@
 // All that depends on the kind of one shape. What depends on a pair of shapes is in collide.hpp.
 #pragma once
 
-#include "physics/definitions.hpp"
+#include "physics/hull.hpp"
 
 namespace backstep::physics {
 
@@ -9,15 +9,17 @@ namespace backstep::physics {
 struct Shape {
     ShapeKind kind = ShapeKind::sphere;
     Vec3 size_m{};  ///< As in Properties.
+    const Hull* hull = nullptr;
+    /// Where a hull's centroid is: at the origin, unless the body has no mass and so keeps its own frame.
+    Vec3 centroid_m{};
 
     static Shape sphere(float radius_m) { return {ShapeKind::sphere, Vec3(radius_m)}; }
     /// Whether it has only flat faces, so that its contact points stay put when it turns a little.
     [[nodiscard]] bool is_polyhedron() const { return kind == ShapeKind::box || kind == ShapeKind::hull; }
 };
 
-inline Shape shape_of(const Properties& body) {
-    return {body.shape, body.size_m};
-}
+/// `hull` is the body's hull, if it has one.
+Shape shape_of(const Properties& body, const Hull* hull = nullptr);
 
 std::optional<Problem> find_shape_problem(const BodyDef& def);
 /// Sets the size, the radii and the mass data.

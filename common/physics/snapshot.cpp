@@ -3,6 +3,7 @@
 #include "base/diff.hpp"
 #include "base/float_mode.hpp"
 #include "base/hash.hpp"
+#include "physics/hull_store.hpp"
 #include "physics/world.hpp"
 
 namespace backstep::physics {
@@ -75,13 +76,14 @@ void load_contacts(Reader& reader, Tables& tables) {
 }
 
 /// A body must be one that add_body could have made.
-void check_properties(const Properties& body) {
+void check_properties(const Properties& body, const Tables& tables) {
     const BodyDef def{
         .type = body.type,
         .shape = body.shape,
         .half_extents_m = body.size_m,
         .radius_m = body.size_m.x,
         .half_height_m = body.size_m.y,
+        .hull = tables.hulls.find(body.hull),
         .density = body.density,
         .friction = body.friction,
         .restitution = body.restitution,
@@ -108,15 +110,12 @@ void check_motion(const Motion& motion, const Properties& body) {
 
 void check_bodies(const Tables& tables) {
     Reader::require(tables.motions.size() == tables.properties.size(), "a body is incomplete");
-    std::size_t hull_vertices = 0;
     tables.properties.for_each([&](const Properties& body) {
         const Motion* motion = tables.motions.find(body.id);
         Reader::require(motion != nullptr, "a body is incomplete");
-        check_properties(body);
+        check_properties(body, tables);
         check_motion(*motion, body);
-        hull_vertices += body.hull_vertices;
     });
-    Reader::require(hull_vertices == tables.hull_vertices.size(), "a hull vertex belongs to no hull");
 }
 
 void check_joint(const Joint& joint, const World& world) {
@@ -142,15 +141,15 @@ void check_joint(const Joint& joint, const World& world) {
 std::uint64_t World::hash() const {
     const std::int64_t now = tables_.tick;
     const std::array<std::uint64_t, 8> parts{
-        static_cast<std::uint64_t>(now), hash_record(tables_.settings),   tables_.motions.hash(now),
-        tables_.properties.hash(now),    tables_.hull_vertices.hash(now), tables_.contacts.hash(now),
+        static_cast<std::uint64_t>(now), hash_record(tables_.settings), tables_.motions.hash(now),
+        tables_.properties.hash(now),    tables_.hull_points.hash(now), tables_.contacts.hash(now),
         tables_.joints.hash(now),        tables_.vacancies.hash(now),
     };
     return hash_bytes(std::as_bytes(std::span(parts)));
 }
 
 void World::save(Writer& writer) const {
-    writer(tables_.settings, tables_.tick, tables_.properties, tables_.hull_vertices, tables_.motions,
+    writer(tables_.settings, tables_.tick, tables_.properties, tables_.hull_points, tables_.motions,
            tables_.joints, tables_.vacancies);
     save_contacts(writer, tables_.contacts);
 }
@@ -159,10 +158,11 @@ void World::load(Reader& reader) {
     const StandardFloatMode float_mode;
     World loaded;
     Tables& tables = loaded.tables_;
-    reader(tables.settings, tables.tick, tables.properties, tables.hull_vertices, tables.motions,
-           tables.joints, tables.vacancies);
+    reader(tables.settings, tables.tick, tables.properties, tables.hull_points, tables.motions, tables.joints,
+           tables.vacancies);
     Reader::require(!physics::find_problem(tables.settings), "the physics settings are out of range");
     Reader::require(tables.tick >= 0 && tables.tick < std::int64_t{1} << 62, "the tick is out of range");
+    rebuild_hulls(tables);
     check_bodies(tables);
     tables.joints.for_each([&](const Joint& joint) {
         check_joint(joint, loaded);
@@ -182,9 +182,8 @@ void World::diff(const World& theirs, Differ& differ,
     tables_.properties.for_each_difference(other.properties, [&](const Properties* a, const Properties* b) {
         if (a != nullptr && b != nullptr) differ.records(name_of(a->id), *a, *b);
     });
-    differ.tables(tables_.hull_vertices, other.hull_vertices, [&](const HullVertex& vertex) {
-        return "vertex " + std::to_string(vertex.index) + " of " + name_of(vertex.body);
-    });
+    differ.tables(tables_.hull_points, other.hull_points,
+                  [](const HullPoints& hull) { return "hull " + std::to_string(hull.id); });
     differ.tables(tables_.joints, other.joints,
                   [](const Joint& joint) { return "joint " + std::to_string(joint.id); });
     differ.tables(tables_.contacts, other.contacts, [&](const Contact& contact) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/paged_table.hpp"
-#include "physics/records.hpp"
+#include "physics/shape.hpp"
 
 namespace backstep::physics {
 
@@ -11,7 +11,7 @@ struct Tables {
     std::int64_t tick = 0;
     PagedTable<Motion> motions;
     PagedTable<Properties> properties;
-    PagedTable<HullVertex> hull_vertices;
+    PagedTable<HullPoints> hull_points;
     PagedTable<Contact> contacts;
     PagedTable<Joint> joints;
     PagedTable<Vacancy> vacancies;
@@ -22,7 +22,14 @@ struct Tables {
     PagedTable<Link> contact_links;
     /// From each of a joint's bodies to the joint.
     PagedTable<Link> joint_links;
+    /// The faces, edges and mass of each entry in `hull_points`.
+    PagedTable<Hull> hulls;
 };
+
+/// Valid until a hull is added to the tables or dropped from them.
+inline Shape shape_of(const Tables& tables, const Properties& body) {
+    return shape_of(body, body.shape == ShapeKind::hull ? tables.hulls.find(body.hull) : nullptr);
+}
 
 /// The ground touches so much that its index would be one huge page, copied on every tick.
 inline bool has_contact_links(const Properties& body) {

@@ -5,7 +5,7 @@
 #include "base/assert.hpp"
 #include "base/float_mode.hpp"
 #include "base/trig.hpp"
-#include "physics/shape.hpp"
+#include "physics/hull_store.hpp"
 
 namespace backstep::physics {
 namespace {
@@ -48,7 +48,8 @@ const Properties& World::properties(BodyId id) const {
 void World::add_body(BodyId id, const BodyDef& def) {
     const StandardFloatMode float_mode;
     BACKSTEP_ASSERT(id < kBodyIdLimit && !has_body(id) && !physics::find_problem(def));
-    const Properties body = make_properties(id, def);
+    Properties body = make_properties(id, def);
+    if (body.shape == ShapeKind::hull) body.hull = acquire_hull(tables_, *def.hull);
     tables_.properties.put(body);
 
     Motion added;
@@ -67,7 +68,7 @@ void World::add_body(BodyId id, const BodyDef& def) {
     // A reset puts bodies back where they were, and that must not wake their neighbours.
     const Vacancy* vacancy = tables_.vacancies.find(id);
     if (vacancy != nullptr && added.asleep &&
-        vacancy->bounds == bounds_of(shape_of(body), centred_pose(added, body))) {
+        vacancy->bounds == bounds_of(shape_of(tables_, body), centred_pose(added, body))) {
         tables_.vacancies.erase(id);
     }
 }
@@ -79,9 +80,7 @@ bool World::remove_body(BodyId id) {
     while (!records_of(tables_.joint_links, id).empty()) {
         remove_joint(records_of(tables_.joint_links, id).back().target);
     }
-    for (std::uint32_t index = properties(id).hull_vertices; index > 0; --index) {
-        tables_.hull_vertices.erase(HullVertex::key_of(id, index - 1));
-    }
+    if (properties(id).shape == ShapeKind::hull) release_hull(tables_, properties(id).hull);
     tables_.motions.erase(id);
     tables_.properties.erase(id);
     return true;
@@ -95,7 +94,7 @@ void World::drop_contact(BodyId owner, BodyId other) {
 void World::leave_place(BodyId id) {
     const Properties body = properties(id);
     if (!body.sensor && (!motion(id).contacts_known || body.type == BodyType::fixed)) {
-        Aabb bounds = bounds_of(shape_of(body), centred_pose(motion(id), body));
+        Aabb bounds = bounds_of(shape_of(tables_, body), centred_pose(motion(id), body));
         if (const Vacancy* earlier = tables_.vacancies.find(id)) bounds = bounds.merged(earlier->bounds);
         tables_.vacancies.put({.id = id, .bounds = bounds});
     }

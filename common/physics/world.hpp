@@ -49,6 +49,8 @@ public:
     [[nodiscard]] std::size_t body_count() const { return motions().size(); }
     [[nodiscard]] const Motion& motion(BodyId id) const;
     [[nodiscard]] const Properties& properties(BodyId id) const;
+    /// In the body's centred frame; see centred_pose.
+    [[nodiscard]] Shape shape(BodyId id) const { return shape_of(tables_, properties(id)); }
     /// For `find`, `for_each` (by rising id) and `for_each_difference`.
     [[nodiscard]] const PagedTable<Motion>& motions() const { return tables_.motions; }
     [[nodiscard]] const PagedTable<Properties>& properties() const { return tables_.properties; }
