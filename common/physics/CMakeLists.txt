@@ -5,6 +5,7 @@ backstep_library(physics
     narrow_phase.cpp settle.cpp shape.cpp snapshot.cpp solver.cpp stepper.cpp workers.cpp world.cpp)
 target_sources(backstep_physics PRIVATE
     collide_hull_round.cpp collide_hulls.cpp hull.cpp hull_mass.cpp hull_mesh.cpp hull_store.cpp polyhedron.cpp)
+target_sources(backstep_physics PRIVATE cast.cpp queries.cpp)
 target_link_libraries(backstep_physics PUBLIC backstep::base)
 
 # Only this file may use AVX2; the Stepper calls into it if the processor has that.

@@ -14,6 +14,12 @@ struct Shape {
     Vec3 centroid_m{};
 
     static Shape sphere(float radius_m) { return {ShapeKind::sphere, Vec3(radius_m)}; }
+    static Shape box(Vec3 half_extents_m) { return {ShapeKind::box, half_extents_m}; }
+    static Shape capsule(float radius_m, float half_height_m) {
+        return {ShapeKind::capsule, {radius_m, half_height_m, radius_m}};
+    }
+    /// In the frame of the hull's points. It points at the hull.
+    static Shape of(const Hull& hull) { return {ShapeKind::hull, {}, &hull, hull.centroid_m}; }
     /// Whether it has only flat faces, so that its contact points stay put when it turns a little.
     [[nodiscard]] bool is_polyhedron() const { return kind == ShapeKind::box || kind == ShapeKind::hull; }
 };

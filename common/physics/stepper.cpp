@@ -69,6 +69,11 @@ Stepper::Stepper(Stepper&& other) noexcept = default;
 Stepper& Stepper::operator=(Stepper&& other) noexcept = default;
 Stepper::~Stepper() = default;
 
+const BodyCache& Stepper::bodies_of(const World& world) {
+    parts_->cache.sync(world.tables());
+    return parts_->cache;
+}
+
 StepReport Stepper::step(World& world, std::vector<ContactEvent>& events) {
     const StandardFloatMode float_mode;
     parts_->cache.sync(world.tables_);

@@ -54,6 +54,7 @@ struct StepReport {
 };
 
 class StepHint;
+class BodyCache;
 
 /// Steps worlds. It holds only caches and scratch memory: the result is the same for any world that it is
 /// given, whatever it stepped before. Catching up with a world costs what differs from the last one.
@@ -72,6 +73,10 @@ public:
     StepReport step(World& world, std::vector<ContactEvent>& events, StepHint& hint);
 
 private:
+    friend class Queries;
+    /// Catches up with the world, without stepping it.
+    const BodyCache& bodies_of(const World& world);
+
     struct Parts;
     std::unique_ptr<Parts> parts_;
 };
