@@ -2,6 +2,7 @@
 
 #include "arena/player.hpp"
 #include "base/trig.hpp"
+#include "physics/collide.hpp"
 
 namespace backstep::arena {
 namespace {
@@ -35,8 +36,7 @@ void for_each_in_column(const physics::World& world, BodyId self, Vec3 centre_m,
         for (std::size_t i = 0; i < motions.size(); ++i) {
             const Vec3 at_m = motions[i].position_m;
             const float reach_m = bodies[i].outer_radius_m + glm::length(bodies[i].mass.centre_m);
-            const bool near = bodies[i].shape == physics::ShapeKind::hull ||
-                              Aabb{at_m, at_m}.grown(reach_m).overlaps(column);
+            const bool near = Aabb{at_m, at_m}.grown(reach_m).overlaps(column);
             if (!near || bodies[i].sensor || bodies[i].id == self) continue;
             const Aabb bounds = bounds_of(world, bodies[i].id);
             if (bounds.overlaps(column)) visit(motions[i], bodies[i], bounds);
@@ -44,19 +44,12 @@ void for_each_in_column(const physics::World& world, BodyId self, Vec3 centre_m,
     }
 }
 
-/// Exact for a box, a sphere and a capsule. A hull counts as its bounds.
-float distance_m(const Motion& motion, const Properties& body, const Aabb& bounds, Vec3 point_m) {
-    const auto outside = [](Vec3 point, const Aabb& box) {
-        return glm::length(point - physics::lowest(physics::highest(point, box.low), box.high));
-    };
-    const Vec3 local_m = motion.pose().to_local(point_m);
-    const Vec3 spine_m{0, body.size_m.y, 0};
-    switch (body.shape) {
-        case physics::ShapeKind::box: return outside(local_m, {-body.size_m, body.size_m});
-        case physics::ShapeKind::sphere: return glm::length(local_m) - body.size_m.x;
-        case physics::ShapeKind::capsule: return outside(local_m, {-spine_m, spine_m}) - body.size_m.x;
-        default: return outside(point_m, bounds);
-    }
+bool is_inside(const physics::World& world, const Motion& motion, const Properties& body, Vec3 centre_m,
+               float radius_m) {
+    const physics::Pose pose{centred_pose(motion, body).to_local(centre_m)};
+    physics::Manifold found;
+    return collide(world.shape(body.id), physics::Shape::sphere(radius_m), pose, 0, found) &&
+           found.separation_m < -kTouchM;
 }
 
 Vec3 inside_world(Vec3 point_m) {
@@ -80,7 +73,7 @@ Vec3 raised_clear(const physics::World& world, BodyId self, Vec3 centre_m, float
     for (int pass = 0; pass < kMaxClimbingPasses; ++pass) {
         const float before_m = centre_m.y;
         const auto climb = [&](const Motion& motion, const Properties& body, const Aabb& bounds) {
-            if (distance_m(motion, body, bounds, centre_m) < radius_m - kTouchM) {
+            if (is_inside(world, motion, body, centre_m, radius_m)) {
                 centre_m.y = bounds.high.y + radius_m;
             }
         };

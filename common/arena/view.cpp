@@ -2,6 +2,7 @@
 
 #include "arena/player.hpp"
 #include "arena/state.hpp"
+#include "physics/polyhedron.hpp"
 
 namespace backstep::arena {
 namespace {
@@ -28,9 +29,32 @@ bool dress(const ArenaState& state, const physics::Properties& properties, BodyV
     return look.finish != Finish::invisible;
 }
 
+void fill_hulls(const PagedTable<physics::Hull>& hulls, std::vector<HullView>& views) {
+    views.resize(hulls.size());
+    auto view = views.begin();
+    hulls.for_each([&](const physics::Hull& hull) {
+        view->id = hull.id;
+        view->corners_m.clear();
+        const physics::Polyhedron solid = polyhedron_of(hull);
+        for (const physics::HullFace& face : solid.faces) {
+            const std::span<const std::uint8_t> corners = solid.corners_of(face);
+            for (std::size_t i = 2; i < corners.size(); ++i) {
+                for (const std::uint8_t corner : {corners[0], corners[i - 1], corners[i]}) {
+                    view->corners_m.push_back(hull.points_m[corner]);
+                }
+            }
+        }
+        ++view;
+    });
+}
+
+std::uint32_t index_of(const std::vector<HullView>& hulls, physics::HullId id) {
+    return static_cast<std::uint32_t>(std::ranges::lower_bound(hulls, id, {}, &HullView::id) - hulls.begin());
+}
+
 void fill_bodies(const ArenaState& state, ArenaView& view) {
     view.bodies.clear();
-    view.hulls.clear();
+    fill_hulls(state.world.tables().hulls, view.hulls);
     for (std::uint32_t page = 0; page < state.world.motions().page_limit(); ++page) {
         const std::span<const physics::Motion> motions = state.world.motions().page(page);
         const std::span<const physics::Properties> properties = state.world.properties().page(page);
@@ -43,6 +67,7 @@ void fill_bodies(const ArenaState& state, ArenaView& view) {
                           .orientation = motions[i].orientation,
                           .velocity = motions[i].velocity,
                           .angular_velocity = motions[i].angular_velocity};
+            if (body.shape == ViewShape::hull) body.hull = index_of(view.hulls, properties[i].hull);
             if (dress(state, properties[i], body)) view.bodies.push_back(body);
         }
     }

@@ -35,6 +35,7 @@ struct BodyView {
 /// A convex hull's surface in its body's frame: three corners for each triangle, anticlockwise from outside.
 struct HullView {
     std::vector<Vec3> corners_m;
+    std::uint32_t id = 0;  ///< As the physics knows it.
 };
 
 struct GoalView {
@@ -47,8 +48,8 @@ enum class Phase : std::uint8_t { playing, goal_scored, round_over, count };
 
 struct ArenaView {
     std::vector<BodyView> bodies;  ///< By rising id.
-    std::vector<HullView> hulls;
-    std::vector<GoalView> goals;  ///< Without goals there is no score.
+    std::vector<HullView> hulls;   ///< Each distinct one once, by rising id.
+    std::vector<GoalView> goals;   ///< Without goals there is no score.
     std::array<std::uint32_t, 2> score{};
     Phase phase = Phase::playing;
     std::uint8_t last_scoring_team = kNoTeam;

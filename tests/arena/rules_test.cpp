@@ -268,6 +268,30 @@ TEST(View, ShowsEachVisibleBodyWithItsRole) {
     EXPECT_EQ(view.round_seconds_left, 300) << "exactly, or a clock that rounds up would show 5:01";
 }
 
+TEST(View, HoldsEachHullOnceAsAClosedSurface) {
+    const Playground play(R"(
+[[grid]]
+count = [4, 1, 1]
+spacing = [5, 0, 0]
+shapes = [
+    {shape = "hull", points = [[0, 0, 0], [3, 0, 0], [0, 2, 0], [0, 0, 1]]},
+    {shape = "hull", points = [[0, 0, 0], [3, 0, 0], [0, 2, 0], [0, 0, 1], [3, 0, 1], [0, 2, 1]]},
+])");
+    ArenaView view;
+    fill_view(play.state, kNoSlot, view);
+    EXPECT_EQ(view.hulls.size(), 2U);
+    std::vector<float> volumes;
+    for (const BodyView& body : view.bodies) {
+        const std::vector<Vec3>& corners = view.hulls.at(body.hull).corners_m;
+        float sum = 0;
+        for (std::size_t i = 0; i < corners.size(); i += 3) {
+            sum += glm::dot(corners[i] + 1.0F, glm::cross(corners[i + 1] + 1.0F, corners[i + 2] + 1.0F));
+        }
+        volumes.push_back(sum / 6);
+    }
+    EXPECT_THAT(volumes, ElementsAre(1, 3, 1, 3));
+}
+
 TEST(Bots, ScoreAtBothEnds) {
     OfflineMatch match({}, 2);
     match.run(280 * 60);

@@ -201,9 +201,9 @@ TEST(SceneFile, EachMistakeIsNamedByFileLineAndKey) {
         {"[[body]]\nname = 'a'\n[[body]]\nname = 'a'", "4: name: an earlier body is also called \"a\""},
         {"[[body]]\nname = 'player 3'", "2: name: \"player 3\" is what desync reports call"},
         {"[[body]]\nshape = 'hull'", "1: points: missing"},
-        // When the physics takes hulls, fill_view must give each its surface before this row goes.
-        {"[[body]]\nshape = 'hull'\npoints = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]]",
-         "2: shape: must be a box"},
+        {"[[body]]\nshape = 'hull'\npoints = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [1, 1, 0]]",
+         "3: points: must enclose a volume"},
+        {"[[body]]\nshape = 'hull'\npoints = []", "3: points: must be at least 4 points"},
         {"[[grid]]\ncount = [2, 1, 1]", "1: spacing: needs a distance along x"},
         {"[[grid]]\ncount = [1.5, 1, 1]", "2: count: must be a whole number"},
         {"[[stack]]\npattern = 'pyramid'\ncolumns = 2\nrows = 3", "4: rows: a pyramid cannot"},
