@@ -20,6 +20,15 @@ bool is_fixed(const Tables& tables, BodyId id) {
     return body != nullptr && body->type == BodyType::fixed;
 }
 
+/// Two hulls can have one hash, and then the bodies' own records may not show that they differ.
+bool has_renamed_hull(const Tables& now, const Tables& before) {
+    bool renamed = false;
+    now.hull_points.for_each_difference(before.hull_points, [&](const HullPoints* a, const HullPoints* b) {
+        renamed = renamed || (a != nullptr && b != nullptr && a->points_m != b->points_m);
+    });
+    return renamed;
+}
+
 /// Calls `visit(record)` for both versions of each record that differs.
 template <class R, class Visit>
 void for_each_version(const PagedTable<R>& now, const PagedTable<R>& before, const Visit& visit) {
@@ -81,6 +90,7 @@ bool Disturbance::find(const StepHint& hint, const Tables& now) {
     const Tables& before = hint.before_;
     if (hint.report_.stepped_bodies == 0 || met_a_limit(hint.report_)) return false;
     if (!same_bytes<Settings>({&now.settings, 1}, {&before.settings, 1})) return false;
+    if (has_renamed_hull(now, before)) return false;
 
     hint_ = &hint;
     bodies_.reset(std::max(now.motions.page_limit(), before.motions.page_limit()));
