@@ -58,6 +58,7 @@ bool ClientCore::receive_ticks(Micros arrival, ByteView packet) {
 
 void ClientCore::judge_through(Tick verified_tick) {
     verified_tick = std::min(verified_tick, timeline_->settled_tick());
+    timeline_->release_before(verified_tick);
     for (const auto& [last, verdict] :
          {std::pair{std::min(verified_tick, repaired_through_), Verdict::repaired},
           std::pair{verified_tick, Verdict::match}}) {

@@ -10,10 +10,10 @@ Timeline::Timeline(Game& game, const Spans& spans, const InputLog& inputs, Clien
       inputs_(inputs),
       host_(host),
       ledger_(host),
-      kept_ticks_(spans.states),
       empty_state_(game.new_state()),
       frames_(spans.states + spans.max_lead + 1),
       confirmations_(spans.inputs),
+      oldest_kept_(tick),
       base_(tick),
       confirmed_(tick),
       settled_(tick - 1),
@@ -30,8 +30,16 @@ Timeline::Frame& Timeline::start_frame(Tick tick, const GameState& source) {
 }
 
 const GameState* Timeline::confirmed_state(Tick tick) const {
-    const Frame* frame = tick <= confirmed_ && tick > settled_ - kept_ticks_ ? frames_.find(tick) : nullptr;
+    const Frame* frame = tick <= confirmed_ && tick >= oldest_kept_ ? frames_.find(tick) : nullptr;
     return frame != nullptr ? frame->state.get() : nullptr;
+}
+
+void Timeline::release_before(Tick tick) {
+    tick = std::min(tick, confirmed_ - 1);
+    for (oldest_kept_ = std::max(oldest_kept_, tick - frames_.capacity()); oldest_kept_ < tick;
+         ++oldest_kept_) {
+        if (const Frame* frame = frames_.find(oldest_kept_)) frame->state->assign(*empty_state_);
+    }
 }
 
 void Timeline::adopt(Micros now, Tick tick, const GameState& state) {
@@ -40,6 +48,7 @@ void Timeline::adopt(Micros now, Tick tick, const GameState& state) {
     repairing_ = abandoned_tick_.has_value();
     start_frame(tick, state).inputs = inputs_.best_guess(tick, {});
     base_ = confirmed_ = head_ = tick;
+    oldest_kept_ = std::min(oldest_kept_, tick);
     chain_ = 0;
     settle(now, head_state().hash());
 }
@@ -89,8 +98,6 @@ void Timeline::settle(Micros now, std::uint64_t hash) {
     confirmations_.put(confirmed_) = {hash, now};
     if (confirmed_ <= settled_) return;
     settled_ = confirmed_;
-    // The ring has room for the deepest prediction; at a usual depth that room must not hold on to old pages.
-    if (const Frame* expired = frames_.find(settled_ - kept_ticks_)) expired->state->assign(*empty_state_);
     ledger_.confirm(confirmed_);
     host_.on_confirmed(confirmed_, hash);
 }

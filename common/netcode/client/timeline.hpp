@@ -30,6 +30,8 @@ public:
     /// Rolls back to before the first tick whose inputs are now known better, then confirms and predicts up
     /// to `target`, which is at most Spans::max_lead past the true inputs.
     Pass run(Micros now, Tick target, int max_steps);
+    /// The server has verified `tick`, so no desync can need the states before it, and their memory is freed.
+    void release_before(Tick tick);
     /// Flips a bit in `tick`, or in the next tick to be confirmed if that one has passed.
     void inject_desync_at(Tick tick) { injections_.push_back(tick); }
 
@@ -71,10 +73,10 @@ private:
     std::vector<Effect> effects_;
     std::vector<Tick> injections_;
 
-    Tick kept_ticks_;
     std::unique_ptr<GameState> empty_state_;
     TickRing<Frame> frames_;
     TickRing<Confirmation> confirmations_;
+    Tick oldest_kept_;
     Tick base_;
     Tick confirmed_;
     Tick settled_;
