@@ -36,7 +36,7 @@ struct Graph {
     std::array<Series, 2> series;
 };
 
-constexpr std::array<Graph, 4> kGraphs{{
+constexpr std::array<Graph, 5> kGraphs{{
     {"Rollback depth",
      "ticks",
      Mark::bars,
@@ -45,6 +45,14 @@ constexpr std::array<Graph, 4> kGraphs{{
      10,
      {{{"misprediction", "Misprediction rollback", &Period::rollback_ticks, palette::kMisprediction},
        {"repair", "Repair rollback", &Period::repair_ticks, palette::kRepaired}}}},
+    {"Rollback work",
+     "bodies",
+     Mark::bars,
+     Scale::linear,
+     0,
+     10,
+     {{{"reused", "Awake in the rollback", &Period::awake_bodies, palette::kReused},
+       {"simulated", "Simulated again", &Period::simulated_bodies, palette::kMisprediction}}}},
     {"Correction",
      "cm",
      Mark::bars,

@@ -23,9 +23,10 @@ int weight(std::optional<Verdict> verdict) {
 void Period::merge(const Period& other) {
     if (weight(other.verdict) > weight(verdict)) verdict = other.verdict;
     sampled = sampled || other.sampled;
-    for (float Period::*value : {&Period::rollback_ticks, &Period::repair_ticks, &Period::correction_cm,
-                                 &Period::repair_correction_cm, &Period::rtt_ms, &Period::sent_kb_per_s,
-                                 &Period::received_kb_per_s}) {
+    for (float Period::*value :
+         {&Period::rollback_ticks, &Period::repair_ticks, &Period::correction_cm,
+          &Period::repair_correction_cm, &Period::simulated_bodies, &Period::awake_bodies, &Period::rtt_ms,
+          &Period::sent_kb_per_s, &Period::received_kb_per_s}) {
         this->*value = std::max(this->*value, other.*value);
     }
 }
@@ -54,6 +55,9 @@ void History::add(const netcode::TickSample& sample) {
     Period pass{.sampled = true, .rtt_ms = sample.rtt_ms};
     (sample.repair ? pass.repair_ticks : pass.rollback_ticks) = static_cast<float>(sample.rollback_ticks);
     (sample.repair ? pass.repair_correction_cm : pass.correction_cm) = 100 * sample.correction_m;
+    const auto ticks = static_cast<float>(std::max(sample.rollback_ticks, 1));
+    pass.simulated_bodies = static_cast<float>(sample.rollback_work.simulated) / ticks;
+    pass.awake_bodies = pass.simulated_bodies + static_cast<float>(sample.rollback_work.reused) / ticks;
     measure_bandwidth(sample, pass);
     ticks_[index(sample.tick)].merge(pass);
 }

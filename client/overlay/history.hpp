@@ -19,6 +19,8 @@ struct Period {
     float repair_ticks = 0;
     float correction_cm = 0;
     float repair_correction_cm = 0;
+    float awake_bodies = 0;  ///< In each tick of a rollback. Those that were not simulated were reused.
+    float simulated_bodies = 0;
     float rtt_ms = 0;
     float sent_kb_per_s = 0;
     float received_kb_per_s = 0;

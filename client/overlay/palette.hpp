@@ -27,6 +27,7 @@ inline constexpr std::uint32_t kMatch = 0x009E73;
 inline constexpr std::uint32_t kDesync = 0xFF6A1F;
 inline constexpr std::uint32_t kRepaired = 0xF0E442;
 inline constexpr std::uint32_t kMisprediction = 0x56B4E9;
+inline constexpr std::uint32_t kReused = 0x8894A8;
 inline constexpr std::uint32_t kRoundTrip = 0xDCE2EC;
 inline constexpr std::uint32_t kSent = 0xCC79A7;
 inline constexpr std::uint32_t kReceived = 0xDCE2EC;

@@ -70,6 +70,13 @@ TEST(History, RepeatedTicksKeepTheirWorstAndRepairsStayApart) {
     EXPECT_FALSE(at(history, 4).sampled);
 }
 
+TEST(History, RollbackWorkIsInBodiesATick) {
+    History history;
+    history.add(netcode::TickSample{.tick = 9, .rollback_ticks = 4, .rollback_work = {40, 360}});
+    EXPECT_EQ(history.period(9, 9).simulated_bodies, 10);
+    EXPECT_EQ(history.period(9, 9).awake_bodies, 100);
+}
+
 TEST(History, BandwidthIsARateEvenWhenTicksSkip) {
     for (const Tick stride : {1, 7, 100}) {
         History history;
