@@ -120,24 +120,20 @@ SurfaceOffset offset_from(const Polyhedron& solid, Vec3 point) {
 
     Vec3 offset = top.normal;
     float least = kFar;
-    const HullEdge* nearest = nullptr;
     for (const HullEdge& edge : solid.edges) {
         if (!is_visible(solid, edge, point)) continue;
         const Vec3 from_edge = offset_from(segment_of(solid, edge), point);
         if (length_squared(from_edge) >= least) continue;
         least = length_squared(from_edge);
         offset = from_edge;
-        nearest = &edge;
     }
-    if (nearest == nullptr || least < kCoincidentM * kCoincidentM) return above;
-    // The plane of a merged face is a little above some of its corners, and may hide its neighbour's.
-    for (const std::uint8_t index : {nearest->left, nearest->right}) {
-        const HullFace& face = solid.faces[index];
-        if (face.height_m(point) > 0 && solid.is_over(face, point))
-            return {face.normal, face.height_m(point)};
-    }
+    if (least == kFar || least < kCoincidentM * kCoincidentM) return above;
+    // The plane of a merged face is a little above some of its corners, and may hide the face that the point
+    // is over. Then the direction from the nearest edge separates worse than that plane does.
     const float distance = std::sqrt(least);
-    return {offset / distance, distance};
+    const Vec3 normal = offset / distance;
+    const float gap = glm::dot(normal, point - solid.vertices[solid.lowest_vertex(-normal)]);
+    return gap < above.distance_m ? above : SurfaceOffset{normal, distance};
 }
 
 bool collide_polyhedron_sphere(const Polyhedron& solid, Vec3 centre, float radius, float margin_m,

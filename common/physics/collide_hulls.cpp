@@ -176,14 +176,23 @@ struct FacePair {
         };
         for (std::size_t i = 0; i < polygon->count; ++i) add(polygon->corners[i]);
         // A hull would rock between two faces that are almost in one plane, if it stood on one at a time.
-        const float level_m = deepest_m + graze_m;
+        // So the lowest of its other vertices join in: any that are about level, or the next to touch.
+        const std::size_t clipped = count;
+        const float level_m = clipped < kMaxContactPoints ? margin_m : deepest_m + graze_m;
         for (std::size_t i = 0; i < other.vertices.size(); ++i) {
             const Vec3 vertex = other.vertices[i];
             if ((used >> i & 1) == 0 && face().height_m(vertex) < level_m && solid.is_over(face(), vertex))
                 add(vertex);
         }
+        if (clipped < kMaxContactPoints && count > kMaxContactPoints) {
+            for (std::size_t i = clipped; i < kMaxContactPoints; ++i) {
+                std::swap(points[i], *std::ranges::min_element(&points[i], points.data() + count, {},
+                                                               &ManifoldPoint::separation_m));
+            }
+            count = kMaxContactPoints;
+        }
         keep_widest({points.data(), count}, out);
-        if (count == polygon->count && count > kMaxContactPoints) {
+        if (count == clipped && count == polygon->count && count > kMaxContactPoints) {
             balance({polygon->corners.data(), count}, std::min(deepest_m + 3 * graze_m, margin_m), graze_m,
                     out);
         }

@@ -105,6 +105,29 @@ VertexSet distinct_vertices(const HullMesh& mesh) {
     return kept;
 }
 
+/// Whether the hull of these vertices alone leaves none of the others far outside. It may, because errors
+/// that are small against two planes can be large along the line where they meet.
+bool suffice(const HullMesh& mesh, const VertexSet& kept) {
+    std::array<Vec3, HullMesh::kMaxVertices> kept_m{};
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < mesh.vertex_count; ++i) {
+        if (kept[i]) kept_m[count++] = mesh.points_m[i];
+    }
+    if (count == mesh.vertex_count) return true;
+    HullMesh smaller;
+    if (wrap_points({kept_m.data(), count}, smaller)) return false;
+    const double allowed_m = tolerance_m(mesh);
+    for (const Triangle& triangle : std::span(smaller.triangles.data(), smaller.triangle_count)) {
+        const glm::dvec3 corner_m(smaller.points_m[triangle.corners[0]]);
+        for (std::size_t i = 0; i < mesh.vertex_count; ++i) {
+            const double height =
+                glm::dot(glm::dvec3(mesh.points_m[i]) - corner_m, glm::dvec3(triangle.normal));
+            if (!kept[i] && height > allowed_m * triangle.length) return false;
+        }
+    }
+    return true;
+}
+
 /// Links a face's borders into the run of its corners. False unless they form one loop.
 bool add_face(const HullMesh& mesh, const Grouping& grouping, std::span<const std::uint8_t> rank,
               Hull& hull) {
@@ -207,7 +230,9 @@ std::optional<Problem> build_hull(std::span<const Vec3> points_m, Hull& out) {
         // exactly in one plane.
         for (double cells = tolerance_m(mesh) / mesh.cell_m;; cells = cells > 1 ? cells / 4 : 0) {
             const Grouping grouping = group_triangles(mesh, cells);
-            if (!keep(true_corners(mesh, grouping))) break;
+            const VertexSet corners = true_corners(mesh, grouping);
+            if (cells > 0 && !suffice(mesh, corners)) continue;
+            if (!keep(corners)) break;
             if (points_m.size() > kMaxHullVertices) return kTooManyHullVertices;
             if (assemble(mesh, grouping, points_m, out)) return {};
             if (cells == 0) return Problem{"points", "must not have detail this fine for their size"};

@@ -8,6 +8,8 @@ namespace {
 /// Two polyhedra keep their points until one has shifted this far on the other. That saves finding them,
 /// and it steadies a tall stack, whose points would otherwise wander as it sways.
 constexpr float kReuseM = 0.01F;
+/// On a hull, a vertex that is not among the points may be close behind them, and sinks in meanwhile.
+constexpr float kHullReuseM = 0.004F;
 /// Slower pairs are not followed along their paths.
 constexpr float kSweptTravelM = 0.01F;
 constexpr float kArrivedM = 0.0005F;
@@ -114,7 +116,9 @@ bool NarrowPhase::find(const CachedBody& owner, const CachedBody& other, const C
     const float inner_radius_m = std::min(owner.properties.inner_radius_m, other.properties.inner_radius_m);
     if (previous != nullptr && previous->reusable) {
         const float moved_m = shift_m(previous->found_at, pose, owner.properties.outer_radius_m);
-        if (moved_m + glm::length(travel_m) + turn_m < std::min(kReuseM, 0.1F * inner_radius_m)) {
+        const float reuse_m =
+            owner.shape.hull != nullptr || other.shape.hull != nullptr ? kHullReuseM : kReuseM;
+        if (moved_m + glm::length(travel_m) + turn_m < std::min(reuse_m, 0.1F * inner_radius_m)) {
             out = *previous;
             if (out.point_count < 3 || !is_steady(other, out.steady_orientation)) {
                 out.steady_orientation = other.pose().orientation;

@@ -47,7 +47,7 @@ TEST(HullBuilding, ALatticeWithRepeatsBecomesItsEightCorners) {
         const float noise_m = trial % 3 == 0 ? 0 : trial % 3 == 1 ? 3e-6F : 1e-4F;
         Points cloud;
         for (const Vec3 point : lattice)
-            cloud.push_back(pose.to_parent(point) + point_within(random, noise_m));
+            cloud.push_back(pose.to_parent(point) + random_vector(random, noise_m));
         const Hull cube = hull_of(cloud);
         EXPECT_EQ(cube.vertex_count, 8U) << trial;
         EXPECT_EQ(cube.face_count, 6U) << trial;
@@ -81,6 +81,20 @@ TEST(HullBuilding, RandomCloudsOfAnySizeAndProportionGiveSoundHulls) {
             point = pose.to_parent(point * scale);
         }
         expect_sound(cloud, std::min(0.003F * size, 0.01F));
+    }
+}
+
+TEST(HullBuilding, AShallowDomeOnACubeCostsItNoCorner) {
+    for (std::uint64_t seed = 0; seed < 1000; ++seed) {
+        SCOPED_TRACE(seed);
+        Random random(seed);
+        const float rise = std::array{0.02F, 0.004F, 0.001F, 0.0002F}[seed % 4];
+        Points cloud = box_corners();
+        for (std::uint32_t left = random.below(50); left > 0; --left) {
+            const Vec3 at = random_vector(random, 0.5F);
+            cloud.emplace_back(at.x, 0.5F + rise * (0.5F - at.x * at.x - at.z * at.z), at.z);
+        }
+        expect_sound(cloud, 0.003F);
     }
 }
 

@@ -43,24 +43,18 @@ inline Points prism_corners(int sides, float radius_m, float half_height_m) {
     return corners;
 }
 
-inline Vec3 point_within(Random& random, float reach) {
-    Vec3 point;
-    for (int axis = 0; axis < 3; ++axis) point[axis] = random.between(-reach, reach);
-    return point;
-}
-
 inline Pose pose_within(Random& random, float reach_m) {
-    const Vec3 position_m = point_within(random, reach_m);
-    return {position_m, rotation_from_degrees(point_within(random, 180))};
+    const Vec3 position_m = random_vector(random, reach_m);
+    return {position_m, rotation_from_degrees(random_vector(random, 180))};
 }
 
 /// Points on an ellipsoid whose half axes are from 0.3 to 0.6 m, near the origin.
 inline Points rock_corners(Random& random, std::uint32_t count) {
-    const Vec3 half_m = Vec3(0.45F) + point_within(random, 0.15F);
-    const Vec3 centre_m = point_within(random, 0.1F);
+    const Vec3 half_m = Vec3(0.45F) + random_vector(random, 0.15F);
+    const Vec3 centre_m = random_vector(random, 0.1F);
     Points corners;
     while (corners.size() < count)
-        corners.push_back(centre_m + half_m * glm::normalize(point_within(random, 1)));
+        corners.push_back(centre_m + half_m * glm::normalize(random_vector(random, 1)));
     return corners;
 }
 

@@ -140,19 +140,19 @@ TEST(Queries, NonsenseFindsNothing) {
 void add_clutter(Scene& scene, Random& random) {
     for (std::size_t i = 0; i < 120; ++i) {
         const Hull rock = hull_of(rock_corners(random, 6 + random.below(59)));
-        const Vec3 at = point_within(random, 4);
-        const Vec3 size = Vec3(0.4F) + point_within(random, 0.3F);
+        const Vec3 at = random_vector(random, 4);
+        const Vec3 size = Vec3(0.4F) + random_vector(random, 0.3F);
         BodyDef def = std::array{hull_body(at, rock), box(at, size), sphere(at, size.x),
                                  capsule(at, size.x, size.y)}[i % 4];
-        def = turned(def, point_within(random, 180));
-        def.velocity = point_within(random, 3);
+        def = turned(def, random_vector(random, 180));
+        def.velocity = random_vector(random, 3);
         scene.add(i % 3 == 0 ? fixed(def) : def);
     }
 }
 
 Cast random_cast(Random& random) {
-    Cast cast{.origin_m = point_within(random, 6)};
-    cast.travel_m = point_within(random, 4) - cast.origin_m;
+    Cast cast{.origin_m = random_vector(random, 6)};
+    cast.travel_m = random_vector(random, 4) - cast.origin_m;
     if (random.chance(0.2F)) cast.travel_m *= Vec3(0, 1, 0);
     if (random.chance(0.5F)) cast.radius_m = random.unit();
     return cast;

@@ -1,9 +1,21 @@
 // Seeded scenes that use every feature, and seeded changes to them from tick to tick.
 #pragma once
 
-#include "physics/scenes.hpp"
+#include "physics/hulls.hpp"
 
 namespace backstep::physics::testing {
+
+/// Few enough for bodies to share them, and enough for each to come and go.
+inline const Hull& some_rock(Random& random) {
+    static const std::vector<Hull> rocks = [] {
+        Random shapes(1);
+        std::vector<Hull> made;
+        for (std::uint32_t corners = 6; corners <= 60; corners += 6)
+            made.push_back(hull_of(rock_corners(shapes, corners)));
+        return made;
+    }();
+    return rocks[random.below(static_cast<std::uint32_t>(rocks.size()))];
+}
 
 /// Its bodies and joints have ids `first + i * stride` for i below kSlots, so that two can share pages.
 struct RandomScene {
@@ -24,6 +36,7 @@ struct RandomScene {
         if (random.chance(0.1F)) size *= Vec3(0.1F, 2, 0.1F);
         const std::uint32_t kind = random.below(4);
         BodyDef def = kind < 2 ? box(at, size) : kind == 2 ? sphere(at, size.x) : capsule(at, size.x, size.y);
+        if (random.chance(0.2F)) def = hull_body(at, some_rock(random));
         if (random.chance(0.7F)) def = turned(def, random_vector(random, 180));
         if (random.chance(0.3F)) def.velocity = random_vector(random, random.chance(0.2F) ? 60 : 3);
         if (random.chance(0.3F)) def.angular_velocity = random_vector(random, 4);
