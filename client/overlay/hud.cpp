@@ -103,6 +103,7 @@ void Canvas::scoreboard(const arena::ArenaView& view) const {
     const Vec2 score_size(px(56), px(38));
     plate(centre, clock_size, ink(palette::kPanel, 0.85F), ImDrawFlags_RoundCornersNone);
     pen(fonts_.score).write(centre, kWhite, clock_text(view.round_seconds_left), kCentred);
+    if (view.goals.empty()) return;
     for (std::uint8_t team = 0; team < 2; ++team) {
         const Vec2 at = centre + Vec2((team == 0 ? -0.5F : 0.5F) * (clock_size.x + score_size.x), 0);
         plate(at, score_size, ink(team_look(team).colour),
@@ -195,10 +196,8 @@ void draw_hud(const HudContent& content, Vec2 size, const Fonts& fonts) {
     canvas.names(content);
     canvas.ball_pointer(content);
     canvas.connection(content);
-    if (!content.view.goals.empty()) {
-        canvas.scoreboard(content.view);
-        announce(canvas, content.view);
-    }
+    if (!content.view.goals.empty() || content.view.round_seconds_left > 0) canvas.scoreboard(content.view);
+    if (!content.view.goals.empty()) announce(canvas, content.view);
 
     const Hint look = content.mouse_captured ? Hint{"Esc", "free mouse"} : Hint{"Right drag", "look"};
     const Hint overlay{"F1", "graphs"};

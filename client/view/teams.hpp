@@ -3,6 +3,8 @@
 #include <array>
 #include <cstdint>
 
+#include "arena/view.hpp"
+
 namespace backstep::client {
 
 struct TeamLook {
@@ -12,7 +14,7 @@ struct TeamLook {
 
 inline const TeamLook& team_look(std::uint8_t team) {
     static constexpr std::array<TeamLook, 3> kLooks{
-        {{"Blue", 0x2F7DF6}, {"Orange", 0xF6762F}, {"", 0xC8CDD6}}};
+        {{"Blue", arena::kTeamColours[0]}, {"Orange", arena::kTeamColours[1]}, {"", 0xC8CDD6}}};
     return kLooks[team < 2 ? team : 2];
 }
 

@@ -10,9 +10,9 @@ namespace backstep::client {
 class ViewChannel final : public runtime::Presenter {
 public:
     void present(const runtime::Presentation& presentation) override {
-        TickPair& ticks = buffer_.back();
-        arena::fill_view(presentation.previous, presentation.self, ticks.previous);
-        arena::fill_view(presentation.current, presentation.self, ticks.current);
+        auto& [ticks, previous, current] = buffer_.back();
+        previous.update(presentation.previous, presentation.self, ticks.previous);
+        current.update(presentation.current, presentation.self, ticks.current);
         ticks.self = presentation.self;
         ticks.due_time = presentation.due_time;
         ticks.tick_period = presentation.tick_period;
@@ -22,11 +22,17 @@ public:
     /// For the window's thread. The result is unchanged until the next call.
     const TickPair& newest() {
         buffer_.refresh();
-        return buffer_.front();
+        return buffer_.front().ticks;
     }
 
 private:
-    TripleBuffer<TickPair> buffer_;
+    struct Buffer {
+        TickPair ticks;
+        arena::ViewUpdater previous;  ///< Only the simulation thread uses these two.
+        arena::ViewUpdater current;
+    };
+
+    TripleBuffer<Buffer> buffer_;
 };
 
 }  // namespace backstep::client

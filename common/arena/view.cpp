@@ -7,8 +7,6 @@
 namespace backstep::arena {
 namespace {
 
-constexpr std::array<std::uint32_t, 2> kTeamColours{0x2F7DF6, 0xF6762F};
-
 static_assert(static_cast<int>(ViewShape::hull) == static_cast<int>(physics::ShapeKind::hull));
 
 /// False if the body is not to be drawn.
@@ -52,32 +50,34 @@ std::uint32_t index_of(const std::vector<HullView>& hulls, physics::HullId id) {
     return static_cast<std::uint32_t>(std::ranges::lower_bound(hulls, id, {}, &HullView::id) - hulls.begin());
 }
 
-void fill_bodies(const ArenaState& state, ArenaView& view) {
-    view.bodies.clear();
-    fill_hulls(state.world.tables().hulls, view.hulls);
-    for (std::uint32_t page = 0; page < state.world.motions().page_limit(); ++page) {
+void set_motion(const physics::Motion& motion, BodyView& body) {
+    body.asleep = motion.asleep;
+    body.position_m = motion.position_m;
+    body.orientation = motion.orientation;
+    body.velocity = motion.velocity;
+    body.angular_velocity = motion.angular_velocity;
+}
+
+/// Replaces the bodies whose ids are `first` or higher.
+void fill_bodies(const ArenaState& state, physics::BodyId first, ArenaView& view) {
+    view.bodies.erase(std::ranges::lower_bound(view.bodies, first, {}, &BodyView::id), view.bodies.end());
+    for (std::uint32_t page = physics::Motion::page_of(first); page < state.world.motions().page_limit();
+         ++page) {
         const std::span<const physics::Motion> motions = state.world.motions().page(page);
         const std::span<const physics::Properties> properties = state.world.properties().page(page);
         for (std::size_t i = 0; i < motions.size(); ++i) {
+            if (motions[i].id < first) continue;
             BodyView body{.id = motions[i].id,
                           .shape = static_cast<ViewShape>(properties[i].shape),
-                          .asleep = motions[i].asleep,
-                          .size_m = properties[i].size_m,
-                          .position_m = motions[i].position_m,
-                          .orientation = motions[i].orientation,
-                          .velocity = motions[i].velocity,
-                          .angular_velocity = motions[i].angular_velocity};
+                          .size_m = properties[i].size_m};
+            set_motion(motions[i], body);
             if (body.shape == ViewShape::hull) body.hull = index_of(view.hulls, properties[i].hull);
             if (dress(state, properties[i], body)) view.bodies.push_back(body);
         }
     }
 }
 
-}  // namespace
-
-void fill_view(const GameState& state, PlayerSlot viewer, ArenaView& view) {
-    const ArenaState& arena = ArenaState::of(state);
-    fill_bodies(arena, view);
+void fill_match(const ArenaState& arena, PlayerSlot viewer, ArenaView& view) {
     view.goals.clear();
     for (const Goal& goal : arena.scene().goals) {
         view.goals.push_back({goal.position_m, goal.half_extents_m, static_cast<std::uint8_t>(goal.team)});
@@ -90,6 +90,36 @@ void fill_view(const GameState& state, PlayerSlot viewer, ArenaView& view) {
     const Player* player = arena.find_player(viewer);
     const float wait_ticks = player != nullptr ? static_cast<float>(player->dash_wait_ticks) : 0;
     view.dash_readiness = std::max(1 - wait_ticks / static_cast<float>(arena.ticks_in(kDashWaitS)), 0.0F);
+}
+
+}  // namespace
+
+void fill_view(const GameState& state, PlayerSlot viewer, ArenaView& view) {
+    const ArenaState& arena = ArenaState::of(state);
+    fill_hulls(arena.world.tables().hulls, view.hulls);
+    fill_bodies(arena, 0, view);
+    fill_match(arena, viewer, view);
+}
+
+void ViewUpdater::update(const GameState& state, PlayerSlot viewer, ArenaView& view) {
+    if (!shown_) shown_ = std::make_unique<ArenaState>();
+    const ArenaState& now = ArenaState::of(state);
+    const ArenaState& shown = ArenaState::of(*shown_);
+    if (&now.scene() != &shown.scene()) {
+        fill_view(state, viewer, view);
+    } else {
+        // The scene's bodies only ever move. Those of the players, which come and go, are few and come last.
+        const auto players = static_cast<physics::BodyId>(now.scene().body_count());
+        now.world.motions().for_each_difference(
+            shown.world.motions(), [&](const physics::Motion* motion, const auto*) {
+                if (motion == nullptr || motion->id >= players) return;
+                const auto body = std::ranges::lower_bound(view.bodies, motion->id, {}, &BodyView::id);
+                if (body != view.bodies.end() && body->id == motion->id) set_motion(*motion, *body);
+            });
+        fill_bodies(now, players, view);
+        fill_match(now, viewer, view);
+    }
+    shown_->assign(state);
 }
 
 }  // namespace backstep::arena

@@ -13,6 +13,8 @@ enum class ViewShape : std::uint8_t { box, sphere, capsule, hull };
 enum class Role : std::uint8_t { scenery, prop, ball, avatar, projectile };
 
 inline constexpr std::uint8_t kNoTeam = 0xFF;
+/// 0xRRGGBB in sRGB.
+inline constexpr std::array<std::uint32_t, 2> kTeamColours{0x2F7DF6, 0xF6762F};
 
 struct BodyView {
     std::uint32_t id = 0;
@@ -30,6 +32,8 @@ struct BodyView {
     Quat orientation = kNoRotation;
     Vec3 velocity{};
     Vec3 angular_velocity{};
+
+    bool operator==(const BodyView&) const = default;
 };
 
 /// A convex hull's surface in its body's frame: three corners for each triangle, anticlockwise from outside.
@@ -59,5 +63,15 @@ struct ArenaView {
 
 /// Overwrites `view`, reusing its memory. `viewer` is kNoSlot for a spectator.
 void fill_view(const GameState& state, PlayerSlot viewer, ArenaView& view);
+
+/// Does what `fill_view` does, to the same view again and again, at the cost of only what has moved. It
+/// shares pages with the states that it is given, and so belongs to their thread.
+class ViewUpdater {
+public:
+    void update(const GameState& state, PlayerSlot viewer, ArenaView& view);
+
+private:
+    std::unique_ptr<GameState> shown_;
+};
 
 }  // namespace backstep::arena

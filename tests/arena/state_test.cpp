@@ -227,6 +227,32 @@ TEST(Diff, MeasuresTheLargestDisplacement) {
     EXPECT_FLOAT_EQ(ours.distance_m(theirs), 5);
 }
 
+TEST(View, UpdatingGivesWhatFillingDoesAcrossRollbacksAndNewSnapshots) {
+    OfflineMatch match({}, 4);
+    std::vector<ArenaState> states;
+    for (int tick = 0; tick < 300; ++tick) {
+        match.run(1);
+        states.push_back(match.state());
+    }
+    std::vector<std::byte> snapshot;
+    states[150].save(snapshot);
+    states[150].load(snapshot);
+
+    ViewUpdater updater;
+    ArenaView updated;
+    std::set<std::size_t> body_counts;
+    for (std::size_t i = 0; i < states.size(); ++i) {
+        const ArenaState& state = states[i % 7 == 0 ? i / 2 : i];
+        updater.update(state, 0, updated);
+        ArenaView filled;
+        fill_view(state, 0, filled);
+        ASSERT_TRUE(updated.bodies == filled.bodies) << i;
+        ASSERT_EQ(updated.round_seconds_left, filled.round_seconds_left);
+        body_counts.insert(filled.bodies.size());
+    }
+    EXPECT_GT(body_counts.size(), 1U) << "no projectile came or went";
+}
+
 TEST(InjectedDesync, IsOneBitOfTheFastestBodyAndIsWhatDiffReports) {
     const ArenaState theirs = busy_state();
     ArenaState ours = theirs;
