@@ -51,11 +51,6 @@ namespace {
 
 constexpr std::size_t kMaxReasonBytes = 300;
 
-/// Leaves room to add any offset that a packet can hold, and is exact as a double.
-bool is_tick(Tick tick) {
-    return tick >= 0 && tick < Tick{1} << 44;
-}
-
 bool accept(Hello& hello) {
     hello.game.name = clean_name(hello.game.name);
     hello.name = clean_name(hello.name);

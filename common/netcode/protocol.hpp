@@ -31,6 +31,11 @@ using Epoch = std::uint8_t;
 using Bytes = std::vector<std::byte>;
 using ByteView = std::span<const std::byte>;
 
+/// Whether a tick from the wire leaves room to be offset, and to be turned into a time.
+inline bool is_tick(Tick tick) {
+    return tick >= 0 && tick < Tick{1} << 44;
+}
+
 /// The lengths of the histories, in ticks.
 struct Spans {
     explicit Spans(int rate)

@@ -65,7 +65,7 @@ ServerHeader read_server_header(BitReader& reader, Tick nearby) {
     const Tick last_tick = header.tick - reader.signed_varint();
     header.first_tick = last_tick - header.count + 1;
     header.continues = reader.flag();
-    reader.require(header.tick >= 0 && last_tick <= header.tick && header.verified_tick <= header.tick);
+    reader.require(is_tick(header.tick) && last_tick <= header.tick && header.verified_tick <= header.tick);
     return header;
 }
 
