@@ -80,8 +80,9 @@ std::uint32_t Solver::take_colour(std::uint32_t index, const CachedBody& other) 
     std::uint32_t& used = used_colours_[index];
     if (!other.dynamic()) {
         // The last word goes to what cannot give way.
-        if (~used == 0) return kOverflow;
-        const auto colour = kColours - 1 - static_cast<std::uint32_t>(std::countl_one(used));
+        const auto taken = static_cast<std::uint32_t>(std::countl_one(used));
+        if (taken >= kColours) return kOverflow;
+        const std::uint32_t colour = kColours - 1 - taken;
         used |= 1U << colour;
         return colour;
     }
