@@ -1,5 +1,7 @@
 #include "physics/workers.hpp"
 
+#include <algorithm>
+
 #include "base/float_mode.hpp"
 
 namespace backstep::physics {
@@ -25,7 +27,9 @@ void pause_briefly(int attempt) {
 
 }  // namespace
 
-Workers::Workers(std::uint32_t threads) : shares_(threads) {
+Workers::Workers(std::uint32_t threads)
+    : shares_(threads),
+      most_awake_(std::min(threads, std::max(std::thread::hardware_concurrency(), 2U)) - 1) {
     for (std::uint32_t thread = 1; thread < threads; ++thread) {
         threads_.emplace_back([this, thread] { serve(thread); });
     }
@@ -52,10 +56,12 @@ void Workers::share(const Loop& loop) {
         shares_[i].blocks.store(end << 32 | first, std::memory_order_release);
     }
     ++loop_number_;
-    if (sleepers_ != 0) {
+    if (awake_.load(std::memory_order_relaxed) < most_awake_) {
         const std::scoped_lock lock(mutex_);
-        sleepers_ = 0;
-        wake_.notify_all();
+        for (; awake_ < most_awake_; ++awake_) {
+            ++calls_;
+            wake_.notify_one();
+        }
     }
     take_blocks(0);
     for (int attempt = 0; unfinished_blocks_.load(std::memory_order_acquire) != 0;
@@ -86,25 +92,29 @@ void Workers::take_blocks(std::uint32_t thread) {
     if (finished != 0) unfinished_blocks_.fetch_sub(finished, std::memory_order_release);
 }
 
-void Workers::await_loop(std::uint32_t last_seen) {
+bool Workers::await_loop(std::uint32_t last_seen) const {
     for (int attempt = 0; attempt < kSpins + kYields; ++attempt) {
-        if (loop_number_.load(std::memory_order_relaxed) != last_seen) return;
+        if (loop_number_.load(std::memory_order_relaxed) != last_seen) return true;
         pause_briefly(attempt);
     }
-    std::unique_lock lock(mutex_);
-    wake_.wait(lock, [&] {
-        ++sleepers_;
-        return loop_number_ != last_seen;
-    });
+    return false;
 }
 
 void Workers::serve(std::uint32_t thread) {
     const StandardFloatMode float_mode;
+    std::unique_lock lock(mutex_);
     while (true) {
-        const std::uint32_t number = loop_number_;
+        wake_.wait(lock, [&] { return calls_ != 0 || stopping_; });
         if (stopping_) return;
-        take_blocks(thread);
-        await_loop(number);
+        --calls_;
+        lock.unlock();
+        std::uint32_t number = 0;
+        do {
+            number = loop_number_;
+            take_blocks(thread);
+        } while (!stopping_ && await_loop(number));
+        lock.lock();
+        --awake_;
     }
 }
 

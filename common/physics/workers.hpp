@@ -57,15 +57,18 @@ private:
     void share(const Loop& loop);
     void take_blocks(std::uint32_t thread);
     void serve(std::uint32_t thread);
-    void await_loop(std::uint32_t last_seen);
+    /// False if none came soon.
+    [[nodiscard]] bool await_loop(std::uint32_t last_seen) const;
 
     Loop loop_{};
     std::vector<Share> shares_;
+    std::uint32_t most_awake_;  ///< Helpers that have a core beside the owner's; the rest take turns.
     alignas(64) std::atomic<std::uint32_t> loop_number_{0};
-    std::atomic<std::uint32_t> sleepers_{0};
+    std::atomic<std::uint32_t> awake_{0};  ///< Counting those that have been called.
     std::atomic<bool> stopping_{false};
     alignas(64) std::atomic<std::size_t> unfinished_blocks_{0};
     std::mutex mutex_;
+    std::uint32_t calls_ = 0;  ///< How many sleeping helpers are to wake.
     std::condition_variable wake_;
     std::vector<std::thread> threads_;
 };
