@@ -1,7 +1,8 @@
 backstep_library(physics
     disturbance.cpp resimulator.cpp
     body_cache.cpp box_tree.cpp broad_phase.cpp collide.cpp collide_boxes.cpp collide_round.cpp
-    contact_finder.cpp contact_writer.cpp definitions.cpp inertia.cpp joint_solver.cpp kernels_scalar.cpp kernels_simd4.cpp
+    contact_finder.cpp contact_writer.cpp definitions.cpp group_solver.cpp inertia.cpp island_groups.cpp
+    joint_solver.cpp kernels_scalar.cpp kernels_simd4.cpp
     narrow_phase.cpp settle.cpp shape.cpp snapshot.cpp solver.cpp stepper.cpp workers.cpp world.cpp)
 target_sources(backstep_physics PRIVATE
     collide_hull_round.cpp collide_hulls.cpp hull.cpp hull_mass.cpp hull_mesh.cpp hull_store.cpp polyhedron.cpp)

@@ -32,9 +32,8 @@ void BodyCache::add(const Properties& properties, const Tables& tables) {
     CachedBody& body = bodies_[slot];
     body.slot = slot;
     body.properties = properties;
-    body.rank = owner_rank(properties);
     body.shape = shape_of(tables, properties);
-    broad_phase_.add(slot, properties.id, properties.dynamic());
+    broad_phase_.add(slot, properties);
 }
 
 void BodyCache::remove(BodyId id) {
@@ -71,7 +70,7 @@ Aabb BodyCache::fat_box_of(const CachedBody& body) const {
         .swept(lowest(highest(ahead_m, Vec3(-kFatTravelM)), Vec3(kFatTravelM)));
 }
 
-void BodyCache::derive(CachedBody& body) const {
+[[gnu::flatten]] void BodyCache::derive(CachedBody& body) const {
     BodyFrame& frame = body.frame;
     frame.pose = centred_pose(body.motion, body.properties);
     frame.inverse_mass = body.properties.mass.inverse_mass;
@@ -79,9 +78,11 @@ void BodyCache::derive(CachedBody& body) const {
 
     const float turn_rad = std::min(glm::length(body.motion.angular_velocity) * tick_s_, 1.0F);
     body.turn_m = turn_rad * turning_reach_m(body.properties);
-    body.reach = bounds_of(body.shape, frame.pose)
-                     .grown(0.5F * speculative_m_ + body.turn_m)
-                     .swept(body.motion.velocity * tick_s_);
+    const float margin_m = 0.5F * speculative_m_ + body.turn_m;
+    const Vec3 travel_m = body.motion.velocity * tick_s_;
+    body.reach = bounds_of(body.shape, frame.pose).grown(margin_m).swept(travel_m);
+    body.reach_ball.centre_m = frame.pose.position_m + 0.5F * travel_m;
+    body.reach_ball.radius_m = body.properties.outer_radius_m + margin_m + 0.5F * glm::length(travel_m);
     body.needs_fat_box = !broad_phase_.fits(body.slot, body.reach, fat_box_of(body));
 }
 

@@ -18,7 +18,7 @@ struct alignas(64) CachedBody {
 
     /// All that the body may touch in the coming tick, at its present velocities.
     Aabb reach;
-    std::uint64_t rank = 0;  ///< Its owner_rank.
+    Ball reach_ball;  ///< The same, without the corners of a box.
     /// Whether it takes part in this step: true of a sleeper from the moment that the step wakes it.
     bool awake = false;
     bool needs_fat_box = false;
@@ -52,6 +52,8 @@ public:
     [[nodiscard]] const CachedBody& by_id(BodyId id) const { return bodies_[slots_[id]]; }
     [[nodiscard]] std::size_t slot_count() const { return bodies_.size(); }
 
+    /// The body's `awake`, from a table small enough to stay in the nearest cache.
+    [[nodiscard]] bool is_awake(BodyId id) const { return (awake_bits_[id / 64] >> id % 64 & 1) != 0; }
     void set_awake(CachedBody& body, bool awake);
     /// Replaces `out` with the awake bodies by rising id, and numbers them.
     void list_awake(std::vector<CachedBody*>& out);

@@ -19,9 +19,28 @@ void BoxTree::release(std::uint32_t index) {
     ancestry_[index].parent = std::exchange(first_free_, index);
 }
 
-std::uint32_t BoxTree::choose_sibling(const Aabb& box) const {
+// Breadth first, so that the processor has several nodes in flight. Items replace the spent part of the
+// queue.
+std::span<const std::uint32_t> BoxTree::collect(const Aabb& box, std::span<std::uint32_t> scratch) const {
+    scratch[0] = root_;
+    std::size_t queued = root_ == kNone ? 0 : 1;
+    std::size_t found = 0;
+    for (std::size_t next = 0; next < queued; ++next) {
+        const Node& node = nodes_[scratch[next]];
+        const auto [first, second] = node.children;
+        const auto hit = static_cast<std::size_t>(box.overlaps(node.box));
+        const auto leaf = static_cast<std::size_t>(node.is_leaf());
+        scratch[found] = scratch[queued] = first;
+        scratch[queued + 1] = second;
+        found += hit & leaf;
+        queued += 2 * (hit & (leaf ^ 1));
+    }
+    return scratch.first(found);
+}
+
+std::uint32_t BoxTree::choose_sibling(std::uint32_t top, const Aabb& box) const {
     const float own_area = box.half_area();
-    std::uint32_t index = root_;
+    std::uint32_t index = top;
     float merged_area = nodes_[index].box.merged(box).half_area();
     std::uint32_t best = index;
     float best_cost = merged_area;
@@ -102,36 +121,66 @@ void BoxTree::rotate(std::uint32_t index) {
     refit(index);
 }
 
+/// Hangs the leaf somewhere under `top` or beside it, and refits nothing above that.
+void BoxTree::attach(Leaf leaf, std::uint32_t top) {
+    const std::uint32_t ceiling = ancestry_[top].parent;
+    const std::uint32_t sibling = choose_sibling(top, nodes_[leaf].box);
+    const std::uint32_t parent = allocate();
+    replace_child(ancestry_[sibling].parent, sibling, parent);
+    nodes_[parent].children = {sibling, leaf};
+    ancestry_[sibling].parent = ancestry_[leaf].parent = parent;
+    for (std::uint32_t index = parent; index != ceiling; index = ancestry_[index].parent) {
+        refit(index);
+        rotate(index);
+    }
+}
+
+/// Unhooks a leaf that is not the root, and refits what lies below `ceiling`. Returns the highest of those.
+std::uint32_t BoxTree::detach(Leaf leaf, std::uint32_t ceiling) {
+    const std::uint32_t parent = ancestry_[leaf].parent;
+    const auto [first, second] = nodes_[parent].children;
+    std::uint32_t top = first == leaf ? second : first;
+    replace_child(ancestry_[parent].parent, parent, top);
+    release(parent);
+    while (ancestry_[top].parent != ceiling) {
+        top = ancestry_[top].parent;
+        refit(top);
+    }
+    return top;
+}
+
 BoxTree::Leaf BoxTree::insert(const Aabb& box, std::uint32_t item) {
     const Leaf leaf = allocate();
     nodes_[leaf] = {box, {item, kNone}};
     ancestry_[leaf] = {kNone, 1};
     if (root_ == kNone) return root_ = leaf;
-
-    const std::uint32_t sibling = choose_sibling(box);
-    const std::uint32_t parent = allocate();
-    replace_child(ancestry_[sibling].parent, sibling, parent);
-    nodes_[parent].children = {sibling, leaf};
-    ancestry_[sibling].parent = ancestry_[leaf].parent = parent;
-    for (std::uint32_t index = parent; index != kNone; index = ancestry_[index].parent) {
-        refit(index);
-        rotate(index);
-    }
+    attach(leaf, root_);
     return leaf;
 }
 
 void BoxTree::erase(Leaf leaf) {
-    const std::uint32_t parent = ancestry_[leaf].parent;
-    release(leaf);
-    if (parent == kNone) {
+    if (leaf == root_) {
         root_ = kNone;
-        return;
+    } else {
+        detach(leaf, kNone);
     }
-    const auto [first, second] = nodes_[parent].children;
-    const std::uint32_t above = ancestry_[parent].parent;
-    replace_child(above, parent, first == leaf ? second : first);
-    release(parent);
-    for (std::uint32_t index = above; index != kNone; index = ancestry_[index].parent) refit(index);
+    release(leaf);
+}
+
+void BoxTree::move(Leaf leaf, const Aabb& box) {
+    nodes_[leaf].box = box;
+    if (leaf == root_) return;
+    // The smallest branch that holds the new box keeps the leaf, so nothing above it grows.
+    std::uint32_t top = ancestry_[leaf].parent;
+    while (top != root_ && !nodes_[top].box.contains(box)) top = ancestry_[top].parent;
+    const std::uint32_t ceiling = ancestry_[top].parent;
+    attach(leaf, detach(leaf, ceiling));
+    for (std::uint32_t index = ceiling; index != kNone; index = ancestry_[index].parent) {
+        const Aabb before = nodes_[index].box;
+        refit(index);
+        if (nodes_[index].box == before) break;
+        rotate(index);
+    }
 }
 
 }  // namespace backstep::physics

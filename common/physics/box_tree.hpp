@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "physics/geometry.hpp"
@@ -16,6 +17,8 @@ public:
 
     Leaf insert(const Aabb& box, std::uint32_t item);
     void erase(Leaf leaf);
+    /// Gives the leaf a new box. A short move touches only the branches nearby.
+    void move(Leaf leaf, const Aabb& box);
 
     /// Calls `visit(item)` for each leaf such that `wanted(box)` holds for it and for all boxes around it.
     /// Any number of threads may search at once.
@@ -27,6 +30,10 @@ public:
     void query(const Aabb& box, const Visit& visit) const {
         search([&box](const Aabb& other) { return box.overlaps(other); }, visit);
     }
+    /// The items that `query` would visit, found without a branch to mispredict. They lie in `scratch`.
+    std::span<const std::uint32_t> collect(const Aabb& box, std::span<std::uint32_t> scratch) const;
+    /// How many entries `collect` needs in its scratch.
+    [[nodiscard]] std::size_t scratch_size() const { return nodes_.size() + 2; }
 
 private:
     static constexpr std::uint32_t kNone = 0xFFFFFFFF;
@@ -58,7 +65,9 @@ private:
 
     std::uint32_t allocate();
     void release(std::uint32_t index);
-    [[nodiscard]] std::uint32_t choose_sibling(const Aabb& box) const;
+    [[nodiscard]] std::uint32_t choose_sibling(std::uint32_t top, const Aabb& box) const;
+    void attach(Leaf leaf, std::uint32_t top);
+    std::uint32_t detach(Leaf leaf, std::uint32_t ceiling);
     void replace_child(std::uint32_t parent, std::uint32_t old_child, std::uint32_t new_child);
     void refit(std::uint32_t index);
     void rotate(std::uint32_t index);

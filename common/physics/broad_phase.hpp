@@ -2,7 +2,7 @@
 
 #include "base/page_pool.hpp"
 #include "physics/box_tree.hpp"
-#include "physics/limits.hpp"
+#include "physics/records.hpp"
 #include "physics/workers.hpp"
 
 #include <span>
@@ -19,13 +19,14 @@ class BroadPhase {
 public:
     struct Neighbour {
         BodyId id;
-        Slot slot;
+        Slot slot : 31;
+        bool owned : 1;  ///< Whether the body whose list this is would own their contact.
     };
 
     explicit BroadPhase(Workers& workers) : workers_(workers), found_(workers) {}
 
     /// The body has no box until it is first moved.
-    void add(Slot slot, BodyId id, bool dynamic);
+    void add(Slot slot, const Properties& body);
     void remove(Slot slot);
     /// Whether the fat box still suits a body that needs `box`, and would get `fat_box` if it were moved.
     [[nodiscard]] bool fits(Slot slot, const Aabb& box, const Aabb& fat_box) const {
@@ -64,6 +65,7 @@ private:
         BodyId id = kNoBody;
         bool dynamic = false;
         bool moved = false;
+        std::uint64_t rank = 0;
         NeighbourList neighbours;
     };
     /// A change to the list of a body that did not move.
@@ -75,8 +77,11 @@ private:
     struct Found {
         std::vector<Neighbour> neighbours;
         std::vector<Edit> edits;
+        std::vector<std::uint32_t> queue;
     };
 
+    /// The entry for `other` in the list of `slot`.
+    [[nodiscard]] Neighbour entry(Slot slot, Slot other) const;
     void find_neighbours(Slot slot, Found& found);
     void apply(const Edit& edit);
 

@@ -45,7 +45,8 @@ bool collide_in_order(const Shape& a, const Shape& b, const Pose& b_in_a, float 
 
 }  // namespace
 
-bool collide(const Shape& a, const Shape& b, const Pose& b_in_a, float margin_m, Manifold& out) {
+[[gnu::flatten]] bool collide(const Shape& a, const Shape& b, const Pose& b_in_a, float margin_m,
+                              Manifold& out) {
     out.count = 0;
     if (in_order(a, b)) return collide_in_order(a, b, b_in_a, margin_m, out);
     if (!collide_in_order(b, a, b_in_a.to_local(Pose{}), margin_m, out)) return false;

@@ -49,7 +49,7 @@ struct Segment {
     [[nodiscard]] Vec3 at(float along_m) const { return centre_m + axis * along_m; }
     /// Where along the segment it is nearest to the point.
     [[nodiscard]] float nearest(Vec3 point_m) const {
-        return std::clamp(glm::dot(point_m - centre_m, axis), -half_length_m, half_length_m);
+        return lowest(highest(glm::dot(point_m - centre_m, axis), -half_length_m), half_length_m);
     }
 };
 

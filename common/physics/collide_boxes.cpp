@@ -9,7 +9,7 @@ namespace {
 constexpr float kFaceLikeCosine = 0.995F;
 
 float sign_of(float value) {
-    return value < 0 ? -1.0F : 1.0F;
+    return static_cast<float>(1 - 2 * static_cast<int>(value < 0));
 }
 
 /// One box as the other sees it.
@@ -32,15 +32,15 @@ struct Polygon {
     std::size_t count;
 };
 
-/// Keeps the part where sign * corner[axis] <= limit.
+/// Keeps the part where sign * component(corner, axis) <= limit.
 void cut(const Polygon& in, int axis, float sign, float limit, Polygon& out) {
     out.count = 0;
     if (in.count == 0) return;
     Vec3 previous = in.corners[in.count - 1];
-    float previous_excess = sign * previous[axis] - limit;
+    float previous_excess = sign * component(previous, axis) - limit;
     for (std::size_t i = 0; i < in.count && out.count + 2 <= out.corners.size(); ++i) {
         const Vec3 corner = in.corners[i];
-        const float excess = sign * corner[axis] - limit;
+        const float excess = sign * component(corner, axis) - limit;
         if ((excess > 0) != (previous_excess > 0)) {
             out.corners[out.count++] =
                 previous + (corner - previous) * (previous_excess / (previous_excess - excess));
@@ -54,13 +54,14 @@ void cut(const Polygon& in, int axis, float sign, float limit, Polygon& out) {
 /// The points of `incident` over a face of the box at the origin.
 void clip_to_face(Vec3 half, int axis, const PlacedBox& incident, float slack_m, float margin_m,
                   Manifold& out) {
-    const Vec3 facing(incident.axes[0][axis], incident.axes[1][axis], incident.axes[2][axis]);
+    const Vec3 facing(component(incident.axes[0], axis), component(incident.axes[1], axis),
+                      component(incident.axes[2], axis));
     const int face = largest_axis(absolute(facing));
-    const float sign = out.normal[axis];
-    const Vec3 middle =
-        incident.centre - incident.axes[face] * (sign * sign_of(facing[face]) * incident.half[face]);
-    const Vec3 u = incident.axes[(face + 1) % 3] * incident.half[(face + 1) % 3];
-    const Vec3 v = incident.axes[(face + 2) % 3] * incident.half[(face + 2) % 3];
+    const float sign = component(out.normal, axis);
+    const Vec3 middle = incident.centre - incident.axes[face] * (sign * sign_of(component(facing, face)) *
+                                                                 component(incident.half, face));
+    const Vec3 u = incident.axes[(face + 1) % 3] * component(incident.half, (face + 1) % 3);
+    const Vec3 v = incident.axes[(face + 2) % 3] * component(incident.half, (face + 2) % 3);
 
     Polygon polygon;
     polygon.count = 4;
@@ -71,16 +72,18 @@ void clip_to_face(Vec3 half, int axis, const PlacedBox& incident, float slack_m,
     Polygon half_cut;
     for (const int side : {(axis + 1) % 3, (axis + 2) % 3}) {
         // The slack spares the corners of equal boxes that are stacked all but exactly.
-        if (std::fabs(middle[side]) + std::fabs(u[side]) + std::fabs(v[side]) <= half[side] + slack_m)
+        if (std::fabs(component(middle, side)) + std::fabs(component(u, side)) +
+                std::fabs(component(v, side)) <=
+            component(half, side) + slack_m)
             continue;
-        cut(polygon, side, 1, half[side], half_cut);
-        cut(half_cut, side, -1, half[side], polygon);
+        cut(polygon, side, 1, component(half, side), half_cut);
+        cut(half_cut, side, -1, component(half, side), polygon);
     }
 
     std::array<ManifoldPoint, std::tuple_size_v<decltype(polygon.corners)>> points;
     std::size_t count = 0;
     for (std::size_t i = 0; i < polygon.count; ++i) {
-        const float separation_m = sign * polygon.corners[i][axis] - half[axis];
+        const float separation_m = sign * component(polygon.corners[i], axis) - component(half, axis);
         if (separation_m > margin_m) continue;
         points[count++] = {polygon.corners[i] - out.normal * (0.5F * separation_m), separation_m};
     }
@@ -119,9 +122,8 @@ EdgePair widest_edge_gap(Vec3 half_a, const PlacedBox& b, float to_beat) {
 }
 
 void cross_edges(Vec3 half_a, const PlacedBox& b, const EdgePair& pair, Manifold& out) {
-    Segment edge_a{{}, {}, half_a[pair.axis_a]};
-    Segment edge_b{b.centre, b.axes[pair.axis_b], b.half[pair.axis_b]};
-    edge_a.axis[pair.axis_a] = 1;
+    Segment edge_a{{}, unit_axis(pair.axis_a, 1), component(half_a, pair.axis_a)};
+    Segment edge_b{b.centre, b.axes[pair.axis_b], component(b.half, pair.axis_b)};
     for (int i = 0; i < 3; ++i) {
         if (i != pair.axis_a) edge_a.centre_m[i] = sign_of(pair.normal[i]) * half_a[i];
         if (i != pair.axis_b)
@@ -136,35 +138,36 @@ void cross_edges(Vec3 half_a, const PlacedBox& b, const EdgePair& pair, Manifold
 
 }  // namespace
 
-bool collide_boxes(Vec3 half_a, Vec3 half_b, const Pose& b_in_a, float margin_m, Manifold& out) {
+[[gnu::flatten]] bool collide_boxes(Vec3 half_a, Vec3 half_b, const Pose& b_in_a, float margin_m,
+                                    Manifold& out) {
     const PlacedBox b{b_in_a.position_m, glm::mat3_cast(b_in_a.orientation), half_b};
     const Vec3 gaps_a = b.gaps_to(half_a);
     const int face_a = largest_axis(gaps_a);
-    if (gaps_a[face_a] > margin_m) return false;
+    if (component(gaps_a, face_a) > margin_m) return false;
 
     const Mat3 to_b = glm::transpose(b.axes);
     const PlacedBox a{-(to_b * b.centre), to_b, half_a};
     const Vec3 gaps_b = a.gaps_to(half_b);
     const int face_b = largest_axis(gaps_b);
-    if (gaps_b[face_b] > margin_m) return false;
+    if (component(gaps_b, face_b) > margin_m) return false;
 
     // Near ties go to a's face, then b's, so that rounding does not flip the choice from tick to tick.
     const float graze_m =
         graze_depth_m(std::min({half_a.x, half_a.y, half_a.z, half_b.x, half_b.y, half_b.z}));
     const float tie_m = 0.2F * graze_m;
-    const bool on_b = gaps_b[face_b] > gaps_a[face_a] + tie_m;
+    const bool on_b = component(gaps_b, face_b) > component(gaps_a, face_a) + tie_m;
     const Vec3 gaps = on_b ? gaps_b : gaps_a;
     const int face = on_b ? face_b : face_a;
-    const EdgePair edges = widest_edge_gap(half_a, b, gaps[face] + tie_m);
+    const EdgePair edges = widest_edge_gap(half_a, b, component(gaps, face) + tie_m);
     if (edges.gap > margin_m && edges.axis_a >= 0) return false;
 
     const PlacedBox& incident = on_b ? a : b;
-    out.normal = {};
-    out.normal[face] = sign_of(incident.centre[face]);
-    out.separation_m = edges.axis_a < 0 ? gaps[face] : edges.gap;
-    const Vec3 face_normal = on_b ? b.axes[face] * -out.normal[face] : out.normal;
+    out.normal = unit_axis(face, component(incident.centre, face));
+    out.separation_m = edges.axis_a < 0 ? component(gaps, face) : edges.gap;
+    const Vec3 face_normal = on_b ? b.axes[face] * -component(out.normal, face) : out.normal;
     const bool face_like = edges.axis_a < 0 || glm::dot(edges.normal, face_normal) > kFaceLikeCosine;
-    const bool grazing = std::max(gaps[(face + 1) % 3], gaps[(face + 2) % 3]) > -graze_m;
+    const bool grazing =
+        std::max(component(gaps, (face + 1) % 3), component(gaps, (face + 2) % 3)) > -graze_m;
     if (face_like && !grazing) clip_to_face(on_b ? half_b : half_a, face, incident, graze_m, margin_m, out);
     if (out.count == 0 && edges.axis_a >= 0 && !(face_like && grazing)) {
         cross_edges(half_a, b, edges, out);

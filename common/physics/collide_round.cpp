@@ -9,12 +9,6 @@ constexpr float kCoincidentM = 1e-5F;
 /// A capsule lies along a face, an edge or another capsule if it is within about 6 degrees of it.
 constexpr float kAlignedCosine = 0.995F;
 
-Vec3 unit_axis(int axis, float sign) {
-    Vec3 unit(0);
-    unit[axis] = sign < 0 ? -1.0F : 1.0F;
-    return unit;
-}
-
 Vec3 clamp_to_box(Vec3 point, Vec3 half) {
     return lowest(highest(point, -half), half);
 }
@@ -43,15 +37,15 @@ struct Interval {
 Interval clip_to_face(Vec3 half, const Segment& segment, int axis) {
     Interval inside{-segment.half_length_m, segment.half_length_m};
     for (const int side : {(axis + 1) % 3, (axis + 2) % 3}) {
-        const float start = segment.centre_m[side];
-        const float rate = segment.axis[side];
+        const float start = component(segment.centre_m, side);
+        const float rate = component(segment.axis, side);
         if (std::fabs(rate) < 1e-6F) {
-            if (std::fabs(start) > half[side]) return {1, 0};
+            if (std::fabs(start) > component(half, side)) return {1, 0};
             continue;
         }
-        const float low = (-half[side] - start) / rate;
-        const float high = (half[side] - start) / rate;
-        inside = {std::max(inside.from, std::min(low, high)), std::min(inside.to, std::max(low, high))};
+        const float low = (-component(half, side) - start) / rate;
+        const float high = (component(half, side) - start) / rate;
+        inside = {highest(inside.from, lowest(low, high)), lowest(inside.to, highest(low, high))};
     }
     return inside;
 }
@@ -68,10 +62,11 @@ float nearest_to_box(Vec3 half, const Segment& segment) {
     if (slope_from >= 0) return bracket.from;
     float slope_to = slope(bracket.to);
     if (slope_to <= 0) return bracket.to;
+#pragma GCC unroll 3
     for (int axis = 0; axis < 3; ++axis) {
-        if (segment.axis[axis] == 0) continue;
-        for (const float plane : {-half[axis], half[axis]}) {
-            const float along = (plane - segment.centre_m[axis]) / segment.axis[axis];
+        if (component(segment.axis, axis) == 0) continue;
+        for (const float plane : {-component(half, axis), component(half, axis)}) {
+            const float along = (plane - component(segment.centre_m, axis)) / component(segment.axis, axis);
             if (along <= bracket.from || along >= bracket.to) continue;
             if (const float here = slope(along); here < 0) {
                 bracket.from = along;
@@ -90,10 +85,10 @@ bool add_face_points(Vec3 half, const Segment& segment, float radius, int axis, 
                      Manifold& out) {
     const Interval over = clip_to_face(half, segment, axis);
     if (over.to - over.from < 0.01F * radius) return false;
-    const float sign = out.normal[axis] < 0 ? -1.0F : 1.0F;
+    const float sign = component(out.normal, axis) < 0 ? -1.0F : 1.0F;
     for (const float along : {over.from, over.to}) {
         const Vec3 core = segment.at(along);
-        const float separation_m = sign * core[axis] - half[axis] - radius;
+        const float separation_m = sign * component(core, axis) - component(half, axis) - radius;
         if (separation_m > margin_m) continue;
         out.add(core - unit_axis(axis, sign) * (radius + 0.5F * separation_m), separation_m);
     }
@@ -103,8 +98,8 @@ bool add_face_points(Vec3 half, const Segment& segment, float radius, int axis, 
 /// Adds the ends of the stretch beside an edge, for a capsule that lies along it.
 void add_edge_points(Vec3 half, const Segment& segment, float radius, int axis, float margin_m,
                      Manifold& out) {
-    for (const float end : {-half[axis], half[axis]}) {
-        const float along = (end - segment.centre_m[axis]) / segment.axis[axis];
+    for (const float end : {-component(half, axis), component(half, axis)}) {
+        const float along = (end - component(segment.centre_m, axis)) / component(segment.axis, axis);
         const Vec3 core = segment.at(std::clamp(along, -segment.half_length_m, segment.half_length_m));
         add_end_point(core, radius, clamp_to_box(core, half), 0, margin_m, out);
     }
@@ -123,8 +118,8 @@ void add_nearest_point(Vec3 core, float radius, Manifold& out) {
 void collide_box_pierced(Vec3 half, const Segment& segment, float radius, float margin_m, Manifold& out) {
     const Vec3 gaps = absolute(segment.centre_m) - absolute(segment.axis) * segment.half_length_m - half;
     const int face = largest_axis(gaps);
-    float gap = gaps[face];
-    out.normal = unit_axis(face, segment.centre_m[face]);
+    float gap = component(gaps, face);
+    out.normal = unit_axis(face, component(segment.centre_m, face));
     int edge = -1;
     for (int axis = 0; axis < 3; ++axis) {
         const Vec3 across = glm::cross(unit_axis(axis, 1), segment.axis);
@@ -143,7 +138,7 @@ void collide_box_pierced(Vec3 half, const Segment& segment, float radius, float 
                 out.normal.z < 0 ? -half.z : half.z);
     if (edge >= 0) {
         corner[edge] = 0;
-        const float along = nearest_between(segment, {corner, unit_axis(edge, 1), half[edge]});
+        const float along = nearest_between(segment, {corner, unit_axis(edge, 1), component(half, edge)});
         add_round_point(segment.at(along), radius, out.separation_m, out);
     } else if (!add_face_points(half, segment, radius, face, margin_m, out)) {
         add_round_point(segment.at(nearest_to_box(half, segment)), radius, out.separation_m, out);
@@ -159,7 +154,7 @@ float nearest_between(const Segment& a, const Segment& b) {
     float along = 0;
     if (sine_squared > 1e-6F) {
         along = (glm::dot(offset, a.axis) - cosine * glm::dot(offset, b.axis)) / sine_squared;
-        along = std::clamp(along, -a.half_length_m, a.half_length_m);
+        along = lowest(highest(along, -a.half_length_m), a.half_length_m);
     }
     return a.nearest(b.at(b.nearest(a.at(along))));
 }
@@ -176,8 +171,8 @@ bool collide_spheres(Vec3 centre_a, float radius_a, Vec3 centre_b, float radius_
     return true;
 }
 
-bool collide_capsules(const Segment& a, float radius_a, const Segment& b, float radius_b, float margin_m,
-                      Manifold& out) {
+[[gnu::flatten]] bool collide_capsules(const Segment& a, float radius_a, const Segment& b, float radius_b,
+                                       float margin_m, Manifold& out) {
     const Vec3 core_a = a.at(nearest_between(a, b));
     const Vec3 core_b = b.at(b.nearest(core_a));
     if (!collide_spheres(core_a, radius_a, core_b, radius_b, margin_m, out)) return false;
@@ -199,7 +194,8 @@ bool collide_capsules(const Segment& a, float radius_a, const Segment& b, float 
     return true;
 }
 
-bool collide_box_sphere(Vec3 half, Vec3 centre, float radius, float margin_m, Manifold& out) {
+[[gnu::flatten]] bool collide_box_sphere(Vec3 half, Vec3 centre, float radius, float margin_m,
+                                         Manifold& out) {
     const Vec3 offset = centre - clamp_to_box(centre, half);
     const float reach_m = radius + margin_m;
     if (length_squared(offset) > reach_m * reach_m) return false;
@@ -209,14 +205,15 @@ bool collide_box_sphere(Vec3 half, Vec3 centre, float radius, float margin_m, Ma
     } else {
         const Vec3 gaps = absolute(centre) - half;
         const int face = largest_axis(gaps);
-        out.normal = unit_axis(face, centre[face]);
-        out.separation_m = gaps[face] - radius;
+        out.normal = unit_axis(face, component(centre, face));
+        out.separation_m = component(gaps, face) - radius;
     }
     add_round_point(centre, radius, out.separation_m, out);
     return true;
 }
 
-bool collide_box_capsule(Vec3 half, const Segment& segment, float radius, float margin_m, Manifold& out) {
+[[gnu::flatten]] bool collide_box_capsule(Vec3 half, const Segment& segment, float radius, float margin_m,
+                                          Manifold& out) {
     const Vec3 gaps = absolute(segment.centre_m) - absolute(segment.axis) * segment.half_length_m - half;
     if (std::max({gaps.x, gaps.y, gaps.z}) > radius + margin_m) return false;
 
@@ -232,9 +229,10 @@ bool collide_box_capsule(Vec3 half, const Segment& segment, float radius, float 
     out.separation_m = distance - radius;
     const int face = largest_axis(absolute(out.normal));
     const int edge = largest_axis(absolute(segment.axis));
-    const bool on_face = std::fabs(out.normal[face]) > kAlignedCosine &&
+    const bool on_face = std::fabs(component(out.normal, face)) > kAlignedCosine &&
                          add_face_points(half, segment, radius, face, margin_m, out);
-    if (!on_face && std::fabs(segment.axis[edge]) > kAlignedCosine && offset[edge] == 0) {
+    if (!on_face && std::fabs(component(segment.axis, edge)) > kAlignedCosine &&
+        component(offset, edge) == 0) {
         add_edge_points(half, segment, radius, edge, margin_m, out);
     }
     add_nearest_point(core, radius, out);

@@ -52,10 +52,11 @@ void drop_one(std::span<ActiveContact> contacts) {
 
 void ContactFinder::follow_links(const Tables& tables, const CachedBody& body, Scratch& scratch) const {
     const auto wake = [&](BodyId id) {
-        const CachedBody& other = cache_.by_id(id);
-        if (!other.awake && other.dynamic()) scratch.to_wake.push_back(other.slot);
+        if (cache_.is_awake(id)) return;
+        if (const CachedBody& other = cache_.by_id(id); other.dynamic())
+            scratch.to_wake.push_back(other.slot);
     };
-    for (const Link& link : records_of(tables.contact_links, body.id())) wake(link.target);
+    for (const Link& link : scratch.links.records_of(body.id())) wake(link.target);
     for (const Link& link : records_of(tables.joint_links, body.id())) {
         const Joint& joint = *tables.joints.find(link.target);
         wake(joint.a);
@@ -71,16 +72,23 @@ std::span<const BroadPhase::Neighbour> ContactFinder::within_reach(const CachedB
                                                                    Scratch& scratch) const {
     const std::span<const BroadPhase::Neighbour> neighbours = cache_.neighbours(body);
     grow_to(scratch.within_reach, neighbours.size());
-    std::size_t count = 0;
+    BroadPhase::Neighbour* const kept = scratch.within_reach.data();
+    // No branches: about every other neighbour passes each test, and none can be predicted.
+    std::size_t concerned = 0;
     for (const BroadPhase::Neighbour& neighbour : neighbours) {
-        // No branch: about every other neighbour passes, and none can be predicted.
-        const CachedBody& other = cache_[neighbour.slot];
-        const auto concerns =
-            static_cast<std::size_t>(body.rank < other.rank) | static_cast<std::size_t>(!other.awake);
-        scratch.within_reach[count] = neighbour;
-        count += concerns & static_cast<std::size_t>(body.reach.overlaps(other.reach));
+        kept[concerned] = neighbour;
+        concerned += static_cast<std::size_t>(neighbour.owned) |
+                     static_cast<std::size_t>(!cache_.is_awake(neighbour.id));
     }
-    return {scratch.within_reach.data(), count};
+    std::size_t count = 0;
+    for (const BroadPhase::Neighbour& neighbour : std::span(kept, concerned)) {
+        const CachedBody& other = cache_[neighbour.slot];
+        kept[count] = neighbour;
+        count += static_cast<std::size_t>(body.reach.overlaps(other.reach)) &
+                 static_cast<std::size_t>(body.reach_ball.overlaps(other.reach_ball));
+    }
+    for (const BroadPhase::Neighbour& neighbour : std::span(kept, count)) prefetch(cache_[neighbour.slot]);
+    return {kept, count};
 }
 
 void ContactFinder::visit(const Tables& tables, const NarrowPhase& narrow_phase, const CachedBody& body,
@@ -88,7 +96,7 @@ void ContactFinder::visit(const Tables& tables, const NarrowPhase& narrow_phase,
     Scratch& scratch = scratch_[thread];
     follow_links(tables, body, scratch);
     const std::span<const Link> joints = records_of(tables.joint_links, body.id());
-    const std::span<const Contact> previous = records_of(tables.contacts, body.id());
+    const std::span<const Contact> previous = scratch.previous.records_of(body.id());
     grow_to(scratch.contacts, scratch.used + kMaxOwnedContacts + 1);
     ActiveContact* const found = scratch.contacts.data() + scratch.used;
     std::uint32_t count = 0;
@@ -100,7 +108,7 @@ void ContactFinder::visit(const Tables& tables, const NarrowPhase& narrow_phase,
             continue;
 
         ActiveContact& active = found[count];
-        if (body.rank >= other.rank) {
+        if (!neighbour.owned) {
             // If the sleeper has a contact with this body already, its link has woken it.
             if (narrow_phase.find(other, body, nullptr, active.contact))
                 scratch.to_wake.push_back(other.slot);
@@ -176,6 +184,8 @@ void ContactFinder::find(const Tables& tables, WakeListener* listener, ActiveSet
     scratch_.for_each([&](Scratch& scratch) {
         scratch.used = 0;
         scratch.dropped = {};
+        scratch.previous = RecordWalk(tables.contacts);
+        scratch.links = RecordWalk(tables.contact_links);
         scratch.ended.clear();
         scratch.joints.clear();
         make_room(scratch.contacts, kUsualContactsPerBody * cache_.slot_count() / workers_.thread_count());
@@ -195,6 +205,10 @@ void ContactFinder::find(const Tables& tables, WakeListener* listener, ActiveSet
     const NarrowPhase narrow_phase(tables.settings);
     while (!frontier_.empty()) {
         workers_.for_each(frontier_.size(), 32, [&](std::size_t i, std::uint32_t thread) {
+            if (i + 2 < frontier_.size()) {
+                prefetch(*frontier_[i + 2]);
+                __builtin_prefetch(cache_.neighbours(*frontier_[i + 1]).data());
+            }
             visit(tables, narrow_phase, *frontier_[i], thread);
         });
         frontier_.clear();

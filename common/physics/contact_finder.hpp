@@ -38,6 +38,8 @@ private:
         std::vector<Slot> to_wake;
         std::vector<JointId> joints;
         LimitCount dropped;
+        RecordWalk<Contact> previous;
+        RecordWalk<Link> links;
     };
     /// Where a body's contacts lie.
     struct Run {

@@ -141,6 +141,9 @@ template <class Pass>
 bool for_each_block(const SolverContext& context, const ContactBatch* first, const ContactBatch* last) {
     bool changed = false;
     for (const ContactBatch* batch = first; batch != last; ++batch) {
+        if constexpr (requires { Pass::prefetch(*batch); }) {
+            if (batch + 1 != last) Pass::prefetch(batch[1]);
+        }
         const std::size_t block_bytes = sizeof(ManifoldRows) + batch->point_count * sizeof(PointRow);
         const unsigned size = kLanes == kBatchLanes ? 1 : batch->size;
         for (unsigned lane = 0; lane < size; lane += kLanes) {
@@ -260,6 +263,15 @@ struct Prepare {
     /// A point this much farther from touching than the nearest has half the weight in the centre of
     /// friction.
     static constexpr float kHalfWeightM = 0.002F;
+
+    BACKSTEP_INLINE static void prefetch(const ContactBatch& batch) {
+        for (const ActiveContact* contact : batch.contacts) {
+            const auto* bytes = reinterpret_cast<const std::byte*>(contact);
+            for (std::size_t offset = 0; offset < sizeof(ActiveContact); offset += 64)
+                __builtin_prefetch(bytes + offset);
+            __builtin_prefetch(bytes + sizeof(ActiveContact) - 1);
+        }
+    }
 
     template <unsigned Points>
     static void run(const Block& block) {

@@ -2,7 +2,12 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+
+#if defined(__SSE2__)
+#include <xmmintrin.h>
+#endif
 
 #include "base/math.hpp"
 
@@ -11,18 +16,36 @@ namespace backstep::physics {
 inline float length_squared(Vec3 v) {
     return glm::dot(v, v);
 }
+/// As std::min and std::max, whose references tempt compilers into branches.
+inline float lowest(float a, float b) {
+    return b < a ? b : a;
+}
+inline float highest(float a, float b) {
+    return a < b ? b : a;
+}
 inline Vec3 lowest(Vec3 a, Vec3 b) {
-    return {std::min(a.x, b.x), std::min(a.y, b.y), std::min(a.z, b.z)};
+    return {lowest(a.x, b.x), lowest(a.y, b.y), lowest(a.z, b.z)};
 }
 inline Vec3 highest(Vec3 a, Vec3 b) {
-    return {std::max(a.x, b.x), std::max(a.y, b.y), std::max(a.z, b.z)};
+    return {highest(a.x, b.x), highest(a.y, b.y), highest(a.z, b.z)};
 }
 inline Vec3 absolute(Vec3 v) {
     return {std::fabs(v.x), std::fabs(v.y), std::fabs(v.z)};
 }
 inline int largest_axis(Vec3 v) {
-    if (v.x > v.y) return v.x > v.z ? 0 : 2;
-    return v.y >= v.z ? 1 : 2;
+    const int x_wins = static_cast<int>(v.x > v.y) & static_cast<int>(v.x > v.z);
+    const int y_wins = static_cast<int>(!(v.x > v.y)) & static_cast<int>(v.y >= v.z);
+    return 2 - 2 * x_wins - y_wins;
+}
+/// For an axis that is not known when compiling. GLM's operator[] is a switch, and mispredicts.
+inline float component(Vec3 v, int axis) {
+    return std::array{v.x, v.y, v.z}[static_cast<std::size_t>(axis)];
+}
+/// The unit vector along an axis, pointing back if `sign` is negative.
+inline Vec3 unit_axis(int axis, float sign) {
+    static constexpr std::array<Vec3, 6> kAxes{
+        {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {-1, 0, 0}, {0, -1, 0}, {0, 0, -1}}};
+    return kAxes[static_cast<std::size_t>(axis) + 3 * static_cast<std::size_t>(sign < 0)];
 }
 /// False for NaN.
 inline bool within(float value, float low, float high) {
@@ -61,15 +84,35 @@ struct Pose {
     }
 };
 
+struct Ball {
+    Vec3 centre_m{};
+    float radius_m = 0;
+
+    [[nodiscard]] bool overlaps(const Ball& other) const {
+        const float reach_m = radius_m + other.radius_m;
+        return length_squared(other.centre_m - centre_m) <= reach_m * reach_m;
+    }
+};
+
 struct Aabb {
     Vec3 low{};
     Vec3 high{};
 
     [[nodiscard]] bool overlaps(const Aabb& other) const {
         // Which of the six tests fails is unpredictable, so one branch beats six.
+#if defined(__SSE2__)
+        const auto starts_in_time = [](const Aabb& a, const Aabb& b) {
+            const __m128 last_four = _mm_loadu_ps(&b.low.z);
+            return _mm_cmple_ps(_mm_loadu_ps(&a.low.x),
+                                _mm_shuffle_ps(last_four, last_four, _MM_SHUFFLE(3, 3, 2, 1)));
+        };
+        return (_mm_movemask_ps(_mm_and_ps(starts_in_time(*this, other), starts_in_time(other, *this))) &
+                7) == 7;
+#else
         const auto holds = [](float a, float b) { return static_cast<int>(a <= b); };
         return (holds(low.x, other.high.x) & holds(low.y, other.high.y) & holds(low.z, other.high.z) &
                 holds(other.low.x, high.x) & holds(other.low.y, high.y) & holds(other.low.z, high.z)) != 0;
+#endif
     }
     [[nodiscard]] bool contains(const Aabb& other) const {
         return low.x <= other.low.x && low.y <= other.low.y && low.z <= other.low.z &&
@@ -78,9 +121,13 @@ struct Aabb {
     [[nodiscard]] Aabb merged(const Aabb& other) const {
         return {lowest(low, other.low), highest(high, other.high)};
     }
-    [[nodiscard]] Aabb grown(float margin_m) const { return {low - margin_m, high + margin_m}; }
+    [[nodiscard]] Aabb grown(float margin_m) const {
+        return {low - margin_m, high + margin_m};
+    }
     /// All that the box passes through as it moves by `travel_m`.
-    [[nodiscard]] Aabb swept(Vec3 travel_m) const { return merged({low + travel_m, high + travel_m}); }
+    [[nodiscard]] Aabb swept(Vec3 travel_m) const {
+        return merged({low + travel_m, high + travel_m});
+    }
     [[nodiscard]] float half_area() const {
         const Vec3 size = high - low;
         return size.x * size.y + size.y * size.z + size.z * size.x;

@@ -108,8 +108,8 @@ void inherit_impulses(const Contact& previous, Contact& contact) {
 
 }  // namespace
 
-bool NarrowPhase::find(const CachedBody& owner, const CachedBody& other, const Contact* previous,
-                       Contact& out) const {
+[[gnu::flatten]] bool NarrowPhase::find(const CachedBody& owner, const CachedBody& other,
+                                        const Contact* previous, Contact& out) const {
     const Pose pose = other.pose().to_local(owner.pose());
     const Vec3 travel_m = (owner.motion.velocity - other.motion.velocity) * tick_s_;
     const float turn_m = owner.turn_m + other.turn_m;
@@ -140,11 +140,16 @@ bool NarrowPhase::find(const CachedBody& owner, const CachedBody& other, const C
     if (!is_unit(manifold.normal)) return false;
     if (sensor ? manifold.separation_m >= kArrivedM : manifold.count == 0) return false;
 
-    out = {};
+    // Field by field, because clearing the whole record compiles to a slow string instruction.
     out.owner = owner.id();
     out.other = other.id();
-    out.normal = manifold.normal;
+    out.point_count = 0;
+    out.touching = out.reusable = false;
     out.sensor = sensor;
+    out.normal = manifold.normal;
+    out.friction_impulse = {};
+    out.twist_impulse = 0;
+    for (ContactPoint& point : out.points) point = {};
     if (sensor) return true;
     out.found_at = approach.pose;
     out.steady_orientation = other.pose().orientation;

@@ -22,4 +22,13 @@ void grow_to(Vector& vector, std::size_t count) {
     if (vector.size() < count) vector.resize(count);
 }
 
+/// Starts to bring all of an object into the processor's cache.
+template <class T>
+[[gnu::always_inline]] inline void prefetch(const T& object) {
+    constexpr std::size_t kLineBytes = 64;
+    for (std::size_t offset = 0; offset < sizeof(T); offset += kLineBytes) {
+        __builtin_prefetch(reinterpret_cast<const std::byte*>(&object) + offset);
+    }
+}
+
 }  // namespace backstep::physics

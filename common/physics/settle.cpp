@@ -54,8 +54,8 @@ void Settler::move(CachedBody& body, const Solver& solver, StepReport& report) c
     motion.asleep = false;
     motion.contacts_known = true;
 
-    const SolverBody& solved = solver.body(body.awake_index);
-    const Quat orientation = solver.orientation(body.awake_index) * glm::conjugate(mass.principal_axes);
+    const SolvedBody& solved = solver.body(body.awake_index);
+    const Quat orientation = solved.orientation * glm::conjugate(mass.principal_axes);
     const Vec3 sizes =
         absolute(solved.velocity) + absolute(solved.angular_velocity) + absolute(solved.moved_m);
     if (!within(sizes, 0, 1e18F) || !is_unit(orientation)) {
@@ -66,7 +66,7 @@ void Settler::move(CachedBody& body, const Solver& solver, StepReport& report) c
     motion.velocity = solved.velocity;
     motion.angular_velocity = solved.angular_velocity;
     const bool at_speed_limit = hold_to(kMaxSpeed, motion.velocity);
-    if (hold_to(solver.max_angular_speed(), motion.angular_velocity) || at_speed_limit) {
+    if (hold_to(max_angular_speed_, motion.angular_velocity) || at_speed_limit) {
         add(report.too_fast, {1, motion.id});
     }
 
@@ -140,6 +140,7 @@ void Settler::sleep_islands(const ActiveSet& set) {
 void Settler::settle(const Tables& tables, const ActiveSet& set, const Solver& solver, StepReport& report) {
     tables_ = &tables;
     tick_s_ = tables.settings.tick_s();
+    max_angular_speed_ = max_angular_speed(tables.settings);
     ticks_to_sleep_ = tables.settings.tick_rate_hz / 2U;
     workers_.for_each(set.bodies.size(), 64, [&](std::size_t i, std::uint32_t thread) {
         move(*set.bodies[i], solver, reports_[thread]);

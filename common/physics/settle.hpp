@@ -25,6 +25,7 @@ private:
     PerThread<StepReport> reports_;
     const Tables* tables_ = nullptr;
     float tick_s_ = 0;
+    float max_angular_speed_ = 0;
     std::uint32_t ticks_to_sleep_ = 0;
     /// A union-find forest over the set's bodies, and one more node for the islands that must stay awake.
     std::vector<std::uint32_t> parents_;

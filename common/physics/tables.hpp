@@ -46,4 +46,30 @@ std::span<const R> records_of(const PagedTable<R>& table, BodyId body) {
             std::find_if(first, page.end(), [body](const R& record) { return record.key() >> 32 != body; })};
 }
 
+/// `records_of` for a caller whose ids mostly rise: it reads on from the last run instead of searching.
+template <class R>
+class RecordWalk {
+public:
+    RecordWalk() = default;
+    /// The table must not change during the walk.
+    explicit RecordWalk(const PagedTable<R>& table) : table_(&table) {}
+
+    std::span<const R> records_of(BodyId body) {
+        if (body <= last_ || body / kBodiesPerPage != last_ / kBodiesPerPage)
+            rest_ = table_->page(body / kBodiesPerPage);
+        last_ = body;
+        auto first = rest_.begin();
+        while (first != rest_.end() && first->key() >> 32 < body) ++first;
+        auto end = first;
+        while (end != rest_.end() && end->key() >> 32 == body) ++end;
+        rest_ = {end, rest_.end()};
+        return {first, end};
+    }
+
+private:
+    const PagedTable<R>* table_ = nullptr;
+    std::span<const R> rest_;
+    BodyId last_ = kNoBody;
+};
+
 }  // namespace backstep::physics
