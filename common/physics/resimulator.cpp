@@ -71,7 +71,8 @@ void Resimulator::reuse_records(const StepHint& hint, Tables& tables, StepReport
         }
         for (const Link& link : after.joint_links.page(page)) {
             const Joint& joint = *after.joints.find(link.target);
-            if (reused_.contains(link.body) && (link.body == joint.a || !reused_.contains(joint.a))) ++report.joints;
+            if (reused_.contains(link.body) && (link.body == joint.a || !reused_.contains(joint.a)))
+                ++report.joints;
         }
         if (reused_.has_all_of_page(page)) {
             report.contacts += static_cast<std::uint32_t>(after.contacts.page(page).size());
