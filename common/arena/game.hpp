@@ -27,6 +27,7 @@ public:
     void use_hints(bool use) { use_hints_ = use; }
     /// What the physics did in the latest step.
     [[nodiscard]] const physics::StepReport& report() const { return report_; }
+    [[nodiscard]] const physics::Stepper& stepper() const { return stepper_; }
 
 private:
     /// A deeper rollback finds the hints of later ticks, which save little but do no harm.

@@ -89,4 +89,10 @@ StepReport Stepper::step(World& world, std::vector<ContactEvent>& events, StepHi
     return report;
 }
 
+void Stepper::list_simulated(std::vector<BodyId>& ids) const {
+    for (const CachedBody* body : parts_->set.bodies) {
+        if (body->dynamic()) ids.push_back(body->id());
+    }
+}
+
 }  // namespace backstep::physics

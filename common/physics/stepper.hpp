@@ -71,6 +71,9 @@ public:
     /// The same, at the cost of only the islands that differ from the hint's run; then this run replaces the
     /// hint. Keep one for each tick that may be rolled back.
     StepReport step(World& world, std::vector<ContactEvent>& events, StepHint& hint);
+    /// Appends the dynamic bodies that the latest step worked out, and so neither left asleep nor took from a
+    /// hint. Ask before the next query. Unlike a result, this does depend on the hint.
+    void list_simulated(std::vector<BodyId>& ids) const;
 
 private:
     friend class Queries;
