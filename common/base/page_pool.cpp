@@ -40,7 +40,7 @@ Pool& pool() {
 
 /// Each power of two is divided into four sizes.
 int size_step_shift(std::size_t bytes) {
-    return static_cast<int>(std::bit_width(bytes - 1)) - 3;
+    return std::max(static_cast<int>(std::bit_width(bytes - 1)) - 3, 0);
 }
 
 std::size_t size_class(std::size_t size) {

@@ -105,6 +105,7 @@ bool Disturbance::find(const StepHint& hint, const Tables& now) {
     for_each_version(now.properties, before.properties, [&](const Properties& body) { mark(body.id); });
 
     // These are the changed bodies. One that is not dynamic is in no island, yet acts on all that it touches.
+    // NOLINTNEXTLINE(modernize-loop-convert): marking appends to the list
     for (std::size_t i = 0, changed = list_.size(); i < changed; ++i) {
         const BodyId id = list_[i];
         // A fixed body also stops fast ones that never had a contact with it.
