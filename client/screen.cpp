@@ -30,7 +30,7 @@ void Screen::note(const runtime::SessionEvent& event) {
                 history_ = History(news.tick_rate, news.tick);
             } else if constexpr (std::is_same_v<Event, decltype(roster_)>) {
                 roster_ = news;
-            } else {
+            } else if constexpr (requires { history_.add(news); }) {
                 history_.add(news);
             }
         },

@@ -1,9 +1,12 @@
 // backstep-server: runs a match of Arena for others to join.
 #include <fmt/core.h>
 
+#include <filesystem>
 #include <limits>
 
 #include "arena/arena.hpp"
+#include "arena/game.hpp"
+#include "arena/limit_watch.hpp"
 #include "arena/view.hpp"
 #include "base/error.hpp"
 #include "base/hash.hpp"
@@ -35,6 +38,7 @@ bool parse(std::span<char*> arguments, Options& options) {
     command_line.text("--bind", "ADDR", server.bind, "The IPv4 address to listen on");
     command_line.number("--port", "N", server.port, 0, 65535, "The UDP port; 0 takes any free one");
     command_line.text("--name", "TEXT", server.name, "The server's name, as players see it");
+    command_line.password(server.password, "Admit only those who know it");
     command_line.number("--tick-rate", "HZ", server.tick_rate, kMinTickRate, kMaxTickRate, "Ticks a second");
     command_line.number("--max-players", "N", server.max_players, 1, kMaxPlayers,
                         "The most players, bots included");
@@ -72,6 +76,10 @@ int serve(std::span<char*> arguments) {
     if (!parse(arguments, options)) return 0;
     runtime::ServedMatch match{
         arena::make_game(options.threads), arena::load_match(options.match), {}, avatar_position};
+    match.scene = std::filesystem::path(options.match.scene).stem();
+    match.warning = [limits = arena::LimitWatch()](const Game& game, const GameState& state) mutable {
+        return limits.news(static_cast<const arena::ArenaGame&>(game).report(), arena::ArenaState::of(state));
+    };
     for (int bot = 0; bot < options.bots; ++bot) {
         match.bots.push_back(
             arena::make_bot(hash_chain(options.match.seed, static_cast<std::uint64_t>(bot))));

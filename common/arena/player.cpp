@@ -24,6 +24,8 @@ constexpr float kJumpWaitS = 0.25F;
 constexpr float kJumpGraceS = 0.1F;
 constexpr float kFireWaitS = 0.15F;
 constexpr float kProjectileLifeS = 1.2F;
+/// The minute for which a server keeps a seat, and time to join.
+constexpr float kTeamKeptS = 75;
 constexpr float kShotSpreadRad = radians(1.5F);
 
 Vec3 heading(float angle_rad) {
@@ -49,13 +51,14 @@ void enter(ArenaState& state, PlayerSlot slot, std::uint8_t team) {
 }
 
 std::uint8_t team_for(const ArenaState& state, PlayerSlot slot) {
+    const Player* before = state.players.find(slot);
+    if (before != nullptr && before->team_kept_ticks > 0) return before->team;
     int lead = 0;  // of team 0, in players
     state.players.for_each([&](const Player& player) {
         if (player.present) lead += player.team == 0 ? 1 : -1;
     });
     if (lead != 0) return lead > 0 ? 1 : 0;
-    const Player* before = state.players.find(slot);
-    return before != nullptr ? before->team : slot % 2;
+    return slot % 2;
 }
 
 /// One player's tick. It works on a copy of the record, which is stored only if it changed.
@@ -197,10 +200,22 @@ physics::BodyDef projectile_def(std::uint8_t team) {
 }
 
 void update_roster(ArenaState& state, std::uint64_t present) {
+    std::uint64_t awaited = 0;
+    state.players.for_each([&](const Player& player) {
+        if (player.team_kept_ticks > 0) awaited |= std::uint64_t{1} << player.slot;
+    });
+    for_each_slot(awaited, [&](PlayerSlot slot) {
+        Player player = *state.players.find(slot);
+        count_down(player.team_kept_ticks);
+        state.players.put(player);
+    });
+
     const std::uint64_t before = state.present();
     for_each_slot(before & ~present, [&](PlayerSlot slot) {
         remove_bodies(state, slot);
-        state.players.put({.slot = slot, .team = state.players.find(slot)->team});
+        state.players.put({.slot = slot,
+                           .team = state.players.find(slot)->team,
+                           .team_kept_ticks = state.ticks_in(kTeamKeptS)});
     });
     for_each_slot(present & ~before, [&](PlayerSlot slot) { enter(state, slot, team_for(state, slot)); });
 }

@@ -13,13 +13,14 @@ inline constexpr std::uint32_t kProjectilesPerPlayer = kBodiesPerPlayer - 1;
 struct Player {
     PlayerSlot slot = 0;
     bool present = false;
-    std::uint8_t team = 0;  ///< Kept while absent, for a player who comes back.
+    std::uint8_t team = 0;
     std::uint8_t next_projectile = 0;
     std::uint16_t dash_wait_ticks = 0;
     std::uint16_t fire_wait_ticks = 0;
     std::uint16_t jump_wait_ticks = 0;
     std::uint16_t jump_wish_ticks = 0;  ///< A jump that is pressed just before landing waits this long.
     std::uint16_t footing_ticks = 0;    ///< One that is pressed just after leaving the ground still works.
+    std::uint16_t team_kept_ticks = 0;  ///< While absent: for this long the slot stays on its team.
     /// A projectile exists while its entry is above zero.
     std::array<std::uint16_t, kProjectilesPerPlayer> projectile_ticks{};
 
@@ -38,6 +39,7 @@ struct Player {
         visit("jump_wait_ticks", player.jump_wait_ticks...);
         visit("jump_wish_ticks", player.jump_wish_ticks...);
         visit("footing_ticks", player.footing_ticks...);
+        visit("team_kept_ticks", player.team_kept_ticks...);
         visit("projectile_ticks", player.projectile_ticks...);
     }
 };

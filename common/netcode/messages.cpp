@@ -1,5 +1,6 @@
 #include "netcode/messages.hpp"
 
+#include <cereal/types/array.hpp>
 #include <cereal/types/optional.hpp>
 #include <cereal/types/vector.hpp>
 
@@ -15,7 +16,15 @@ namespace backstep::netcode {
 template <class Archive>
 static void serialize(Archive& archive, Hello& hello) {
     archive(hello.protocol, hello.game.name, hello.game.revision, hello.game.held_bytes, hello.name,
-            hello.spectator);
+            hello.spectator, hello.token);
+}
+template <class Archive>
+static void serialize(Archive& archive, Challenge& challenge) {
+    archive(challenge.salt, challenge.nonce);
+}
+template <class Archive>
+static void serialize(Archive& archive, Proof& proof) {
+    archive(proof.signature);
 }
 template <class Archive>
 static void serialize(Archive& archive, Refusal& refusal) {
@@ -23,7 +32,8 @@ static void serialize(Archive& archive, Refusal& refusal) {
 }
 template <class Archive>
 static void serialize(Archive& archive, Welcome& welcome) {
-    archive(welcome.server_name, welcome.tick_rate, welcome.slot, welcome.tick);
+    archive(welcome.server_name, welcome.tick_rate, welcome.slot, welcome.tick, welcome.rejoined,
+            welcome.server_build);
 }
 template <class Archive>
 static void serialize(Archive& archive, RosterEntry& entry) {
@@ -56,12 +66,19 @@ bool accept(Hello& hello) {
     hello.name = clean_name(hello.name);
     return true;
 }
+bool accept(const Challenge& /*challenge*/) {
+    return true;
+}
+bool accept(const Proof& /*proof*/) {
+    return true;
+}
 bool accept(Refusal& refusal) {
     refusal.reason = clean_text(refusal.reason, kMaxReasonBytes);
     return true;
 }
 bool accept(Welcome& welcome) {
     welcome.server_name = clean_name(welcome.server_name);
+    welcome.server_build = clean_text(welcome.server_build, kMaxBuildBytes);
     return welcome.tick_rate >= kMinTickRate && welcome.tick_rate <= kMaxTickRate && is_tick(welcome.tick) &&
            (welcome.slot < kMaxPlayers || welcome.slot == kNoSlot);
 }

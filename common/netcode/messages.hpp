@@ -8,6 +8,7 @@
 #include <variant>
 
 #include "netcode/protocol.hpp"
+#include "netcode/secrets.hpp"
 
 namespace backstep::netcode {
 
@@ -18,6 +19,17 @@ struct Hello {
     GameIdentity game;
     std::string name;
     bool spectator = false;
+    std::optional<Token> token;  ///< Without one, a player cannot rejoin.
+};
+
+/// A server with a password answers Hello with this. The nonce is new for each connection.
+struct Challenge {
+    Salt salt{};
+    Nonce nonce{};
+};
+
+struct Proof {
+    Signature signature{};
 };
 
 struct Refusal {
@@ -28,8 +40,12 @@ struct Welcome {
     std::string server_name;
     std::int32_t tick_rate = 0;
     PlayerSlot slot = kNoSlot;
-    Tick tick = 0;  ///< Of the first snapshot. The true inputs follow from the tick after.
+    Tick tick = 0;             ///< Of the first snapshot. The true inputs follow from the tick after.
+    bool rejoined = false;     ///< The token was known, and this is its seat.
+    std::string server_build;  ///< For desync reports.
 };
+
+inline constexpr std::size_t kMaxBuildBytes = 400;
 
 struct RosterEntry {
     PlayerSlot slot = 0;
@@ -63,8 +79,9 @@ struct SnapshotChunk {
     Bytes bytes;
 };
 
-using ClientMessage = std::variant<Hello, HashList>;
-using ServerMessage = std::variant<Refusal, Welcome, RosterEntry, HashRequest, SnapshotBegin, SnapshotChunk>;
+using ClientMessage = std::variant<Hello, HashList, Proof>;
+using ServerMessage =
+    std::variant<Refusal, Welcome, RosterEntry, HashRequest, SnapshotBegin, SnapshotChunk, Challenge>;
 
 Bytes encode(const ClientMessage& message);
 Bytes encode(const ServerMessage& message);

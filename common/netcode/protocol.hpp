@@ -16,6 +16,10 @@ inline constexpr std::uint32_t kProtocolVersion = 1;
 /// No message is larger, so none is ever fragmented.
 inline constexpr std::size_t kMaxMessageBytes = 1200;
 inline constexpr std::size_t kMaxSpectators = 16;
+/// A connection that is silent for this long is lost. It lets a laptop's lid be closed for 10 s.
+inline constexpr Micros kTimeout = 15 * kSecond;
+/// How long the seat of a player who has gone waits for its return.
+inline constexpr Micros kRejoinWindow = 60 * kSecond;
 
 enum class Channel : std::uint8_t {
     control,  ///< Reliable and ordered.
@@ -25,6 +29,8 @@ enum class Channel : std::uint8_t {
 
 /// Names one connection to a server. Never reused.
 using PeerId = std::uint32_t;
+/// The machine that a peer is on, for rate limits: its IPv4 address.
+using Origin = std::uint32_t;
 /// Numbers a client's snapshots. It wraps, and is only ever compared for equality; 0 comes before the first.
 using Epoch = std::uint8_t;
 

@@ -3,6 +3,7 @@
 
 #include <backstep/game.hpp>
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,13 @@ struct VerdictRange {
     Verdict verdict = Verdict::pending;
 };
 
+/// Bytes of messages since the start, both ways together, without the headers of ENet, UDP and IP.
+struct MessageBytes {
+    std::uint64_t inputs = 0;
+    std::uint64_t hashes = 0;
+    std::uint64_t snapshots = 0;
+};
+
 /// One pass of the client's simulation. Normally there is one for each tick; under load `tick` may skip,
 /// repeat or step back.
 struct TickSample {
@@ -34,9 +42,15 @@ struct TickSample {
     bool repair = false;     ///< The rollback started from a snapshot, not from a wrong guess.
     float correction_m = 0;  ///< How far the rollback moved the most displaced object.
     StepWork rollback_work;  ///< Summed over the ticks simulated again.
+    int steps = 0;           ///< All that this pass ran, the rollback's included.
+    int backlog_ticks = 0;   ///< Due, and left for the next pass.
     float rtt_ms = 0;
-    float input_margin_ms = 0;  ///< How early inputs reach the server. Below zero they are late.
-    int overload_ticks = 0;     ///< How much less far than it should the client predicts, for lack of time.
+    float jitter_ms = 0;         ///< The mean distance of a round trip from `rtt_ms`.
+    float loss = 0;              ///< From 0 to 1: recent packets to the server that were lost or overtaken.
+    float clock_adjustment = 0;  ///< How much faster than real time the input clock runs; 0.05 is 5%.
+    float input_margin_ms = 0;   ///< How early inputs reach the server. Below zero they are late.
+    int overload_ticks = 0;      ///< How much less far than it should the client predicts, for lack of time.
+    MessageBytes message_bytes;
 
     // These three come from the runtime, which has the clock and the socket.
     float work_ms = 0;
@@ -50,6 +64,15 @@ struct ClientStats {
     int max_rollback_ticks = 0;
     std::uint64_t snapshots_received = 0;
     std::uint64_t rejected_packets = 0;
+
+    ClientStats& operator+=(const ClientStats& more) {
+        rollbacks += more.rollbacks;
+        resimulated_ticks += more.resimulated_ticks;
+        max_rollback_ticks = std::max(max_rollback_ticks, more.max_rollback_ticks);
+        snapshots_received += more.snapshots_received;
+        rejected_packets += more.rejected_packets;
+        return *this;
+    }
 };
 
 inline constexpr std::size_t kMaxDifferences = 256;
@@ -63,6 +86,26 @@ struct Desync {
     std::size_t snapshot_bytes = 0;
     /// `ours` is the client's value. At most kMaxDifferences; none if the client no longer had that tick.
     std::vector<FieldDifference> differences;
+};
+
+/// How far a desync had spread by `tick`: the client's first run of it against its run after the repair.
+/// They follow a Desync in order of ticks, from its `compared_tick` on, for at most kMaxSpreadTicks.
+struct Spread {
+    Tick desync_tick = 0;  ///< Desync::tick.
+    Tick tick = 0;
+    int objects = 0;  ///< That differ, counted over the first kMaxSpreadFields fields that do.
+    float distance_m = 0;
+};
+
+inline constexpr Tick kMaxSpreadTicks = 120;
+inline constexpr std::size_t kMaxSpreadFields = 2048;
+
+/// How a player is doing, as the server sees it. Its own bots have none.
+struct Standing {
+    PlayerSlot slot = 0;
+    int rtt_ms = 0;
+    int late_per_mille = 0;  ///< Of its last few hundred inputs.
+    int desyncs = 0;
 };
 
 struct Injection {

@@ -1,9 +1,21 @@
 #include "netcode/tick_packets.hpp"
 
 namespace backstep::netcode {
+namespace {
+
+constexpr std::size_t kRttBits = 12;
+constexpr std::size_t kPerMilleBits = 10;
+constexpr std::size_t kDesyncBits = 16;
+
+void write_saturated(BitWriter& writer, int value, std::size_t bits) {
+    writer.bits(static_cast<std::uint64_t>(std::clamp(value, 0, (1 << bits) - 1)), bits);
+}
+
+}  // namespace
 
 void write(BitWriter& writer, const ClientHeader& header) {
     writer.bits(header.sequence, 16);
+    if (writer.flag(header.rtt_ms.has_value())) write_saturated(writer, *header.rtt_ms, kRttBits);
     writer.tick(header.received_through);
     writer.bits(header.epoch, 8);
     if (writer.flag(header.adopted)) {
@@ -19,6 +31,7 @@ void write(BitWriter& writer, const ClientHeader& header) {
 ClientHeader read_client_header(BitReader& reader, Tick nearby) {
     ClientHeader header;
     header.sequence = static_cast<std::uint16_t>(reader.bits(16));
+    if (reader.flag()) header.rtt_ms = static_cast<int>(reader.bits(kRttBits));
     header.received_through = reader.tick(nearby);
     header.epoch = static_cast<Epoch>(reader.bits(8));
     header.adopted = reader.flag();
@@ -43,6 +56,12 @@ void write(BitWriter& writer, const ServerHeader& header) {
     if (writer.flag(header.input_ack.has_value())) writer.signed_varint(*header.input_ack - header.tick);
     writer.bits(header.epoch, 8);
     writer.signed_varint(header.tick - header.verified_tick);
+    if (writer.flag(header.standing.has_value())) {
+        writer.bits(header.standing->slot, 6);
+        write_saturated(writer, header.standing->rtt_ms, kRttBits);
+        write_saturated(writer, header.standing->late_per_mille, kPerMilleBits);
+        write_saturated(writer, header.standing->desyncs, kDesyncBits);
+    }
     writer.bits(header.count, 8);
     writer.signed_varint(header.tick - (header.first_tick + header.count - 1));
     writer.flag(header.continues);
@@ -61,6 +80,13 @@ ServerHeader read_server_header(BitReader& reader, Tick nearby) {
     if (reader.flag()) header.input_ack = header.tick + reader.signed_varint();
     header.epoch = static_cast<Epoch>(reader.bits(8));
     header.verified_tick = header.tick - reader.signed_varint();
+    if (reader.flag()) {
+        Standing& standing = header.standing.emplace();
+        standing.slot = static_cast<PlayerSlot>(reader.bits(6));
+        standing.rtt_ms = static_cast<int>(reader.bits(kRttBits));
+        standing.late_per_mille = static_cast<int>(reader.bits(kPerMilleBits));
+        standing.desyncs = static_cast<int>(reader.bits(kDesyncBits));
+    }
     header.count = static_cast<std::uint32_t>(reader.bits(8));
     const Tick last_tick = header.tick - reader.signed_varint();
     header.first_tick = last_tick - header.count + 1;

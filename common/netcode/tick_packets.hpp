@@ -5,15 +5,17 @@
 #include <optional>
 
 #include "netcode/bits.hpp"
+#include "netcode/telemetry.hpp"
 
 namespace backstep::netcode {
 
 inline constexpr std::uint32_t kMaxTicksInPacket = 255;
 /// No header is longer. With it, one tick of 64 players who change every bit still fits a message.
-inline constexpr std::size_t kMaxHeaderBits = 240;
+inline constexpr std::size_t kMaxHeaderBits = 255;
 
 struct ClientHeader {
     std::uint16_t sequence = 0;
+    std::optional<int> rtt_ms;  ///< Now and then, for the table of players.
     Tick received_through = 0;  ///< The client has the true inputs up to here.
     Epoch epoch = 0;            ///< The newest snapshot that has begun to arrive.
 
@@ -34,8 +36,8 @@ struct Arrival {
     static constexpr Micros kMaxWait = 0xFFFF * kWaitUnit;
 
     std::uint16_t sequence = 0;
-    std::uint32_t missed_before =
-        0;            ///< The packets just before it that had not come; it brought their inputs.
+    /// The packets just before it that had not come; it brought their inputs.
+    std::uint32_t missed_before = 0;
     Micros wait = 0;  ///< From its arrival to the start of ServerHeader::tick.
 };
 
@@ -44,7 +46,8 @@ struct ServerHeader {
     std::optional<Arrival> arrival;
     std::optional<Tick> input_ack;  ///< The newest of this client's inputs that the server has.
     Epoch epoch = 0;
-    Tick verified_tick = 0;  ///< The hash chain of `epoch` matches up to here.
+    Tick verified_tick = 0;            ///< The hash chain of `epoch` matches up to here.
+    std::optional<Standing> standing;  ///< Now and then, of each player in turn.
 
     Tick first_tick = 0;
     std::uint32_t count = 0;

@@ -7,6 +7,7 @@ pkg_check_modules(enet REQUIRED IMPORTED_TARGET libenet)
 backstep_library(runtime
     clock.cpp command_line.cpp hash_log.cpp log.cpp output_file.cpp program.cpp stop_signal.cpp worker.cpp
     address.cpp descriptor.cpp enet_host.cpp link_conditioner.cpp network.cpp
+    rejoin_token.cpp server_finder.cpp server_link.cpp
     client_journal.cpp client_options.cpp client_session.cpp desync_text.cpp report_folder.cpp
     server_journal.cpp server_session.cpp summaries.cpp)
 target_link_libraries(backstep_runtime

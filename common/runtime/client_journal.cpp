@@ -33,10 +33,18 @@ void ClientJournal::note(std::string line) {
 
 void ClientJournal::joined(const Joined& match, Micros join_time) {
     worker_.post([this, match, join_time] {
+        const char* seat = match.rejoined          ? "back in our seat"
+                           : match.self == kNoSlot ? "as a spectator"
+                                                   : "as a player";
+        if (summary_.joined_tick) {
+            ++summary_.rejoins;
+            log_info(fmt::format("joined '{}' again at tick {}, {}", match.server_name, match.tick, seat));
+            return;
+        }
         summary_.joined_tick = match.tick;
         summary_.join_ms = to_ms(join_time);
-        log_info(fmt::format("joined '{}' at tick {} as a {}, in {:.0f} ms", match.server_name, match.tick,
-                             match.self == kNoSlot ? "spectator" : "player", summary_.join_ms));
+        log_info(fmt::format("joined '{}' at tick {} {}, in {:.0f} ms", match.server_name, match.tick, seat,
+                             summary_.join_ms));
     });
 }
 
@@ -52,10 +60,22 @@ void ClientJournal::repaired(netcode::DesyncReport report) {
     worker_.post([this, report = std::move(report)] { record(report); });
 }
 
+void ClientJournal::diverging() {
+    worker_.post([this] {
+        summary_.diverging = true;
+        log_warning(
+            "this build computes differently from the server's: every repair is soon followed by another "
+            "desync. "
+            "Play goes on, with a repair each second; to end that, use the same build as the server");
+    });
+}
+
 void ClientJournal::record(const netcode::DesyncReport& report) {
     ++desyncs_;
-    log_warning(fmt::format("desync at tick {}, repaired in {:.0f} ms: {}", report.desync.tick,
-                            to_ms(report.desync.repair_time), findings(report.desync)));
+    // A build that diverges would otherwise write the same line each second.
+    if (!summary_.diverging || desyncs_ % 60 == 0)
+        log_warning(fmt::format("desync at tick {}, repaired in {:.0f} ms: {}", report.desync.tick,
+                                to_ms(report.desync.repair_time), findings(report.desync)));
     std::string path;
     try {
         path = reports_.write(report);

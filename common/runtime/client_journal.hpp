@@ -22,6 +22,7 @@ public:
     void worked(Micros time) { tick_times_.add(time); }
     void injected(const netcode::Injection& injection);
     void repaired(netcode::DesyncReport report);
+    void diverging();
     void note(std::string line);
 
     /// Once the simulation thread has ended. Throws if a file is incomplete.

@@ -6,6 +6,7 @@ namespace backstep::runtime {
 
 void add_client_options(CommandLine& command_line, ClientOptions& options) {
     command_line.text("--name", "TEXT", options.name, "Your name, as the other players see it");
+    command_line.password(options.password, "The server's password");
     command_line.flag("--spectate", options.spectate, "Watch without playing");
     command_line.number("--input-delay", "TICKS", options.input_delay_ticks, 0, 60,
                         "Feel each input this much later, for shallower rollbacks");

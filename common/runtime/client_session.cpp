@@ -1,13 +1,15 @@
 #include "runtime/client_session.hpp"
 
-#include <random>
+#include <limits>
 
+#include "base/triple_buffer.hpp"
 #include "netcode/client/client_core.hpp"
 #include "runtime/client_journal.hpp"
 #include "runtime/clock.hpp"
-#include "runtime/link_conditioner.hpp"
-#include "runtime/network.hpp"
+#include "runtime/rejoin_token.hpp"
+#include "runtime/server_link.hpp"
 #include "runtime/simulation_thread.hpp"
+#include "runtime/state_folder.hpp"
 
 namespace backstep::runtime {
 namespace {
@@ -15,13 +17,19 @@ namespace {
 /// A sample and a verdict for each tick of a minute at 60 Hz.
 constexpr std::size_t kEventCapacity = 8192;
 constexpr Micros kConnectingPoll = 5 * kMillisecond;
+/// A server speaks on every tick. After this much silence, calling again is quicker than waiting for it.
+constexpr Micros kSilence = 5 * kSecond;
 
-std::unique_ptr<LinkConditioner> conditioner_for(Address server, const ClientOptions& options) {
+std::optional<netcode::LinkProfile> conditioning_of(const ClientOptions& options) {
     const netcode::LinkProfile profile{static_cast<Micros>(options.latency_ms * kMillisecond),
                                        static_cast<Micros>(options.jitter_ms * kMillisecond),
                                        static_cast<float>(options.loss_percent / 100)};
-    if (profile.perfect()) return nullptr;
-    return std::make_unique<LinkConditioner>(server, profile, std::random_device{}());
+    return profile.perfect() && !options.adjustable_link ? std::nullopt : std::optional(profile);
+}
+
+std::string token_folder(const ClientOptions& options) {
+    const std::string state = state_folder();
+    return options.spectate || state.empty() ? "" : state + "/tokens";
 }
 
 }  // namespace
@@ -35,8 +43,8 @@ public:
           presenter_(presenter),
           server_(resolve_server(options.address)),
           journal_(options),
-          conditioner_(conditioner_for(server_, options)),
-          network_(std::in_place, Network::Connect{conditioner_ ? conditioner_->entrance() : server_}),
+          token_(token_folder(options), server_, options.name),
+          link_(std::in_place, server_, conditioning_of(options)),
           simulation_([this](const std::stop_token& stop) { simulate(stop); }) {}
 
 private:
@@ -45,32 +53,33 @@ private:
     void finish() {
         simulation_.stop();
         count_traffic(last_sample_);
-        network_.reset();
-        journal_.finish(last_sample_, core_ ? core_->stats() : netcode::ClientStats{});
+        link_.reset();
+        drop_core();
+        journal_.finish(last_sample_, stats_);
         simulation_.rethrow_failure();
     }
 
     void simulate(const std::stop_token& stop) {
         while (!stop.stop_requested() && take_network_events()) {
             const Micros now = clock_now();
-            if (now >= leave_at_) return;
+            if (now >= leave_at_) {
+                if (rejoin_by_) give_up();
+                return;
+            }
+            if (joined_ && core_ && now - last_heard_ > kSilence) call_again();
+            if (wanted_link_.refresh()) link_->set_profile(wanted_link_.front());
             if (core_) run_pass(now);
             sleep_until(core_ ? core_->next_wake(clock_now()) : now + kConnectingPoll);
         }
     }
 
-    /// False when the server has ended the match. Throws when the connection has failed.
+    /// False when the server has ended the match. Throws when the connection has failed for good.
     bool take_network_events() {
         using Kind = NetworkEvent::Kind;
-        for (NetworkEvent event; network_->poll(event);) {
+        for (NetworkEvent event; link_->poll(event);) {
+            last_heard_ = event.time;
             switch (event.kind) {
-                case Kind::connected:
-                    peer_ = event.peer;
-                    core_.emplace(
-                        netcode::ClientConfig{options_.name, options_.spectate, options_.input_delay_ticks,
-                                              options_.inject_desync_after_ticks},
-                        game_, controller_, static_cast<ClientHost&>(*this));
-                    break;
+                case Kind::connected: start_core(); break;
                 case Kind::message:
                     core_->receive(event.time, event.message.channel, event.message.bytes());
                     throw_if_failed();
@@ -81,14 +90,45 @@ private:
                                                  " closed before we joined");
                     journal_.note("the server has ended the match");
                     return false;
-                case Kind::lost: throw std::runtime_error("lost the connection to " + server_.str());
+                case Kind::lost: call_again(); break;
                 case Kind::unanswered:
+                    if (joined_) give_up();
                     throw std::runtime_error("no answer from " + server_.str() +
                                              "; is the server running, and its UDP port open?");
             }
         }
         return true;
     }
+
+    void start_core() {
+        netcode::ClientConfig config{.name = options_.name,
+                                     .spectator = options_.spectate,
+                                     .input_delay_ticks = options_.input_delay_ticks,
+                                     .password = options_.password,
+                                     .token = token_.value()};
+        if (!joined_) config.inject_desync_after_ticks = options_.inject_desync_after_ticks;
+        first_effect_id_ = last_effect_id_;
+        core_.emplace(std::move(config), game_, controller_, static_cast<ClientHost&>(*this));
+    }
+
+    void drop_core() {
+        if (core_) stats_ += core_->stats();
+        core_.reset();
+    }
+
+    void call_again() {
+        const Micros now = clock_now();
+        if (!joined_ || now >= rejoin_by_.value_or(now + 1)) give_up();
+        drop_core();
+        if (!rejoin_by_) {
+            rejoin_by_ = now + netcode::kRejoinWindow;
+            journal_.note("the connection is lost; calling " + server_.str() + " again for up to a minute");
+            publish(Reconnecting{});
+        }
+        link_->call_again(*rejoin_by_ - now);
+    }
+
+    [[noreturn]] void give_up() const { throw std::runtime_error("lost the connection to " + server_.str()); }
 
     void throw_if_failed() const {
         if (!core_->failure().empty()) throw std::runtime_error(core_->failure());
@@ -100,9 +140,12 @@ private:
         throw_if_failed();
         if (!sample || !joined_) return;
 
+        if (const Micros load = step_load_; load > 0) sleep_until(clock_now() + load * sample->steps);
+
         const bool news = sample->tick != last_sample_.tick || sample->rollback_ticks > 0;
         if (const netcode::Timeline* timeline = core_->timeline(); news && presenter_ != nullptr) {
-            presenter_->present({timeline->state_before_head(), timeline->head_state(), sample->tick,
+            presenter_->present({timeline->state_before_head(), timeline->head_state(),
+                                 *timeline->confirmed_state(sample->confirmed_tick), sample->tick,
                                  joined_->self, core_->head_due_time(), kSecond / joined_->tick_rate});
         }
         const Micros work = clock_now() - now;
@@ -116,8 +159,8 @@ private:
     }
 
     void count_traffic(netcode::TickSample& sample) const {
-        sample.total_bytes_sent = network_->bytes_sent();
-        sample.total_bytes_received = network_->bytes_received();
+        sample.total_bytes_sent = link_->bytes_sent();
+        sample.total_bytes_received = link_->bytes_received();
     }
 
     template <class Event>
@@ -125,17 +168,18 @@ private:
         static_cast<void>(events_.push(std::forward<Event>(event)));
     }
 
-    void send(netcode::Channel channel, netcode::ByteView message) override {
-        network_->send(peer_, channel, message);
-        network_->flush();
-    }
+    void send(netcode::Channel channel, netcode::ByteView message) override { link_->send(channel, message); }
     void on_joined(const netcode::Welcome& welcome) override {
         const Micros now = clock_now();
-        if (options_.duration_s > 0) leave_at_ = now + static_cast<Micros>(options_.duration_s * kSecond);
-        joined_ = {welcome.server_name, welcome.tick_rate, welcome.tick, welcome.slot};
+        if (!joined_ && options_.duration_s > 0)
+            leave_at_ = now + static_cast<Micros>(options_.duration_s * kSecond);
+        rejoin_by_.reset();
+        joined_ = {welcome.server_name, welcome.tick_rate,    welcome.tick,
+                   welcome.slot,        welcome.server_build, welcome.rejoined};
         journal_.joined(*joined_, now - started_at_);
         publish(*joined_);
     }
+    void on_standing(const netcode::Standing& standing) override { publish(standing); }
     void on_roster(const netcode::Roster& roster) override {
         publish(std::make_shared<const netcode::Roster>(roster));
     }
@@ -145,12 +189,21 @@ private:
         journal_.injected(injection);
         publish(injection);
     }
-    void on_desync(netcode::DesyncReport report) override {
+    void on_desync(netcode::DesyncReport&& report) override {
         publish(report.desync);
         journal_.repaired(std::move(report));
     }
+    void on_spread(const netcode::Spread& spread) override { publish(spread); }
+    void on_diverging() override {
+        journal_.diverging();
+        publish(Diverging{});
+    }
     void on_effect(const netcode::EffectEvent& event) override {
-        if (presenter_ != nullptr) presenter_->effect(event);
+        // Each connection counts from 1.
+        netcode::EffectEvent renumbered = event;
+        renumbered.id += first_effect_id_;
+        last_effect_id_ = std::max(last_effect_id_, renumbered.id);
+        if (presenter_ != nullptr) presenter_->effect(renumbered);
     }
 
     const ClientOptions options_;
@@ -161,15 +214,21 @@ private:
     const Micros started_at_ = clock_now();
 
     ClientJournal journal_;
-    std::unique_ptr<LinkConditioner> conditioner_;
-    std::optional<Network> network_;
+    RejoinToken token_;
     SpscQueue<SessionEvent> events_{kEventCapacity};
     std::atomic<bool> injection_wanted_ = false;
+    std::atomic<Micros> step_load_ = 0;
+    TripleBuffer<netcode::LinkProfile> wanted_link_;
 
     // The simulation thread's, until it has stopped.
-    netcode::PeerId peer_ = 0;
+    std::optional<ServerLink> link_;
     std::optional<netcode::ClientCore> core_;
+    netcode::ClientStats stats_;  ///< Of the connections that have ended.
     std::optional<Joined> joined_;
+    Micros last_heard_ = 0;
+    std::optional<Micros> rejoin_by_;  ///< Set while we are calling again.
+    std::uint64_t first_effect_id_ = 0;
+    std::uint64_t last_effect_id_ = 0;
     Micros leave_at_ = std::numeric_limits<Micros>::max();
     netcode::TickSample last_sample_{.tick = -1};
 
@@ -192,6 +251,15 @@ bool ClientSession::poll(SessionEvent& event) {
 
 void ClientSession::inject_desync() {
     threads_->injection_wanted_ = true;
+}
+
+void ClientSession::set_link(const netcode::LinkProfile& profile) {
+    threads_->wanted_link_.back() = profile;
+    threads_->wanted_link_.publish();
+}
+
+void ClientSession::set_step_load(Micros time) {
+    threads_->step_load_ = time;
 }
 
 void ClientSession::finish() {

@@ -5,6 +5,7 @@
 #include <memory>
 #include <variant>
 
+#include "netcode/link_model.hpp"
 #include "netcode/telemetry.hpp"
 #include "runtime/client_options.hpp"
 
@@ -14,6 +15,7 @@ namespace backstep::runtime {
 struct Presentation {
     const GameState& previous;  ///< One tick before `current` in the same run; `current` itself after a join.
     const GameState& current;
+    const GameState& confirmed;  ///< The newest state that comes from true inputs only.
     Tick tick = 0;
     PlayerSlot self = kNoSlot;
     /// When, on `clock_now()`, the tick was due. Draw `previous` then, and `current` one period later.
@@ -35,10 +37,19 @@ struct Joined {
     int tick_rate = 0;
     Tick tick = 0;
     PlayerSlot self = kNoSlot;
+    std::string server_build;
+    bool rejoined = false;  ///< The server knew our token, and gave us our seat back.
 };
 
+/// The connection is lost, and the session is calling the server again. If it gets in, a Joined follows.
+struct Reconnecting {};
+
+/// Each repair is soon followed by another desync, so this build and the server's compute differently.
+struct Diverging {};
+
 using SessionEvent = std::variant<netcode::TickSample, netcode::VerdictRange, netcode::Injection,
-                                  netcode::Desync, Joined, std::shared_ptr<const netcode::Roster>>;
+                                  netcode::Desync, netcode::Spread, netcode::Standing, Joined, Reconnecting,
+                                  Diverging, std::shared_ptr<const netcode::Roster>>;
 
 /// A client with its simulation, network and worker threads. It logs, and writes the files that the options
 /// name. Call its methods from one thread.
@@ -49,13 +60,18 @@ public:
     ClientSession(const ClientOptions& options, Game& game, Controller& controller, Presenter* presenter);
     ~ClientSession();
 
-    /// False once the duration is over, or the connection has failed or ended.
+    /// False once the duration is over, the server has ended the match, or the connection has failed for
+    /// good.
     [[nodiscard]] bool running() const;
     /// Takes the oldest event. About a minute of them is kept for a caller that does not ask; later ones are
     /// lost.
     [[nodiscard]] bool poll(SessionEvent& event);
     /// Flips one bit in the next tick to be confirmed.
     void inject_desync();
+    /// Needs ClientOptions::adjustable_link.
+    void set_link(const netcode::LinkProfile& profile);
+    /// Makes each step take this much longer, to rehearse overload.
+    void set_step_load(Micros time);
     /// Leaves, stops the threads and completes the files. Then throws, with a one-line reason, if the server
     /// did not answer, refused us or was lost.
     void finish();

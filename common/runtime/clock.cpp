@@ -1,19 +1,20 @@
 #include "runtime/clock.hpp"
 
 #include <chrono>
+#include <ctime>
 #include <thread>
 
 namespace backstep::runtime {
 
-using std::chrono::microseconds;
-using std::chrono::steady_clock;
-
 Micros clock_now() {
-    return std::chrono::duration_cast<microseconds>(steady_clock::now().time_since_epoch()).count();
+    // Unlike the monotonic clock it counts a laptop's sleep, so a client that wakes knows that it was away.
+    timespec now{};
+    clock_gettime(CLOCK_BOOTTIME, &now);
+    return now.tv_sec * kSecond + now.tv_nsec / 1000;
 }
 
 void sleep_until(Micros time) {
-    std::this_thread::sleep_until(steady_clock::time_point(microseconds(time)));
+    std::this_thread::sleep_for(std::chrono::microseconds(time - clock_now()));
 }
 
 }  // namespace backstep::runtime

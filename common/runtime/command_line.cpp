@@ -48,6 +48,10 @@ void CommandLine::text(const std::string& name, const std::string& value_name, s
     app_->add_option(name, value, help)->type_name(value_name)->default_str(value);
 }
 
+void CommandLine::password(std::string& value, const std::string& help) {
+    app_->add_option("--password", value, help)->type_name("TEXT")->envname("BACKSTEP_PASSWORD");
+}
+
 template <class T>
 void CommandLine::number(const std::string& name, const std::string& value_name, T& value,
                          std::type_identity_t<T> lowest, std::type_identity_t<T> highest,

@@ -24,6 +24,8 @@ public:
     /// `value_name` is what the help calls the value, such as FILE.
     void text(const std::string& name, const std::string& value_name, std::string& value,
               const std::string& help);
+    /// `--password`, or else the variable BACKSTEP_PASSWORD, which other users of the machine cannot see.
+    void password(std::string& value, const std::string& help);
     /// For int, std::int64_t, std::uint64_t and double. Decimal only.
     template <class T>
     void number(const std::string& name, const std::string& value_name, T& value,

@@ -50,6 +50,11 @@ Address UdpSocket::address() const {
     return Address::from(where);
 }
 
+void UdpSocket::allow_broadcast() const {
+    const int yes = 1;
+    setsockopt(number(), SOL_SOCKET, SO_BROADCAST, &yes, sizeof yes);
+}
+
 void UdpSocket::send(Address to, std::span<const std::byte> datagram) const {
     const sockaddr_in where = to.to_socket();
     sendto(number(), datagram.data(), datagram.size(), 0, reinterpret_cast<const sockaddr*>(&where),

@@ -49,6 +49,7 @@ public:
     explicit UdpSocket(Address local);
     [[nodiscard]] int number() const { return descriptor_.number(); }
     [[nodiscard]] Address address() const;
+    void allow_broadcast() const;
     /// A datagram that cannot be sent is lost, like any other.
     void send(Address to, std::span<const std::byte> datagram) const;
     [[nodiscard]] std::optional<Received> receive(std::span<std::byte> buffer) const;

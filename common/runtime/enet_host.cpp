@@ -12,8 +12,8 @@ constexpr std::uint64_t kUdpIpHeaderBytes = 28;
 /// Out-of-order reliable data that one peer can make us hold. ENet's default is 32 MiB.
 constexpr std::size_t kMaxWaitingBytes = std::size_t{256} << 10;
 
-/// ENet's callback takes no argument of ours, and each host has a thread to itself.
-thread_local std::uint64_t stray_datagrams = 0;
+/// ENet's callback takes no argument of ours.
+thread_local EnetHost* being_serviced = nullptr;
 
 bool is_stray(const ENetHost& host) {
     std::uint16_t field = 0;
@@ -30,16 +30,31 @@ bool is_stray(const ENetHost& host) {
     return known.host != host.receivedAddress.host || known.port != host.receivedAddress.port;
 }
 
-/// ENet would ignore these too, but silently.
-int drop_strays(ENetHost* host, ENetEvent* /*event*/) {
+}  // namespace
+
+/// ENet would ignore strays too, but silently.
+int EnetHost::intercept(ENetHost* host, ENetEvent* /*event*/) {
     if (!is_stray(*host)) return 0;
-    ++stray_datagrams;
+    EnetHost& self = *being_serviced;
+    const Address from{host->receivedAddress.host, host->receivedAddress.port};
+    const auto datagram = std::as_bytes(std::span(host->receivedData, host->receivedDataLength));
+    if (std::optional<netcode::Bytes> answer =
+            self.responder_ ? self.responder_(from, datagram) : std::nullopt) {
+        const ENetBuffer buffer{answer->data(), answer->size()};
+        enet_socket_send(host->socket, &host->receivedAddress, &buffer, 1);
+    } else {
+        ++self.stray_datagrams_;
+    }
     return 1;
 }
 
-}  // namespace
+int EnetHost::service(ENetEvent& event) {
+    being_serviced = this;
+    return enet_host_service(get(), &event, 0);
+}
 
-EnetHost::EnetHost(Address local, std::size_t max_peers) {
+EnetHost::EnetHost(Address local, std::size_t max_peers, Responder responder)
+    : responder_(std::move(responder)) {
     static const int initialized = enet_initialize();
     const ENetAddress where{local.host, local.port};
     if (initialized == 0) host_.reset(enet_host_create(&where, max_peers, kChannels, 0, 0));
@@ -51,7 +66,8 @@ EnetHost::EnetHost(Address local, std::size_t max_peers) {
     }
     host_->maximumPacketSize = netcode::kMaxMessageBytes;
     host_->maximumWaitingData = kMaxWaitingBytes;
-    host_->intercept = drop_strays;
+    host_->duplicatePeers = kMaxPeersOfOneHost;
+    host_->intercept = intercept;
 }
 
 ENetPeer* EnetHost::connect(Address server) const {
@@ -83,7 +99,7 @@ EnetHost::Traffic EnetHost::take_traffic() {
         return std::exchange(bytes, 0) + kUdpIpHeaderBytes * std::exchange(datagrams, 0);
     };
     return {take(host_->totalSentData, host_->totalSentPackets),
-            take(host_->totalReceivedData, host_->totalReceivedPackets), std::exchange(stray_datagrams, 0)};
+            take(host_->totalReceivedData, host_->totalReceivedPackets), std::exchange(stray_datagrams_, 0)};
 }
 
 }  // namespace backstep::runtime

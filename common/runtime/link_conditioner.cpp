@@ -11,6 +11,11 @@ LinkConditioner::LinkConditioner(Address server, const netcode::LinkProfile& pro
       model_(profile, seed),
       thread_([this](const std::stop_token& stop) { relay(stop); }) {}
 
+void LinkConditioner::set_profile(const netcode::LinkProfile& profile) {
+    const std::scoped_lock lock(model_mutex_);
+    model_.set_profile(profile);
+}
+
 void LinkConditioner::collect(bool to_server) {
     constexpr int kBatch = 256;
     std::array<std::byte, 4096> buffer{};
@@ -19,6 +24,7 @@ void LinkConditioner::collect(bool to_server) {
         if (!received) return;
         if (to_server && !client_) client_ = received->from;
         if (!client_ || received->from != (to_server ? *client_ : server_)) continue;
+        const std::scoped_lock lock(model_mutex_);
         const std::optional<Micros> delay = model_.next_delay();
         if (!delay || in_flight_.size() >= kMaxInFlight) continue;
         in_flight_.emplace(clock_now() + *delay,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <mutex>
 #include <thread>
 #include <vector>
 
@@ -20,6 +21,8 @@ public:
 
     /// Connect to this in place of the server.
     [[nodiscard]] Address entrance() const { return near_.address(); }
+    /// From any thread.
+    void set_profile(const netcode::LinkProfile& profile);
 
 private:
     struct Datagram {
@@ -34,6 +37,7 @@ private:
     std::optional<Address> client_;
     UdpSocket near_;
     UdpSocket far_;
+    std::mutex model_mutex_;
     netcode::LinkModel model_;
     std::multimap<Micros, Datagram> in_flight_;  ///< By time of delivery.
     std::jthread thread_;

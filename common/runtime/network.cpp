@@ -16,11 +16,12 @@ namespace backstep::runtime {
 namespace {
 
 using netcode::Channel;
+using netcode::kTimeout;
 using netcode::PeerId;
 using Kind = NetworkEvent::Kind;
 
 /// A full ENet host answers nothing, so there are spare peers with which to refuse in words.
-constexpr std::size_t kServerPeers = kMaxPlayers + netcode::kMaxSpectators + 48;
+constexpr std::size_t kServerPeers = 2 * EnetHost::kMaxPeersOfOneHost + kMaxPlayers;
 constexpr std::size_t kServerQueue = 8192;
 constexpr std::size_t kClientQueue = 1024;
 
@@ -54,11 +55,12 @@ Message message_of(Channel channel, netcode::ByteView bytes) {
 
 class Network::Thread {
 public:
-    Thread(Address local, std::optional<Address> server)
-        : host_(local, server ? 1 : kServerPeers),
+    Thread(const Listen& listen, const std::optional<Connect>& call)
+        : listing_(listen.listing),
+          host_(listen.address, call ? 1 : kServerPeers, call ? nullptr : query_responder()),
           address_(host_.address()),
-          server_(server),
-          reserve_((server ? kClientQueue : kServerQueue) / 4),
+          call_(call),
+          reserve_((call ? kClientQueue : kServerQueue) / 4),
           events_(4 * reserve_),
           commands_(4 * reserve_),
           connections_(host_.get()->peerCount),
@@ -89,25 +91,34 @@ private:
     void run(const std::stop_token& stop) {
         const Micros start = clock_now();
         while (!stop.stop_requested()) {
-            if (server_ && last_id_ == 0) keep_calling(clock_now() - start);
+            if (call_ && last_id_ == 0) keep_calling(clock_now() - start);
             service();
         }
+        if (abandoned_) return;
         carry_out_commands();
         for (const auto& [id, peer] : peers_) enet_peer_disconnect(peer, kGoodbye);
         for (const Micros until = clock_now() + kGoodbyeWait; !peers_.empty() && clock_now() < until;)
             service();
     }
 
+    EnetHost::Responder query_responder() {
+        return
+            [this, responder = netcode::QueryResponder()](Address from, netcode::ByteView datagram) mutable {
+                listing_.players = players_;
+                return responder.answer(clock_now(), from.host, datagram, listing_);
+            };
+    }
+
     void keep_calling(Micros elapsed) {
         if (!next_call_) return;
-        if (elapsed >= kConnectPatience + kLastAnswerWait) {
+        if (elapsed >= call_->patience + kLastAnswerWait) {
             enet_peer_reset(host_.get()->peers);
             next_call_.reset();
             report({.kind = Kind::unanswered});
         } else if (elapsed >= *next_call_) {
             enet_peer_reset(host_.get()->peers);
-            BACKSTEP_ASSERT(host_.connect(*server_) != nullptr);
-            *next_call_ += kCallAgain;
+            BACKSTEP_ASSERT(host_.connect(call_->server) != nullptr);
+            next_call_ = elapsed + kCallAgain;
         }
     }
 
@@ -116,7 +127,7 @@ private:
         carry_out_commands();
         int handled = 0;
         for (ENetEvent event; handled < kMaxEventsPerService; ++handled) {
-            const int result = enet_host_service(host_.get(), &event, 0);
+            const int result = host_.service(event);
             if (result < 0) ++rejected_;  // an oversized datagram
             if (result <= 0) break;
             handle(event);
@@ -205,7 +216,7 @@ private:
             connection.second_start = now;
             connection.messages_this_second = 0;
         }
-        const bool flood = !server_ && ++connection.messages_this_second > kMaxMessagesPerSecond;
+        const bool flood = !call_ && ++connection.messages_this_second > kMaxMessagesPerSecond;
         if (flood || bytes.size() > netcode::kMaxMessageBytes) {
             ++rejected_;
             if (channel == Channel::control) cut_off(peer);
@@ -224,15 +235,18 @@ private:
 
     Connection& connection_of(const ENetPeer* peer) { return connections_[peer->incomingPeerID]; }
 
+    netcode::ServerListing listing_;
     EnetHost host_;
     const Address address_;
-    const std::optional<Address> server_;
-    const std::size_t reserve_;  ///< The part of each queue that only reliable messages may use.
+    const std::optional<Connect> call_;  ///< Empty for a server.
+    const std::size_t reserve_;          ///< The part of each queue that only reliable messages may use.
 
     SpscQueue<NetworkEvent> events_;
     SpscQueue<Command> commands_;
     Doorbell doorbell_;
     std::atomic<bool> overrun_ = false;
+    std::atomic<bool> abandoned_ = false;
+    std::atomic<std::uint8_t> players_ = listing_.players;
     std::atomic<std::uint64_t> bytes_sent_ = 0;
     std::atomic<std::uint64_t> bytes_received_ = 0;
     std::atomic<std::uint64_t> rejected_ = 0;
@@ -246,10 +260,10 @@ private:
     std::jthread thread_;
 };
 
-Network::Network(Listen listen) : thread_(std::make_unique<Thread>(listen.address, std::nullopt)) {}
+Network::Network(const Listen& listen) : thread_(std::make_unique<Thread>(listen, std::nullopt)) {}
 
 Network::Network(Connect connect)
-    : thread_(std::make_unique<Thread>(connect.server.local_side(), connect.server)) {}
+    : thread_(std::make_unique<Thread>(Listen{connect.server.local_side()}, connect)) {}
 
 Network::~Network() {
     thread_->thread_.request_stop();
@@ -270,6 +284,14 @@ void Network::disconnect(PeerId peer) {
 
 void Network::flush() {
     thread_->doorbell_.ring();
+}
+
+void Network::set_players(int players) {
+    thread_->players_ = static_cast<std::uint8_t>(players);
+}
+
+void Network::abandon() {
+    thread_->abandoned_ = true;
 }
 
 Address Network::address() const {

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "netcode/protocol.hpp"
+#include "netcode/discovery.hpp"
 #include "runtime/address.hpp"
 
 namespace backstep::runtime {
@@ -37,19 +37,19 @@ struct NetworkEvent {
 /// lost.
 class Network {
 public:
-    /// Long enough for a laptop's lid to be closed for 10 s.
-    static constexpr Micros kTimeout = 15 * kSecond;
     static constexpr Micros kConnectPatience = 5 * kSecond;
 
     struct Listen {
         Address address;
+        netcode::ServerListing listing;  ///< The answer to those who look for servers.
     };
     struct Connect {
         Address server;
+        Micros patience = kConnectPatience;
     };
 
     /// Throws if the address cannot be used.
-    explicit Network(Listen listen);
+    explicit Network(const Listen& listen);
     explicit Network(Connect connect);
     /// Says goodbye to every peer, waiting up to half a second for their answers.
     ~Network();
@@ -60,6 +60,11 @@ public:
     /// After its reliable messages have arrived.
     void disconnect(netcode::PeerId peer);
     void flush();
+    /// For the listing.
+    void set_players(int players);
+    /// The destructor will say no goodbye, so that a server keeps our player in the world while we call
+    /// again.
+    void abandon();
 
     // From any thread.
     [[nodiscard]] Address address() const;

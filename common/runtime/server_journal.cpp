@@ -14,17 +14,28 @@ std::string log_line(const ServerNews& news) {
         case Kind::joined:
             return fmt::format("{} joined from {} at tick {}{}", name, news.address.str(), event.tick,
                                event.player.slot == kNoSlot ? ", to watch" : "");
+        case Kind::rejoined:
+            return fmt::format("{} rejoined from {} at tick {}, in the same seat", name, news.address.str(),
+                               event.tick);
         case Kind::left:
             return fmt::format("{} left at tick {}{}; late inputs: {} of {}; desyncs: {}", name, event.tick,
                                news.connection_lost ? ", because the connection was lost" : "",
                                event.player.late_inputs, event.player.inputs, event.player.desyncs);
         case Kind::desynced:
+            if (event.player.diverging) break;
             return fmt::format(
                 "desync: {}'s world differs from the server's at tick {}; sending a snapshot to repair it, "
-                "which "
-                "nobody else will notice",
+                "which nobody else will notice",
                 name, event.tick);
-        case Kind::repaired: return fmt::format("{} is back in sync at tick {}", name, event.tick);
+        case Kind::repaired:
+            if (event.player.diverging) break;
+            return fmt::format("{} is back in sync at tick {}", name, event.tick);
+        case Kind::diverging:
+            return fmt::format(
+                "{}'s build computes differently from the server's, since no repair lasts; it plays on with "
+                "a "
+                "snapshot each second, and these are not logged",
+                name);
         case Kind::fell_behind:
             return fmt::format("{} has fallen too far behind to catch up; sending a snapshot of tick {}",
                                name, event.tick);

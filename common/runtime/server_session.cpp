@@ -20,13 +20,38 @@ namespace backstep::runtime {
 namespace {
 
 using netcode::PeerId;
+using Kind = netcode::ServerEvent::Kind;
 
-/// A server that has fallen further behind than this slows the match down instead of rushing to catch up.
-constexpr Micros kMaxBacklog = 250 * kMillisecond;
 constexpr Micros kLogInterval = 20 * kMillisecond;
 constexpr Micros kOverloadWarningInterval = 10 * kSecond;
 /// If the log is stuck for this many lines, further ones are lost.
 constexpr std::size_t kNewsCapacity = 4096;
+/// Anyone can cause these, so they must not be able to flood the log.
+constexpr netcode::Rate kRefusalLogRate{20, kSecond};
+
+netcode::ServerListing listing_of(const ServerOptions& options, const ServedMatch& match) {
+    const GameIdentity game = match.game->identity();
+    std::array<std::uint8_t, sizeof(std::uint64_t)> id{};
+    netcode::fill_randomly(id);
+    return {.id = std::bit_cast<std::uint64_t>(id),
+            .revision = game.revision,
+            .players = static_cast<std::uint8_t>(match.bots.size()),
+            .max_players = static_cast<std::uint8_t>(options.max_players),
+            .needs_password = !options.password.empty(),
+            .game = game.name,
+            .name = options.name,
+            .scene = match.scene};
+}
+
+netcode::ServerConfig config_of(const ServerOptions& options) {
+    netcode::ServerConfig config{.name = options.name,
+                                 .tick_rate = options.tick_rate,
+                                 .max_players = options.max_players,
+                                 .build = options.build,
+                                 .password = options.password};
+    netcode::fill_randomly(config.secret);
+    return config;
+}
 
 class ServerSession final : netcode::ServerHost {
 public:
@@ -35,11 +60,11 @@ public:
           match_(std::move(match)),
           // First, so that a second server on the same port does not empty the files of the one that is
           // running.
-          network_(Network::Listen{resolve(options.bind, static_cast<std::uint16_t>(options.port))}),
+          network_(Network::Listen{resolve(options.bind, static_cast<std::uint16_t>(options.port)),
+                                   listing_of(options, match_)}),
           summary_file_(options.summary_path),
           hash_log_(options.hash_log_path),
-          core_({options.name, options.tick_rate, options.max_players}, *match_.game, *match_.initial_state,
-                *this),
+          core_(config_of(options), *match_.game, *match_.initial_state, *this),
           worker_([this] { hash_log_.write_pending(); }) {
         for (std::size_t i = 0; i < match_.bots.size(); ++i) {
             core_.add_bot("bot " + std::to_string(i + 1), std::move(match_.bots[i]));
@@ -71,9 +96,10 @@ private:
     void write_log() {
         for (ServerNews news; news_.pop(news);) {
             const std::string line = log_line(news);
-            if (news.event.kind == netcode::ServerEvent::Kind::desynced) {
+            if (line.empty()) continue;
+            if (news.event.kind == Kind::desynced || news.event.kind == Kind::diverging) {
                 log_warning(line);
-            } else if (!line.empty()) {
+            } else {
                 log_info(line);
             }
         }
@@ -108,7 +134,7 @@ private:
                                    ? std::llround(options_.duration_s * options_.tick_rate)
                                    : std::numeric_limits<Tick>::max();
         hash_log_.add(history.tick(), history.hash(history.tick()));
-        FixedStepClock clock(clock_now(), options_.tick_rate, kMaxBacklog);
+        FixedStepClock clock(clock_now(), options_.tick_rate, netcode::ServerCore::kMaxBacklog);
         while (!stop.stop_requested() && history.tick() < last_tick) {
             sleep_until(clock.next_due());
             const Micros start = clock_now();
@@ -120,8 +146,16 @@ private:
                 core_.snapshot_compressed(done.peer, std::move(done.bytes));
             core_.tick(clock_now());
             hash_log_.add(history.tick(), history.hash(history.tick()));
+            network_.set_players(core_.players());
+            pass_on_warning();
             tick_times_.add(clock_now() - start);
         }
+    }
+
+    void pass_on_warning() {
+        if (!match_.warning) return;
+        std::string line = match_.warning(*match_.game, core_.history().state(core_.history().tick()));
+        if (!line.empty()) worker_.post([line = std::move(line)] { log_warning(line); });
     }
 
     void handle(const NetworkEvent& event) {
@@ -129,10 +163,11 @@ private:
             core_.receive(event.time, event.peer, event.message.channel, event.message.bytes());
         } else if (event.kind == NetworkEvent::Kind::connected) {
             connections_[event.peer].address = event.address;
-            core_.connected(event.time, event.peer);
+            core_.connected(event.time, event.peer, event.address.host);
         } else {
-            connections_[event.peer].lost = event.kind == NetworkEvent::Kind::lost;
-            core_.disconnected(event.peer);
+            const bool lost = connections_[event.peer].lost = event.kind == NetworkEvent::Kind::lost;
+            core_.disconnected(event.time, event.peer,
+                               lost ? netcode::Parting::lost : netcode::Parting::goodbye);
             connections_.erase(event.peer);
         }
     }
@@ -153,12 +188,12 @@ private:
     void compress_snapshot(PeerId peer, netcode::Bytes raw) override {
         worker_.post([this, peer, raw = std::move(raw)] {
             const bool queued = compressed_.push(Compressed{peer, netcode::compress(raw)});
-            if (!queued) log_warning("a snapshot was dropped, because the simulation is not collecting them");
+            BACKSTEP_ASSERT(queued);
         });
     }
 
     void notify(const netcode::ServerEvent& event) override {
-        using Kind = netcode::ServerEvent::Kind;
+        if (event.kind == Kind::refused && !refusal_log_limit_.take(clock_now())) return;
         ServerNews news;
         news.event = event;
         if (const auto found = connections_.find(event.peer); found != connections_.end()) {
@@ -183,7 +218,7 @@ private:
     HashLog hash_log_;
 
     SpscQueue<ServerNews> news_{kNewsCapacity};
-    SpscQueue<Compressed> compressed_{4 * (kMaxPlayers + netcode::kMaxSpectators)};
+    SpscQueue<Compressed> compressed_{netcode::ServerCore::kMaxCompressing};
     std::atomic<Micros> dropped_time_ = 0;
     Micros reported_dropped_time_ = 0;
     Micros next_warning_ = 0;
@@ -191,6 +226,7 @@ private:
     // The simulation thread's, until it has stopped.
     netcode::ServerCore core_;
     std::map<PeerId, Connection> connections_;
+    netcode::RateLimit refusal_log_limit_{kRefusalLogRate};
     PlayerRecords records_;
     DurationHistogram tick_times_;
 

@@ -13,6 +13,8 @@ struct ServerOptions {
     std::string bind = "0.0.0.0";
     int port = kDefaultPort;  ///< Zero: any free one.
     std::string name = "Backstep";
+    std::string password;  ///< Empty: anyone may join.
+    std::string build;     ///< For the clients' desync reports.
     int tick_rate = 60;
     int max_players = 16;
     double duration_s = 0;  ///< Of simulated time. Zero: no limit.
@@ -27,6 +29,9 @@ struct ServedMatch {
     std::vector<std::unique_ptr<Controller>> bots;
     /// Optional: where a player is, for the summary.
     std::function<std::optional<Position>(const GameState&, PlayerSlot)> locate;
+    std::string scene;  ///< For those who look for servers.
+    /// Optional, asked after each tick: a warning for the host, or nothing.
+    std::function<std::string(const Game&, const GameState&)> warning;
 };
 
 /// Serves the match until its duration is over or a stop signal comes. The simulation, the network and a

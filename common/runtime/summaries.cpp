@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "base/hash.hpp"
 #include "runtime/desync_text.hpp"
 
 namespace backstep::runtime {
@@ -11,8 +12,8 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-double rounded_ms(double ms) {
-    return std::round(ms * 1000) / 1000;
+double rounded(double number) {
+    return std::round(number * 1000) / 1000;
 }
 
 /// A number, as short as its type allows; JSON has none for infinity and NaN, so those stay text.
@@ -60,10 +61,12 @@ std::string to_json(const ClientSummary& summary) {
     const auto if_joined = [&](const Json& value) { return summary.joined_tick ? value : Json(); };
     return text_of({{"joined_tick", if_joined(summary.joined_tick.value_or(0))},
                     {"confirmed_tick", if_joined(summary.confirmed_tick)},
-                    {"join_ms", if_joined(rounded_ms(summary.join_ms))},
-                    {"rtt_ms", if_joined(rounded_ms(summary.rtt_ms))},
-                    {"tick_ms_p50", rounded_ms(summary.tick_ms_p50)},
-                    {"tick_ms_p99", rounded_ms(summary.tick_ms_p99)},
+                    {"join_ms", if_joined(rounded(summary.join_ms))},
+                    {"rejoins", summary.rejoins},
+                    {"diverging", summary.diverging},
+                    {"rtt_ms", if_joined(rounded(summary.rtt_ms))},
+                    {"tick_ms_p50", rounded(summary.tick_ms_p50)},
+                    {"tick_ms_p99", rounded(summary.tick_ms_p99)},
                     {"rollbacks", summary.stats.rollbacks},
                     {"resimulated_ticks", summary.stats.resimulated_ticks},
                     {"max_rollback_ticks", summary.stats.max_rollback_ticks},
@@ -90,10 +93,48 @@ std::string to_json(const ServerSummary& summary) {
                            {"position", json_of(player.position)}});
     }
     return text_of({{"ticks", summary.ticks},
-                    {"tick_ms_p50", rounded_ms(summary.tick_ms_p50)},
-                    {"tick_ms_p99", rounded_ms(summary.tick_ms_p99)},
+                    {"tick_ms_p50", rounded(summary.tick_ms_p50)},
+                    {"tick_ms_p99", rounded(summary.tick_ms_p99)},
                     {"rejected_packets", summary.rejected_packets},
                     {"players", players}});
+}
+
+std::string to_json(const std::vector<FoundServer>& servers) {
+    Json list = Json::array();
+    for (const auto& [address, ping, server] : servers) {
+        list.push_back({{"address", address.str()},
+                        {"name", server.name},
+                        {"scene", server.scene},
+                        {"players", server.players},
+                        {"max_players", server.max_players},
+                        {"ping_ms", to_ms(ping)},
+                        {"password", server.needs_password},
+                        {"game", server.game},
+                        {"protocol", server.protocol},
+                        {"revision", server.revision}});
+    }
+    return text_of(list);
+}
+
+std::string to_json(std::uint64_t seed, const netcode::SoakResult& result) {
+    return text_of({{"seed", seed},
+                    {"failure", result.failure.empty() ? Json() : Json(result.failure)},
+                    {"ticks", result.ticks},
+                    {"digest", hash_text(result.digest)},
+                    {"joins", result.joins},
+                    {"rejoins", result.rejoins},
+                    {"outages", result.outages},
+                    {"stalls", result.stalls},
+                    {"injected_desyncs", result.injected_desyncs},
+                    {"rollbacks", result.rollbacks},
+                    {"compared_ticks", result.compared_ticks},
+                    {"presses", result.presses},
+                    {"effects", result.effects},
+                    {"late_inputs_percent", rounded(100 * result.late_input_share)},
+                    {"mean_rollback_ticks", rounded(result.mean_rollback_ticks)},
+                    {"kbit_per_s_down", rounded(result.kbit_per_s_down)},
+                    {"kbit_per_s_up", rounded(result.kbit_per_s_up)},
+                    {"slowest_join_ms", to_ms(result.slowest_join)}});
 }
 
 }  // namespace backstep::runtime

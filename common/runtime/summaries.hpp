@@ -1,10 +1,13 @@
-// The JSON that `--summary` writes. Scripts rely on these keys; docs/commands.md lists them.
+// The JSON that `--summary` writes and commands print. Scripts rely on these keys; docs/commands.md lists
+// them.
 #pragma once
 
 #include <optional>
 
 #include "netcode/server/host.hpp"
+#include "netcode/simulator/soak.hpp"
 #include "netcode/telemetry.hpp"
+#include "runtime/server_finder.hpp"
 
 namespace backstep::runtime {
 
@@ -20,6 +23,8 @@ struct ClientSummary {
     std::optional<Tick> joined_tick;
     Tick confirmed_tick = 0;
     double join_ms = 0;
+    int rejoins = 0;
+    bool diverging = false;
     double rtt_ms = 0;
     double tick_ms_p50 = 0;
     double tick_ms_p99 = 0;
@@ -48,5 +53,7 @@ struct ServerSummary {
 
 std::string to_json(const ClientSummary& summary);
 std::string to_json(const ServerSummary& summary);
+std::string to_json(const std::vector<FoundServer>& servers);
+std::string to_json(std::uint64_t seed, const netcode::SoakResult& result);
 
 }  // namespace backstep::runtime

@@ -167,6 +167,18 @@ TEST(Rules, TeamsBalanceAndAReturningPlayerKeepsItsSide) {
     play.control(2);
     play.step();
     EXPECT_EQ(team(2), 1);
+
+    play.leave(2);
+    play.leave(0);
+    play.run_for(60);
+    play.control(2);
+    play.step();
+    EXPECT_EQ(team(2), 1) << "although the other team is empty";
+    play.leave(2);
+    play.run_for(80);
+    play.control(2);
+    play.step();
+    EXPECT_EQ(team(2), 0) << "a newcomer, by now";
 }
 
 TEST(Rules, SixtyFourPlayersEnterClearOfEverything) {

@@ -2,7 +2,12 @@ find_package(nlohmann_json CONFIG REQUIRED)
 
 # These play in real time, so they get the machine to themselves.
 backstep_test(e2e
-    SOURCES bad_input_test.cpp play_test.cpp
+    SOURCES bad_input_test.cpp lobby_test.cpp play_test.cpp
     LIBRARIES backstep::runtime backstep_test_support nlohmann_json::nlohmann_json
     PROPERTIES RUN_SERIAL TRUE)
 add_dependencies(e2e_tests backstep backstep-server)
+
+add_test(NAME Lan.AClientFindsTheServerByBroadcastAndPlaysThroughLoss
+         COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/lan.sh" "${PROJECT_BINARY_DIR}/bin")
+set_tests_properties(Lan.AClientFindsTheServerByBroadcastAndPlaysThroughLoss
+                     PROPERTIES LABELS e2e RUN_SERIAL TRUE SKIP_RETURN_CODE 77)

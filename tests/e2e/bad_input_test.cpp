@@ -28,6 +28,7 @@ TEST(BadInput, WrongOptions) {
     expect_one_line({"backstep-server", "--bots", "17"}, 2, "--max-players");
     expect_one_line({"backstep"}, 2, "command");
     expect_one_line({"backstep", "dance"}, 2, "dance");
+    expect_one_line({"backstep", "soak", "--profile", "good"}, 2, "lan, wan or bad");
     expect_one_line({"backstep", "bot"}, 2, "address");
     expect_one_line({"backstep", "bot", "127.0.0.1:99999"}, 2, "HOST:PORT");
     expect_one_line({"backstep", "bot", "127.0.0.1", "--loss", "nan"}, 2, "--loss");
@@ -53,6 +54,8 @@ TEST(BadInput, AHostThatDoesNotAnswer) {
     const runtime::UdpSocket silent(runtime::Address::loopback());
     expect_one_line({"backstep", "bot", silent.address().str()}, 1,
                     "no answer from " + silent.address().str());
+    expect_one_line({"backstep", "discover", silent.address().str(), "--wait", "0.1"}, 1,
+                    "no server answered");
 }
 
 TEST(BadInput, AClientFindsAServerThatStartsAfterIt) {
@@ -72,6 +75,8 @@ TEST(Help, EveryCommandHasExamplesAndAVersion) {
     for (std::vector<std::string> command : std::vector<std::vector<std::string>>{{"backstep-server"},
                                                                                   {"backstep"},
                                                                                   {"backstep", "bot"},
+                                                                                  {"backstep", "discover"},
+                                                                                  {"backstep", "soak"},
                                                                                   {"backstep", "explain"},
                                                                                   {"backstep", "run"}}) {
         command[0] = program(command[0]);

@@ -46,13 +46,7 @@ struct Hosts : ServerHost, ClientHost {
     void notify(const ServerEvent& /*event*/) override {}
 
     void send(Channel channel, ByteView message) override { up.put(channel, message); }
-    void on_joined(const Welcome& /*welcome*/) override {}
-    void on_roster(const Roster& /*roster*/) override {}
-    void on_confirmed(Tick /*tick*/, std::uint64_t /*hash*/) override {}
-    void on_verdict(const VerdictRange& /*range*/) override {}
-    void on_injection(const Injection& /*injection*/) override {}
-    void on_desync(DesyncReport /*report*/) override { ADD_FAILURE(); }
-    void on_effect(const EffectEvent& /*event*/) override {}
+    void on_desync(DesyncReport&& /*report*/) override { ADD_FAILURE(); }
 
     Wire up;
     Wire down;
@@ -69,7 +63,7 @@ TEST(Allocation, NoneInAMatchAfterWarmUp) {
     const auto player = arena::make_bot(9);
     ServerCore server({}, *server_game, *arena::load_match({}), hosts);
     for (std::uint64_t bot = 0; bot < 3; ++bot) server.add_bot("bot", arena::make_bot(bot));
-    server.connected(0, 1);
+    server.connected(0, 1, 0);
     ClientCore client({}, *client_game, *player, hosts);
 
     const auto allocations_in = [&](Tick ticks) {

@@ -2,41 +2,16 @@
 #include <gmock/gmock.h>
 
 #include "arena/arena.hpp"
-#include "virtual_match.hpp"
+#include "test_match.hpp"
 
 namespace backstep::netcode {
 namespace {
 
 using Kind = ServerEvent::Kind;
-using ::testing::HasSubstr;
-using ::testing::IsEmpty;
-
-/// The client is up to date, has never been wrong, and the server knows that.
-void expect_in_sync(VirtualMatch& match, Seat& seat, std::uint64_t snapshots = 1) {
-    const Tick second = match.server().history().spans().second;
-    ASSERT_FALSE(seat.hashes.empty());
-    EXPECT_THAT(seat.wrong_ticks(), IsEmpty());
-    EXPECT_GE(seat.hashes.rbegin()->first, match.tick() - second);
-    EXPECT_GE(seat.verdicts.rbegin()->first, match.tick() - 2 * second);
-    EXPECT_EQ(seat.on_server().desyncs, 0U);
-    EXPECT_EQ(seat.core().stats().snapshots_received, snapshots);
-    EXPECT_EQ(seat.core().stats().rejected_packets, 0U);
-    EXPECT_EQ(match.server().rejected_packets(), 0U);
-}
-
-/// Over the next `time`.
-double late_share(VirtualMatch& match, const Seat& seat, Micros time) {
-    const PlayerStats before = seat.on_server();
-    match.run_for(time);
-    const PlayerStats after = seat.on_server();
-    EXPECT_GT(after.inputs, before.inputs);
-    return static_cast<double>(after.late_inputs - before.late_inputs) /
-           static_cast<double>(after.inputs - before.inputs);
-}
 
 TEST(Match, ArenaRollsBackOftenAndNeverDesyncs) {
-    VirtualMatch match({.make_game = [] { return arena::make_game(); },
-                        .make_state = [](Game&) { return arena::load_match({}); }});
+    TestMatch match({.make_game = [] { return arena::make_game(); },
+                     .make_state = [](Game&) { return arena::load_match({}); }});
     match.server().add_bot("house", arena::make_bot(1));
     Seat& early = match.join({.controller = arena::make_bot(2)});
     match.run_for(5 * kSecond);
@@ -54,7 +29,7 @@ TEST(Match, ArenaRollsBackOftenAndNeverDesyncs) {
 }
 
 TEST(Match, APlayerAloneNeverRollsBackOnceItHasEntered) {
-    VirtualMatch match;
+    TestMatch match;
     Seat& seat = match.join({.link = {100 * kMillisecond}});
     match.run_for(2 * kSecond);
     const std::uint64_t rollbacks = seat.core().stats().rollbacks;
@@ -82,7 +57,7 @@ class OnNetwork : public ::testing::TestWithParam<Network> {};
 
 TEST_P(OnNetwork, InputsArriveInTimeAndEachPressActsOnce) {
     const Network network = GetParam();
-    VirtualMatch match({.seed = 5});
+    TestMatch match({.seed = 5});
     std::vector<Seat*> seats(8);
     for (Seat*& seat : seats) seat = &match.join({.link = network.link});
     match.run_for(4 * kSecond);
@@ -100,26 +75,28 @@ TEST_P(OnNetwork, InputsArriveInTimeAndEachPressActsOnce) {
     }
 }
 
-INSTANTIATE_TEST_SUITE_P(Match, OnNetwork,
-                         ::testing::Values(Network{"lan", kLan, 0.001, 3}, Network{"wan", kWan, 0.01, 3},
-                                           Network{"bad", kBad, 0.05, 6},
-                                           Network{
-                                               "one_second", {kSecond, 20 * kMillisecond, 0.02F}, 0.01, 3}));
+INSTANTIATE_TEST_SUITE_P(
+    Match, OnNetwork,
+    ::testing::Values(Network{"lan", kLan, 0.001, 3}, Network{"wan", kWan, 0.01, 3},
+                      Network{"bad", kBad, 0.05, 8},
+                      Network{
+                          "bad_without_bursts", {kBad.round_trip, kBad.jitter, kBad.loss, 1, 0.1F}, 0.05, 6},
+                      Network{"one_second", {kSecond, 20 * kMillisecond, 0.02F}, 0.01, 3}));
 
 TEST(Match, EightPlayersNeedLittleBandwidth) {
-    VirtualMatch match;
+    TestMatch match;
     Seat& seat = match.join();
     for (int others = 0; others < 7; ++others) match.join();
     match.run_for(20 * kSecond);
 
     expect_in_sync(match, seat);
-    EXPECT_LT(seat.bytes_down * 8 / 20, 64'000U);
-    EXPECT_LT(seat.bytes_up * 8 / 20, 40'000U);
+    EXPECT_LT(seat.bytes_down() * 8 / 20, 64'000U);
+    EXPECT_LT(seat.bytes_up() * 8 / 20, 40'000U);
 }
 
 TEST(Match, NoInputIsLateWithoutLatencyAtAnyTickRate) {
     for (const int rate : {15, 60, 240}) {
-        VirtualMatch match({.server = {.tick_rate = rate}});
+        TestMatch match({.server = {.tick_rate = rate}});
         Seat& seat = match.join({.link = {}});
         match.run_for(2 * kSecond);
         EXPECT_EQ(late_share(match, seat, 10 * kSecond), 0) << rate;
@@ -129,9 +106,8 @@ TEST(Match, NoInputIsLateWithoutLatencyAtAnyTickRate) {
 
 TEST(Match, FollowsADriftingClockAndChangesOfLatency) {
     for (const double speed : {0.99, 1.01}) {
-        VirtualMatch match;
-        Seat& seat = match.join({.link = kLan});
-        seat.clock_speed = speed;
+        TestMatch match;
+        Seat& seat = match.join({.link = kLan, .clock_speed = speed});
         for (const Micros round_trip_ms : {1, 400, 20}) {
             seat.set_link({round_trip_ms * kMillisecond});
             match.run_for(8 * kSecond);
@@ -143,7 +119,7 @@ TEST(Match, FollowsADriftingClockAndChangesOfLatency) {
 }
 
 TEST(Match, CrossesTheWrapOfTicksAndSequenceNumbers) {
-    VirtualMatch match({.server = {.tick_rate = 240, .first_tick = (Tick{1} << 32) - 1000}});
+    TestMatch match({.server = {.tick_rate = 240, .first_tick = (Tick{1} << 32) - 1000}});
     Seat& seat = match.join({.link = kLan});
     match.server().add_bot("bot", std::make_unique<Fidget>(1, 20));
     match.run_for(280 * kSecond);
@@ -159,7 +135,7 @@ TEST(Match, SixtyFourPlayersWhoChangeEveryByteOnEveryTickKeepUp) {
         game->held_bytes = kMaxHeldBytes;
         return game;
     };
-    VirtualMatch match({.server = {.max_players = 64}, .make_game = widest_game});
+    TestMatch match({.server = {.max_players = 64}, .make_game = widest_game});
     for (std::uint64_t bot = 0; bot < 62; ++bot)
         match.server().add_bot("bot", std::make_unique<Fidget>(bot, 1));
     Seat& near = match.join({.link = kWan, .stick_period = 1});
@@ -171,7 +147,7 @@ TEST(Match, SixtyFourPlayersWhoChangeEveryByteOnEveryTickKeepUp) {
 }
 
 TEST(Match, APlayerIsBackInControlSoonAfterAnOutage) {
-    VirtualMatch match;
+    TestMatch match;
     Seat& seat = match.join();
     Seat& other = match.join({.link = kLan});
     match.run_for(3 * kSecond);
@@ -187,8 +163,22 @@ TEST(Match, APlayerIsBackInControlSoonAfterAnOutage) {
     EXPECT_LE(other.core().stats().max_rollback_ticks, 4);
 }
 
+TEST(Match, NoPressIsLostInAnOutageThatOutlastsAPacketsWorthOfInputs) {
+    for (const int rate : {15, 60, 240}) {
+        TestMatch match({.server = {.tick_rate = rate}});
+        Seat& seat = match.join();
+        seat.fidget().press_chance = 0.3F;
+        match.run_for(3 * kSecond);
+        seat.drop_for(12 * kSecond);
+        match.run_for(14 * kSecond);
+        seat.fidget().press_chance = 0;
+        match.run_for(2 * kSecond);
+        EXPECT_EQ(match.tally().presses[0], seat.fidget().presses) << rate;
+    }
+}
+
 TEST(Match, AClientSuspendedForLongerThanTheHistoryGetsOneSnapshot) {
-    VirtualMatch match;
+    TestMatch match;
     Seat& seat = match.join();
     match.run_for(3 * kSecond);
     seat.suspend_for(10 * kSecond);
@@ -200,7 +190,7 @@ TEST(Match, AClientSuspendedForLongerThanTheHistoryGetsOneSnapshot) {
 }
 
 TEST(Match, TheLeadStaysBoundedWhileTheServerRunsSlow) {
-    VirtualMatch match;
+    TestMatch match;
     Seat& seat = match.join();
     match.server_step_cost = kSecond / 48;
     for (int second = 0; second < 30; ++second) {
@@ -214,7 +204,7 @@ TEST(Match, TheLeadStaysBoundedWhileTheServerRunsSlow) {
 }
 
 TEST(Match, AnOverloadedClientPredictsLessFarButItsInputsStayOnTime) {
-    VirtualMatch match;
+    TestMatch match;
     match.server().add_bot("restless", std::make_unique<Fidget>(1, 1));
     Seat& seat = match.join({.link = {300 * kMillisecond}});
     seat.step_cost = 4 * kMillisecond;  // a full rollback on each tick would take five ticks
@@ -230,7 +220,7 @@ TEST(Match, AnOverloadedClientPredictsLessFarButItsInputsStayOnTime) {
 }
 
 TEST(Match, InputDelayMakesRollbacksShallower) {
-    VirtualMatch match;
+    TestMatch match;
     Seat& eager = match.join();
     Seat& patient = match.join({.client = {.input_delay_ticks = 4}});
     match.run_for(20 * kSecond);
@@ -245,7 +235,7 @@ TEST(Match, ALargeJoinOverALossyLinkCompletesAndDisturbsNobody) {
         game->ballast_bytes = 500'000;
         return game;
     };
-    VirtualMatch match({.make_game = large_game});
+    TestMatch match({.make_game = large_game});
     Seat& settled = match.join({.link = kLan});
     match.run_for(2 * kSecond);
     Seat& newcomer = match.join({.link = {100 * kMillisecond, 0, 0.05F}});
@@ -254,47 +244,28 @@ TEST(Match, ALargeJoinOverALossyLinkCompletesAndDisturbsNobody) {
     expect_in_sync(match, newcomer);
 }
 
-TEST(Match, EveryoneSeesALeaveAndTheSlotIsUsedAgain) {
-    VirtualMatch match;
-    Seat& leaver = match.join({.link = kLan, .client = {.name = "Zoë"}});
-    match.run_for(kSecond);
-    Seat& stayer = match.join({.client = {.name = "Zoë"}});
-    Seat& watcher = match.join({.client = {.spectator = true}});
+TEST(Match, EveryoneLearnsHowEachPlayerIsDoing) {
+    TestMatch match;
+    Seat& near = match.join({.link = kLan});
+    Seat& far = match.join({.link = {200 * kMillisecond, 40 * kMillisecond, 0.1F},
+                            .client = {.inject_desync_after_ticks = {100}}});
+    match.run_for(20 * kSecond);
+
+    EXPECT_NEAR(near.standings.at(far.slot()).rtt_ms, 200, 25);
+    EXPECT_EQ(near.standings.at(far.slot()).desyncs, 1);
+    EXPECT_LT(far.standings.at(near.slot()).rtt_ms, 3);
+    EXPECT_EQ(far.standings.at(near.slot()).late_per_mille, 0);
+    EXPECT_NEAR(far.samples.back().loss, 0.2, 0.12) << "overtaken packets count too";
+    EXPECT_NEAR(far.samples.back().jitter_ms, 14, 7);
+    EXPECT_EQ(near.samples.back().loss, 0);
+
+    far.drop_for(kSecond);
     match.run_for(2 * kSecond);
-    EXPECT_EQ(watcher.roster[stayer.slot()], "Zoë 2");
-
-    leaver.leave();
-    match.run_for(kSecond);
-    EXPECT_EQ(match.count(Kind::left), 1U);
-    EXPECT_EQ(match.server().history().frame(match.tick()).inputs.present, 0b10U);
-    EXPECT_EQ(watcher.roster[0], "");
-
-    Seat& successor = match.join();
-    match.run_for(2 * kSecond);
-    EXPECT_EQ(successor.slot(), leaver.slot());
-    for (Seat* seat : {&stayer, &watcher, &successor}) expect_in_sync(match, *seat);
-}
-
-TEST(Match, RefusalsSayWhy) {
-    VirtualMatch match({.server = {.max_players = 1}});
-    match.join({.link = kLan});
-    Seat& surplus = match.join();
-    auto newer_game = std::make_unique<TallyGame>();
-    newer_game->revision = 7;
-    Seat& newer = match.join({.game = std::move(newer_game)});
-    match.server().connected(match.now(), 98);
-    match.server().connected(match.now(), 99);
-    match.server().receive(match.now(), 99, Channel::control, encode(Hello{.protocol = 42}));
-    match.run_for(6 * kSecond);
-
-    EXPECT_THAT(surplus.core().failure(), HasSubstr("full"));
-    EXPECT_THAT(newer.core().failure(), HasSubstr("revision 1 and the client has 7"));
-    EXPECT_THAT(match.events.front().reason, HasSubstr("protocol 1 and the client has 42"));
-    EXPECT_THAT(match.events.back().reason, HasSubstr("did not introduce itself"));
+    EXPECT_GT(near.standings.at(far.slot()).late_per_mille, 100);
 }
 
 TEST(Effects, EachIsAnnouncedOnceAndThenConfirmedOrCancelledOnce) {
-    VirtualMatch match;
+    TestMatch match;
     Seat& seat = match.join({.link = kBad});
     match.run_for(2 * kSecond);
     Seat& other = match.join({.link = kBad});

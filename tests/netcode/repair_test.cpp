@@ -3,7 +3,7 @@
 
 #include "arena/arena.hpp"
 #include "base/error.hpp"
-#include "virtual_match.hpp"
+#include "test_match.hpp"
 
 namespace backstep::netcode {
 namespace {
@@ -20,8 +20,8 @@ void expect_names_the_injection(const Desync& desync, const Injection& injection
 }
 
 TEST(Repair, OneFlippedBitInArenaIsNamedAndRepairedForThatClientAlone) {
-    VirtualMatch match({.make_game = [] { return arena::make_game(); },
-                        .make_state = [](Game&) { return arena::load_match({}); }});
+    TestMatch match({.make_game = [] { return arena::make_game(); },
+                     .make_state = [](Game&) { return arena::load_match({}); }});
     Seat& victim =
         match.join({.client = {.inject_desync_after_ticks = {150}}, .controller = arena::make_bot(1)});
     Seat& bystander = match.join({.controller = arena::make_bot(2)});
@@ -40,7 +40,7 @@ TEST(Repair, OneFlippedBitInArenaIsNamedAndRepairedForThatClientAlone) {
 TEST(Repair, TheFirstBadTickIsFoundWhateverIsLost) {
     for (std::uint64_t seed = 1; seed <= 40; ++seed) {
         SCOPED_TRACE(seed);
-        VirtualMatch match({.seed = seed});
+        TestMatch match({.seed = seed});
         match.server().add_bot("bot", std::make_unique<Fidget>(seed, 3));
         Seat& seat = match.join({.link = seed % 4 == 0 ? LinkProfile{kSecond} : kBad,
                                  .client = {.inject_desync_after_ticks = {200}}});
@@ -57,7 +57,7 @@ TEST(Repair, TheFirstBadTickIsFoundWhateverIsLost) {
 }
 
 TEST(Repair, VerdictsShowTheBadTickThenTheRepairedOnes) {
-    VirtualMatch match;
+    TestMatch match;
     Seat& seat = match.join({.client = {.inject_desync_after_ticks = {100}}});
     match.run_for(5 * kSecond);
 
@@ -67,16 +67,22 @@ TEST(Repair, VerdictsShowTheBadTickThenTheRepairedOnes) {
     EXPECT_EQ(seat.verdicts.at(wrong.front()), Verdict::desync);
     for (const Tick tick : std::span(wrong).subspan(1)) EXPECT_EQ(seat.verdicts.at(tick), Verdict::repaired);
     EXPECT_EQ(seat.verdicts.at(wrong.back() + 1), Verdict::match);
+    ASSERT_EQ(seat.spreads.size(), wrong.size());
+    for (std::size_t i = 0; i < wrong.size(); ++i) {
+        EXPECT_EQ(seat.spreads[i].tick, wrong[i]);
+        EXPECT_EQ(seat.spreads[i].objects, 1);
+    }
     EXPECT_EQ(std::ranges::count(seat.samples, true, &TickSample::repair), 1);
     EXPECT_NEAR(to_ms(seat.desyncs.at(0).desync.repair_time) * 0.06, static_cast<double>(wrong.size()), 3);
 }
 
 TEST(Repair, ASecondDesyncSoonAfterGetsTheNewestState) {
-    VirtualMatch match;
+    TestMatch match;
     Seat& seat = match.join({.client = {.inject_desync_after_ticks = {100, 250, 700}}});
     match.run_for(15 * kSecond);
 
     ASSERT_EQ(seat.desyncs.size(), 3U);
+    EXPECT_EQ(seat.told_diverging, 0);
     const Desync& second = seat.desyncs[1].desync;
     EXPECT_EQ(second.tick, seat.injections[1].tick);
     EXPECT_GT(second.compared_tick, second.tick);
@@ -85,7 +91,7 @@ TEST(Repair, ASecondDesyncSoonAfterGetsTheNewestState) {
 }
 
 TEST(Repair, ADesyncWhoseStateHasLeftTheHistoryIsStillDatedAndRepaired) {
-    VirtualMatch match;
+    TestMatch match;
     Seat& seat = match.join();
     match.run_for(2 * kSecond);
     seat.core().inject_desync();
@@ -100,7 +106,7 @@ TEST(Repair, ADesyncWhoseStateHasLeftTheHistoryIsStillDatedAndRepaired) {
 }
 
 TEST(Repair, ABuildThatAlwaysDivergesPlaysOnWithOneSnapshotASecond) {
-    VirtualMatch match;
+    TestMatch match;
     auto flawed = std::make_unique<TallyGame>();
     flawed->flaw = 1;
     TallyGame flawed_copy = *flawed;
@@ -111,11 +117,13 @@ TEST(Repair, ABuildThatAlwaysDivergesPlaysOnWithOneSnapshotASecond) {
     EXPECT_LE(seat.on_server().snapshots_sent, 301U);
     EXPECT_GT(seat.desyncs.back().desync.tick, match.tick() - 180);
     EXPECT_LT(seat.on_server().late_inputs, seat.on_server().inputs / 100);
+    EXPECT_EQ(seat.told_diverging, 1);
+    EXPECT_EQ(match.count(ServerEvent::Kind::diverging), 1U);
     EXPECT_EQ(rerun(seat.desyncs.front(), flawed_copy), Rerun::gives_client);
 }
 
 TEST(Report, RoundTripsAndNoticesAnyDamage) {
-    VirtualMatch match;
+    TestMatch match;
     Seat& seat = match.join({.client = {.inject_desync_after_ticks = {100}}});
     match.run_for(4 * kSecond);
     const Bytes file = encode(seat.desyncs.at(0));

@@ -3,7 +3,7 @@
 
 #include "base/error.hpp"
 #include "netcode/text.hpp"
-#include "virtual_match.hpp"
+#include "test_match.hpp"
 
 namespace backstep::netcode {
 namespace {
@@ -43,12 +43,14 @@ TEST(InputCodec, RoundTripsJoinsLeavesAndPresses) {
 TEST(Headers, TheLongestOnesFitTheirAllowance) {
     constexpr Tick kFar = Tick{1} << 40;
     BitWriter client;
-    write(client, ClientHeader{.received_through = kFar, .adopted = true, .count = 255});
+    write(client, ClientHeader{.rtt_ms = 1, .received_through = kFar, .adopted = true, .count = 255});
     EXPECT_LE(client.size_bits(), kMaxHeaderBits);
     BitWriter server;
-    write(server,
-          ServerHeader{
-              .tick = kFar, .arrival = Arrival{1, 7, Arrival::kMaxWait}, .input_ack = 0, .count = 255});
+    write(server, ServerHeader{.tick = kFar,
+                               .arrival = Arrival{1, 7, Arrival::kMaxWait},
+                               .input_ack = 0,
+                               .standing = Standing{},
+                               .count = 255});
     EXPECT_LE(server.size_bits(), kMaxHeaderBits);
 }
 
@@ -86,14 +88,14 @@ TEST(Text, KeepsAccentsAndReplacesWhatATerminalWouldObey) {
 }
 
 TEST(BadPackets, FromAStrangerOrAPlayerAreCountedAndDisturbNobody) {
-    VirtualMatch match;
+    TestMatch match;
     Seat& honest = match.join();
     Seat& faulty = match.join();
     match.run_for(kSecond);
     Random random(9);
     for (int round = 0; round < 5000; ++round) {
         const auto channel = static_cast<Channel>(random.below(2));
-        match.server().receive(match.now(), random.chance(0.5F) ? faulty.peer : 77, channel,
+        match.server().receive(match.now(), random.chance(0.5F) ? faulty.peer() : 77, channel,
                                random_bytes(random));
         match.run_for(kMillisecond);
     }
@@ -104,7 +106,7 @@ TEST(BadPackets, FromAStrangerOrAPlayerAreCountedAndDisturbNobody) {
 }
 
 TEST(BadPackets, WellFormedLiesAboutTicksAreHarmless) {
-    VirtualMatch match;
+    TestMatch match;
     Seat& honest = match.join();
     Seat& liar = match.join();
     match.run_for(kSecond);
@@ -125,8 +127,8 @@ TEST(BadPackets, WellFormedLiesAboutTicksAreHarmless) {
         BitWriter writer;
         write(writer, header);
         InputCodec(3).write(writer, Input{}, Input{.pressed = 1});
-        match.server().receive(match.now(), liar.peer, Channel::ticks, writer.bytes());
-        match.server().receive(match.now(), liar.peer, Channel::control, encode(HashList{any_tick(), {}}));
+        match.server().receive(match.now(), liar.peer(), Channel::ticks, writer.bytes());
+        match.server().receive(match.now(), liar.peer(), Channel::control, encode(HashList{any_tick(), {}}));
         match.run_for(kMillisecond);
     }
 
@@ -137,29 +139,29 @@ TEST(BadPackets, WellFormedLiesAboutTicksAreHarmless) {
 }
 
 TEST(BadPackets, FromAFalseServerAreCountedByTheClient) {
-    VirtualMatch match;
+    TestMatch match;
     Seat& seat = match.join();
     match.run_for(kSecond);
     Random random(11);
     for (int round = 0; round < 5000; ++round) {
-        seat.core().receive(0, static_cast<Channel>(random.below(2)), random_bytes(random));
+        seat.core().receive(seat.local_time(), static_cast<Channel>(random.below(2)), random_bytes(random));
         match.run_for(kMillisecond);
     }
     EXPECT_GT(seat.core().stats().rejected_packets, 4950U);
 }
 
 TEST(BadPackets, ASnapshotThatIsNotTheAnnouncedStateEndsTheClientInWords) {
-    VirtualMatch match;
+    TestMatch match;
     Seat& seat = match.join();
     match.run_for(kSecond);
     Bytes raw;
     TallyGame().new_state()->save(raw);
     const Bytes compressed = compress(raw);
     seat.core().receive(
-        0, Channel::control,
+        seat.local_time(), Channel::control,
         encode(SnapshotBegin{2, match.tick(), 12345, std::nullopt, static_cast<std::uint32_t>(raw.size()),
                              static_cast<std::uint32_t>(compressed.size())}));
-    seat.core().receive(0, Channel::control, encode(SnapshotChunk{compressed}));
+    seat.core().receive(seat.local_time(), Channel::control, encode(SnapshotChunk{compressed}));
     match.run_for(kSecond);
 
     EXPECT_THAT(seat.core().failure(), HasSubstr("snapshot is unusable"));

@@ -8,10 +8,12 @@
 #include "base/error.hpp"
 #include "bench_command.hpp"
 #include "bot_command.hpp"
+#include "discover_command.hpp"
 #include "explain_command.hpp"
 #include "run_command.hpp"
 #include "runtime/command_line.hpp"
 #include "runtime/program.hpp"
+#include "soak_command.hpp"
 #include "synctest_command.hpp"
 
 namespace backstep::cli {
@@ -26,8 +28,10 @@ struct Command {
 const std::vector<Command> kCommands{
     {"bench", "Time the step and the rollback of a scene", bench_command},
     {"bot", "Play on a server as a full client without a window", bot_command},
+    {"discover", "List the servers on the LAN", discover_command},
     {"explain", "Put a desync report into words", explain_command},
     {"run", "Step a scene as fast as possible, with a trace or a hash log", run_command},
+    {"soak", "Play and check whole matches on a virtual clock and network", soak_command},
     {"synctest", "Roll back on every tick, and compare with a straight run", synctest_command},
 };
 

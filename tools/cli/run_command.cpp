@@ -5,6 +5,7 @@
 #include <chrono>
 #include <filesystem>
 
+#include "arena/limit_watch.hpp"
 #include "arena/offline_match.hpp"
 #include "base/error.hpp"
 #include "base/hash.hpp"
@@ -49,30 +50,6 @@ bool parse(std::span<char*> arguments, RunOptions& options) {
     return true;
 }
 
-/// Names the first body to meet each limit of the physics.
-class LimitWarnings {
-public:
-    void look_at(const arena::OfflineMatch& match) {
-        const physics::StepReport& report = match.report();
-        const std::array<std::pair<physics::LimitCount, const char*>, kLimits> limits{{
-            {report.dropped_contacts, "has more contacts than it can keep"},
-            {report.too_fast, "is held at the speed limit"},
-            {report.at_edge, "has reached the edge of the world"},
-            {report.overflowed, "was stopped, because its motion overflowed"},
-        }};
-        for (std::size_t i = 0; i < kLimits; ++i) {
-            const auto& [limit, news] = limits[i];
-            if (limit.count == 0 || std::exchange(warned_[i], true)) continue;
-            runtime::log_warning(fmt::format("tick {}: {} {}", match.state().match.tick,
-                                             match.state().scene().name_of(limit.first_body), news));
-        }
-    }
-
-private:
-    static constexpr std::size_t kLimits = 4;
-    std::array<bool, kLimits> warned_{};
-};
-
 }  // namespace
 
 int run_command(std::span<char*> arguments) {
@@ -90,14 +67,15 @@ int run_command(std::span<char*> arguments) {
     write_trace_header(trace);
     record();
 
-    LimitWarnings warnings;
+    arena::LimitWatch limits;
     std::chrono::duration<double, std::milli> stepping{};
     while (state.match.tick < options.ticks && !runtime::stop_requested()) {
         const TickInputs inputs = match.next_inputs();
         const auto start = std::chrono::steady_clock::now();
         match.step(inputs);
         stepping += std::chrono::steady_clock::now() - start;
-        warnings.look_at(match);
+        if (const std::string news = limits.news(match.report(), state); !news.empty())
+            runtime::log_warning(news);
         record();
     }
     trace.close();

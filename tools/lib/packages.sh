@@ -3,14 +3,16 @@
 # shellcheck disable=SC2034  # the scripts that source this file use the lists
 
 packages_server=(g++ cmake ninja-build pkg-config libglm-dev libcereal-dev libxxhash-dev libzstd-dev libenet-dev
-    libcli11-dev libspdlog-dev libfmt-dev libtomlplusplus-dev nlohmann-json3-dev)
+    libcli11-dev libspdlog-dev libfmt-dev libtomlplusplus-dev nlohmann-json3-dev libsodium-dev)
 packages_client=(libglfw3-dev libvulkan-dev glslc libimgui-dev libstb-dev mesa-vulkan-drivers fonts-dejavu-core)
-packages_tests=(libgtest-dev libgmock-dev xvfb xauth xdotool libx11-dev vulkan-validationlayers)
+packages_tests=(libgtest-dev libgmock-dev xvfb xauth xdotool libx11-dev vulkan-validationlayers iproute2 nftables)
+packages_fuzz=(clang libclang-rt-14-dev)
 packages_lint=(git clang clang-format clang-tidy shellcheck)
 packages_matrix=(clang qemu-user g++-aarch64-linux-gnu)
 packages_windows=(g++-mingw-w64-x86-64-posix wine wine64)
 # The compiled libraries of `backstep`, which the matrix unpacks for arm64 and does not install.
-packages_arm64=(libenet7 libenet-dev libzstd1 libzstd-dev libspdlog1.10 libspdlog-dev libfmt9 libfmt-dev)
+packages_arm64=(libenet7 libenet-dev libzstd1 libzstd-dev libspdlog1.10 libspdlog-dev libfmt9 libfmt-dev libsodium23
+    libsodium-dev)
 
 is_debian_12() {
     grep -qx 'ID=debian' /etc/os-release 2>/dev/null && grep -qx 'VERSION_ID="12"' /etc/os-release

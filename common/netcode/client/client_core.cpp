@@ -12,6 +12,8 @@ namespace {
 constexpr Tick kMaxInputsPerPass = 8;
 /// How often to look for news while there is no tick clock to follow.
 constexpr Micros kJoiningPoll = 5 * kMillisecond;
+/// One packet in so many tells the server our round trip.
+constexpr std::uint16_t kRttPeriod = 16;
 
 }  // namespace
 
@@ -24,21 +26,40 @@ ClientCore::Match::Match(Welcome welcome_message, std::size_t held_bytes)
       server_tick(welcome.tick),
       input_tick(welcome.tick) {}
 
+Tick ClientCore::Match::furthest_input_tick() const {
+    return std::min(server_tick + spans.max_lead, inputs.last_addable_tick());
+}
+
 ClientCore::ClientCore(ClientConfig config, Game& game, Controller& controller, ClientHost& host)
     : config_(std::move(config)), game_(game), controller_(controller), host_(host) {
-    const Hello hello{
-        .game = game.identity(), .name = clean_name(config_.name), .spectator = config_.spectator};
+    const Hello hello{.game = game.identity(),
+                      .name = clean_name(config_.name),
+                      .spectator = config_.spectator,
+                      .token = config_.token};
     host_.send(Channel::control, encode(hello));
 }
 
 void ClientCore::receive(Micros arrival, Channel channel, ByteView message) {
-    bool accepted = false;
-    if (channel == Channel::ticks) {
-        accepted = !match_ || receive_ticks(arrival, message);  // they may overtake the Welcome
-    } else if (const std::optional<ServerMessage> decoded = decode_server_message(message)) {
-        accepted = std::visit([this](const auto& alternative) { return handle(alternative); }, *decoded);
-    }
+    if (!failure_.empty()) return;
+    if (channel == Channel::ticks && !match_) return;  // they may overtake the Welcome
+    const bool accepted =
+        channel == Channel::ticks ? receive_ticks(arrival, message) : receive_control(arrival, message);
     if (!accepted) ++stats_.rejected_packets;
+}
+
+bool ClientCore::receive_control(Micros arrival, ByteView bytes) {
+    const std::optional<ServerMessage> message = decode_server_message(bytes);
+    if (!message) return false;
+    if (std::holds_alternative<HashRequest>(*message)) {
+        if (!hash_request_limit_.take(arrival)) return false;
+        message_bytes_.hashes += bytes.size();
+    } else if (std::holds_alternative<SnapshotChunk>(*message)) {
+        message_bytes_.snapshots += bytes.size();
+    } else if (std::holds_alternative<SnapshotBegin>(*message) && !snapshot_limit_.take(arrival)) {
+        failure_ = "the server sends snapshots faster than the protocol allows";
+        return false;
+    }
+    return std::visit([this](const auto& alternative) { return handle(alternative); }, *message);
 }
 
 bool ClientCore::receive_ticks(Micros arrival, ByteView packet) {
@@ -49,6 +70,8 @@ bool ClientCore::receive_ticks(Micros arrival, ByteView packet) {
     if (incoming_ && !incoming_->begin().first_bad_tick) base = std::max(base, incoming_->begin().tick);
     if (!match_->inputs.read_true_inputs(reader, header, base)) return false;
 
+    message_bytes_.inputs += packet.size();
+    if (header.standing) host_.on_standing(*header.standing);
     match_->server_tick = std::max(match_->server_tick, header.tick);
     if (header.arrival) match_->clock.note_arrival(arrival, header.tick, *header.arrival);
     if (header.input_ack) match_->inputs.acknowledge_own(*header.input_ack);
@@ -73,6 +96,17 @@ bool ClientCore::handle(const Refusal& refusal) {
     return true;
 }
 
+bool ClientCore::handle(const Challenge& challenge) {
+    if (match_ || std::exchange(challenged_, true)) return false;
+    if (config_.password.empty()) {
+        failure_ = "the server needs a password";
+    } else {
+        const PasswordKey key(config_.password, challenge.salt);
+        host_.send(Channel::control, encode(Proof{key.sign(challenge.nonce)}));
+    }
+    return true;
+}
+
 bool ClientCore::handle(const Welcome& welcome) {
     if (match_ || (welcome.slot == kNoSlot) != config_.spectator) return false;
     match_.emplace(welcome, game_.identity().held_bytes);
@@ -94,7 +128,9 @@ bool ClientCore::handle(const HashRequest& request) {
         }
     }
     if (list.hashes.size() != request.count) list.hashes.clear();
-    host_.send(Channel::control, encode(std::move(list)));
+    const Bytes reply = encode(std::move(list));
+    message_bytes_.hashes += reply.size();
+    host_.send(Channel::control, reply);
     return true;
 }
 
@@ -144,7 +180,7 @@ std::optional<TickSample> ClientCore::advance(Micros now) {
 
 Tick ClientCore::make_inputs(Micros now) {
     if (!timeline_ || !match_->clock.ready()) return 0;
-    const Tick due_tick = std::min(match_->clock.tick_at(now), match_->server_tick + match_->spans.max_lead);
+    const Tick due_tick = std::min(match_->clock.tick_at(now), match_->furthest_input_tick());
     const Tick new_ticks = due_tick - match_->input_tick;
     if (new_ticks <= 0) return 0;
     if (!config_.spectator) {
@@ -165,6 +201,8 @@ void ClientCore::send_inputs(Micros now, Micros due) {
                         .received_through = match_->inputs.received_through(),
                         .epoch = epoch_,
                         .adopted = timeline_ && !incoming_};
+    if (header.sequence % kRttPeriod == 0)
+        header.rtt_ms = static_cast<int>(match_->clock.rtt() / kMillisecond);
     if (header.adopted) {
         header.confirmed_tick = timeline_->confirmed_tick();
         header.hash_chain = timeline_->hash_chain();
@@ -173,6 +211,9 @@ void ClientCore::send_inputs(Micros now, Micros due) {
     }
     BitWriter writer;
     match_->inputs.write_own(writer, header);
+    const std::size_t hash_bytes = header.adopted ? sizeof header.hash_chain : 0;
+    message_bytes_.hashes += hash_bytes;
+    message_bytes_.inputs += writer.bytes().size() - hash_bytes;
     host_.send(Channel::ticks, writer.bytes());
     last_send_ = now;
 }
@@ -208,9 +249,14 @@ void ClientCore::adopt_if_complete(Micros now) {
             repaired_through_ = std::max(begin.tick, timeline_->settled_tick());
             host_.on_verdict({*begin.first_bad_tick, repaired_through_, Verdict::desync});
             host_.on_desync(incoming_->report(now, game_, *state));
+            if (divergence_.note_desync(snapshot_tick_, *begin.first_bad_tick, match_->spans.second)) {
+                host_.on_diverging();
+            }
+            timeline_->measure_spread(*begin.first_bad_tick, begin.tick);
         }
         timeline_->adopt(now, begin.tick, *state);
     }
+    snapshot_tick_ = begin.tick;
     incoming_.reset();
 }
 
@@ -239,9 +285,15 @@ TickSample ClientCore::simulate(Micros now) {
             .repair = pass.repair,
             .correction_m = pass.correction_m,
             .rollback_work = pass.rollback_work,
+            .steps = pass.steps,
+            .backlog_ticks = static_cast<int>(std::max<Tick>(0, target_tick_ - timeline_->head())),
             .rtt_ms = static_cast<float>(to_ms(match_->clock.rtt())),
+            .jitter_ms = static_cast<float>(to_ms(match_->clock.jitter())),
+            .loss = match_->clock.loss(),
+            .clock_adjustment = match_->clock.adjustment(),
             .input_margin_ms = static_cast<float>(to_ms(match_->clock.margin())),
-            .overload_ticks = static_cast<int>(budget_.shortfall())};
+            .overload_ticks = static_cast<int>(budget_.shortfall()),
+            .message_bytes = message_bytes_};
 }
 
 void ClientCore::charge(Micros work) {
@@ -252,8 +304,7 @@ Micros ClientCore::next_wake(Micros now) const {
     if (!timeline_ || !match_->clock.ready()) return now + kJoiningPoll;
     if (timeline_->head() < target_tick_) return now;
     const Micros due = match_->clock.due_time(match_->input_tick + 1);
-    const bool at_max_lead = match_->input_tick >= match_->server_tick + match_->spans.max_lead;
-    if (at_max_lead) return now + match_->tick_period;
+    if (match_->input_tick >= match_->furthest_input_tick()) return now + match_->tick_period;
     return std::clamp(due, now, now + 3 * match_->tick_period / 2);
 }
 

@@ -3,6 +3,8 @@
 #include "netcode/client/incoming_snapshot.hpp"
 #include "netcode/client/time_sync.hpp"
 #include "netcode/client/work_budget.hpp"
+#include "netcode/divergence_watch.hpp"
+#include "netcode/rate_limit.hpp"
 
 namespace backstep::netcode {
 
@@ -11,6 +13,8 @@ struct ClientConfig {
     bool spectator = false;
     Tick input_delay_ticks = 0;
     std::vector<Tick> inject_desync_after_ticks;  ///< Counted from the joining snapshot.
+    std::string password;
+    std::optional<Token> token;  ///< The same one again gets the same seat back.
 };
 
 /// The whole of a client's logic, for one connection. It has no socket, clock or thread: times and bytes come
@@ -42,9 +46,15 @@ public:
     [[nodiscard]] Micros head_due_time() const { return head_due_time_; }
 
 private:
+    /// Twice what a true server can ask of us. They bound what a false one costs.
+    static constexpr Rate kSnapshotRate{4, 500 * kMillisecond};
+    static constexpr Rate kHashRequestRate{64, 8 * kMillisecond};
+
     /// What exists once the server has let us in.
     struct Match {
         Match(Welcome welcome_message, std::size_t held_bytes);
+        /// Whatever the clock says.
+        [[nodiscard]] Tick furthest_input_tick() const;
 
         Welcome welcome;
         Spans spans;
@@ -55,8 +65,10 @@ private:
         Tick input_tick;   ///< The newest that we have made an input for.
     };
 
+    bool receive_control(Micros arrival, ByteView bytes);
     bool receive_ticks(Micros arrival, ByteView packet);
     bool handle(const Refusal& refusal);
+    bool handle(const Challenge& challenge);
     bool handle(const Welcome& welcome);
     bool handle(const RosterEntry& entry);
     bool handle(const HashRequest& request);
@@ -80,9 +92,16 @@ private:
     Roster roster_;
     WorkBudget budget_;
     ClientStats stats_;
+    MessageBytes message_bytes_;
     std::string failure_;
 
+    bool challenged_ = false;
+    RateLimit snapshot_limit_{kSnapshotRate};
+    RateLimit hash_request_limit_{kHashRequestRate};
+    DivergenceWatch divergence_;
+
     Epoch epoch_ = 0;
+    Tick snapshot_tick_ = 0;
     Tick judged_tick_ = 0;
     Tick repaired_through_ = 0;
 

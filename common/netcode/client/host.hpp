@@ -16,15 +16,19 @@ public:
     virtual void send(Channel channel, ByteView message) = 0;
 
     /// The first snapshot is adopted.
-    virtual void on_joined(const Welcome& welcome) = 0;
-    virtual void on_roster(const Roster& roster) = 0;
+    virtual void on_joined(const Welcome& /*welcome*/) {}
+    virtual void on_roster(const Roster& /*roster*/) {}
+    virtual void on_standing(const Standing& /*standing*/) {}
     /// Once for each tick, in order, with the hash that it had when it was first confirmed. Ticks that a
     /// snapshot jumps over are left out.
-    virtual void on_confirmed(Tick tick, std::uint64_t hash) = 0;
-    virtual void on_verdict(const VerdictRange& range) = 0;
-    virtual void on_injection(const Injection& injection) = 0;
-    virtual void on_desync(DesyncReport report) = 0;
-    virtual void on_effect(const EffectEvent& event) = 0;
+    virtual void on_confirmed(Tick /*tick*/, std::uint64_t /*hash*/) {}
+    virtual void on_verdict(const VerdictRange& /*range*/) {}
+    virtual void on_injection(const Injection& /*injection*/) {}
+    virtual void on_desync(DesyncReport&& /*report*/) {}
+    virtual void on_spread(const Spread& /*spread*/) {}
+    /// No repair lasts, so this build computes differently from the server's. It follows an `on_desync`.
+    virtual void on_diverging() {}
+    virtual void on_effect(const EffectEvent& /*event*/) {}
 };
 
 }  // namespace backstep::netcode

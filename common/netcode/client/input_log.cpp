@@ -54,6 +54,15 @@ void InputLog::acknowledge_own(Tick tick) {
     if (own_newest_) own_acknowledged_ = std::clamp(tick, own_acknowledged_, *own_newest_);
 }
 
+Tick InputLog::last_addable_tick() const {
+    const Tick window = std::min<Tick>(kMaxTicksInPacket, own_.capacity());
+    const Tick newest = own_newest_.value_or(own_acknowledged_);
+    for (Tick tick = std::max(own_acknowledged_, newest - window) + 1; tick <= newest; ++tick) {
+        if (own_.at(tick).pressed != 0) return tick + window - 1;
+    }
+    return std::numeric_limits<Tick>::max();
+}
+
 void InputLog::write_own(BitWriter& writer, ClientHeader header) const {
     const Tick newest = own_newest_.value_or(own_acknowledged_);
     const Tick limit =

@@ -24,6 +24,8 @@ public:
     /// `tick` is newer than every earlier one. Ticks in between repeat the held controls.
     void add_own(Tick tick, const Input& input);
     void acknowledge_own(Tick tick);
+    /// A later input would push an unacknowledged press out of the packet, so it has to wait.
+    [[nodiscard]] Tick last_addable_tick() const;
     /// Completes and writes `header`, then the unacknowledged inputs, or the newest of them that fit.
     void write_own(BitWriter& writer, ClientHeader header) const;
 

@@ -4,6 +4,8 @@ namespace backstep::netcode {
 namespace {
 
 constexpr std::size_t kTypicalSamples = 9;
+constexpr float kLossPackets = 128;
+constexpr Micros kAdjustmentWindow = 250 * kMillisecond;
 /// Covers the jitter that the first few samples cannot show yet.
 constexpr Micros kOpeningMargin = 30 * kMillisecond;
 
@@ -44,6 +46,10 @@ void TimeSync::note_arrival(Micros now, Tick server_tick, const Arrival& arrival
     const Micros rtt = std::max<Micros>(0, now - arrived->time - arrival.wait);
     const bool first = !ready();
     rtt_ = first ? rtt : rtt_ + (rtt - rtt_) / 8;
+    jitter_ += (std::abs(rtt - rtt_) - jitter_) / 16;
+    for (std::uint32_t missed = 0; missed < arrival.missed_before; ++missed)
+        loss_ += (1 - loss_) / kLossPackets;
+    loss_ -= loss_ / kLossPackets;
     samples_[sample_count_++ % samples_.size()] = time_of(server_tick) - arrival.wait - earliest->due;
     estimate();
     if (first) {
@@ -83,7 +89,10 @@ void TimeSync::steer(Micros now) {
         return;
     }
     const auto reach = static_cast<Micros>(kMaxSlew * static_cast<double>(elapsed));
-    offset_ += std::clamp(wanted_offset_ - offset_, -reach, reach);
+    const Micros slew = std::clamp(wanted_offset_ - offset_, -reach, reach);
+    offset_ += slew;
+    adjustment_ += (static_cast<float>(slew) - adjustment_ * static_cast<float>(elapsed)) /
+                   static_cast<float>(kAdjustmentWindow + elapsed);
 }
 
 }  // namespace backstep::netcode

@@ -11,7 +11,7 @@ Timeline::Timeline(Game& game, const Spans& spans, const InputLog& inputs, Clien
       host_(host),
       ledger_(host),
       empty_state_(game.new_state()),
-      frames_(spans.states + spans.max_lead + 1),
+      frames_(spans.inputs + spans.max_lead + 1),
       confirmations_(spans.inputs),
       oldest_kept_(tick),
       base_(tick),
@@ -51,6 +51,15 @@ void Timeline::adopt(Micros now, Tick tick, const GameState& state) {
     oldest_kept_ = std::min(oldest_kept_, tick);
     chain_ = 0;
     settle(now, head_state().hash());
+}
+
+void Timeline::measure_spread(Tick desync_tick, Tick tick) {
+    spread_.start(desync_tick, tick);
+    for (Tick next = tick; next < tick + kMaxSpreadTicks; ++next) {
+        const GameState* spoiled = confirmed_state(next);
+        if (spoiled == nullptr) return;
+        spread_.keep(game_, *spoiled);
+    }
 }
 
 Tick Timeline::last_tick_guessed_right() const {
@@ -96,6 +105,9 @@ void Timeline::confirm_next(Micros now) {
 
 void Timeline::settle(Micros now, std::uint64_t hash) {
     confirmations_.put(confirmed_) = {hash, now};
+    if (const std::optional<Spread> spread = spread_.measure(confirmed_, *frames_.at(confirmed_).state)) {
+        host_.on_spread(*spread);
+    }
     if (confirmed_ <= settled_) return;
     settled_ = confirmed_;
     ledger_.confirm(confirmed_);

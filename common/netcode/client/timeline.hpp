@@ -2,6 +2,7 @@
 
 #include "netcode/client/effect_ledger.hpp"
 #include "netcode/client/input_log.hpp"
+#include "netcode/client/spread_meter.hpp"
 
 namespace backstep::netcode {
 
@@ -27,6 +28,8 @@ public:
 
     /// Replaces `tick` and starts a new hash chain after it. The next pass simulates from there.
     void adopt(Micros now, Tick tick, const GameState& state);
+    /// Call it before adopting the repair of `tick`, to have the host told how the desync had spread since.
+    void measure_spread(Tick desync_tick, Tick tick);
     /// Rolls back to before the first tick whose inputs are now known better, then confirms and predicts up
     /// to `target`, which is at most Spans::max_lead past the true inputs.
     Pass run(Micros now, Tick target, int max_steps);
@@ -70,6 +73,7 @@ private:
     const InputLog& inputs_;
     ClientHost& host_;
     EffectLedger ledger_;
+    SpreadMeter spread_;
     std::vector<Effect> effects_;
     std::vector<Tick> injections_;
 

@@ -16,16 +16,19 @@ struct PlayerStats {
     std::uint64_t hashes_checked = 0;  ///< Ticks that a compared chain covered.
     std::uint64_t desyncs = 0;
     std::uint64_t snapshots_sent = 0;
+    bool diverging = false;  ///< Its latest repairs have not lasted.
 };
 
 struct ServerEvent {
     enum class Kind : std::uint8_t {
         refused,      ///< `reason` is what the peer was told.
         joined,       ///< Admitted; its snapshot is of `tick`.
+        rejoined,     ///< The same, to the seat that it had.
         entered,      ///< `tick`, the newest, is the first with this player in it.
         left,         ///< The player is still in the newest state.
         desynced,     ///< `tick` is the first that differs.
         repaired,     ///< The first hash after a repair matches, at `tick`.
+        diverging,    ///< No repair lasts. It follows a `desynced`.
         fell_behind,  ///< Further than the history reaches; it gets a snapshot of `tick`.
     };
     Kind kind = Kind::joined;
@@ -34,6 +37,8 @@ struct ServerEvent {
     PlayerStats player;
     std::string reason;
 };
+
+enum class Parting : std::uint8_t { goodbye, lost };
 
 /// No method may call back into the server.
 class ServerHost {

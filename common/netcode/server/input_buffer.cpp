@@ -14,7 +14,7 @@ InputBuffer::Timing InputBuffer::add(Tick tick, const Input& input, Tick next_ti
 }
 
 void InputBuffer::apply(const Input& input) {
-    held_ = Input{.held = input.held};
+    hold(input);
     for (std::size_t button = 0; button < owed_presses_.size(); ++button) {
         if ((input.pressed >> button & 1) != 0 && owed_presses_[button] < kMaxOwedPresses)
             ++owed_presses_[button];

@@ -10,9 +10,8 @@ namespace backstep::netcode {
 /// repeats the held controls, and a late press is applied once, late.
 class InputBuffer {
 public:
-    /// Late presses of one button beyond this many are dropped, so that an outage does not end in a long
-    /// burst.
-    static constexpr std::uint8_t kMaxOwedPresses = 8;
+    /// As many as one packet can bring. Further late presses of one button are dropped.
+    static constexpr std::uint8_t kMaxOwedPresses = 255;
 
     enum class Timing : std::uint8_t { ignored, on_time, late };
 
@@ -21,6 +20,7 @@ public:
 
     /// Ignores a tick that is too far ahead, or is not newer than every earlier one.
     Timing add(Tick tick, const Input& input, Tick next_tick);
+    void hold(const Input& input) { held_ = Input{.held = input.held}; }
     /// The input for `tick`; empty until the player's first one is due.
     std::optional<Input> take(Tick tick);
 

@@ -64,6 +64,7 @@ void InputFeed::send(const History& history, ServerHeader header, bool listening
 
     // The cursor sweeps the gap, so that a long one is not filled at one packet a round trip.
     header.arrival.reset();
+    header.standing.reset();
     gap_cursor_ = std::max(gap_cursor_, needed);
     for (int sent = 0; sent < kMaxGapPackets && gap_cursor_ < first; ++sent) {
         const Tick last = latest_that_fits(history, gap_cursor_, first - 1);

@@ -36,9 +36,13 @@ bool RemoteClient::receive_ticks(Micros arrival, ByteView packet) {
     note_arrival(arrival, header.sequence);
     for (std::uint32_t i = 0; i < header.count; ++i) {
         const auto timing = inputs_.add(header.first_tick + i, inputs[i], history_.tick() + 1);
-        if (timing != InputBuffer::Timing::ignored) ++stats_.inputs;
-        if (timing == InputBuffer::Timing::late) ++stats_.late_inputs;
+        if (timing == InputBuffer::Timing::ignored) continue;
+        const bool late = timing == InputBuffer::Timing::late;
+        ++stats_.inputs;
+        stats_.late_inputs += late ? 1 : 0;
+        late_share_ += ((late ? 1.0F : 0.0F) - late_share_) / 256;
     }
+    rtt_ms_ = header.rtt_ms.value_or(rtt_ms_);
     feed_.acknowledge(header.received_through);
     if (header.epoch == snapshot_.epoch) note_progress(header);
     return true;
@@ -101,17 +105,24 @@ void RemoteClient::follow_audit(Tick verified_before) {
         stage_ = Stage::desynced;
         ++stats_.hashes_checked;
         ++stats_.desyncs;
+        const bool now_diverging =
+            divergence_.note_desync(snapshot_.tick, verified + 1, history_.spans().second);
+        stats_.diverging = divergence_.diverging();
         notify(ServerEvent::Kind::desynced, verified + 1);
+        if (now_diverging) notify(ServerEvent::Kind::diverging, verified + 1);
     } else {
         stage_ = Stage::asking;
         send(audit_.request());
     }
 }
 
-void RemoteClient::repair_if_due(Micros now) {
-    if (stage_ != Stage::desynced && stage_ != Stage::left_behind) return;
+bool RemoteClient::repair_is_due(Micros now) const {
+    return (stage_ == Stage::desynced || stage_ == Stage::left_behind) &&
+           (!last_repair_ || now - *last_repair_ >= kMinRepairInterval);
+}
+
+void RemoteClient::repair(Micros now) {
     const Micros since_repair = last_repair_ ? now - *last_repair_ : kRecentRepair;
-    if (since_repair < kMinRepairInterval) return;
     last_repair_ = now;
     if (stage_ == Stage::left_behind) {
         notify(ServerEvent::Kind::fell_behind, history_.tick());
@@ -150,13 +161,20 @@ void RemoteClient::snapshot_compressed(Bytes compressed) {
     ++stats_.snapshots_sent;
 }
 
-void RemoteClient::send_tick(Micros now) {
+std::optional<Standing> RemoteClient::standing() const {
+    if (stats_.slot == kNoSlot) return std::nullopt;
+    return Standing{stats_.slot, rtt_ms_, static_cast<int>(late_share_ * 1000),
+                    static_cast<int>(std::min<std::uint64_t>(stats_.desyncs, 0xFFFF))};
+}
+
+void RemoteClient::send_tick(Micros now, const std::optional<Standing>& standing) {
     if (arrival_) arrival_->wait = std::clamp<Micros>(now - arrival_time_, 0, Arrival::kMaxWait);
     const ServerHeader header{.tick = history_.input_tick(),
                               .arrival = std::exchange(arrival_, std::nullopt),
                               .input_ack = inputs_.newest(),
                               .epoch = snapshot_.epoch,
-                              .verified_tick = audit_.verified_tick()};
+                              .verified_tick = audit_.verified_tick(),
+                              .standing = standing};
     feed_.send(history_, header, now - last_heard_ < kSilence, host_, peer_);
 
     for (Tick left = kMaxChunksPerSecond / history_.spans().second; sender_ && left > 0; --left) {

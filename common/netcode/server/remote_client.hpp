@@ -1,5 +1,6 @@
 #pragma once
 
+#include "netcode/divergence_watch.hpp"
 #include "netcode/server/hash_audit.hpp"
 #include "netcode/server/input_buffer.hpp"
 #include "netcode/server/input_feed.hpp"
@@ -27,12 +28,19 @@ public:
     [[nodiscard]] bool receive(const HashList& list);
     void snapshot_compressed(Bytes compressed);
 
-    /// Starts a snapshot if one is due. Call it before the next tick's inputs are added to the history.
-    void repair_if_due(Micros now);
+    [[nodiscard]] bool repair_is_due(Micros now) const;
+    [[nodiscard]] std::optional<Micros> last_repair() const { return last_repair_; }
+    /// Starts the snapshot that is due. Call it before the next tick's inputs are added to the history.
+    void repair(Micros now);
+
+    /// Until its first input comes.
+    void go_on_holding(const Input& input) { inputs_.hold(input); }
     [[nodiscard]] std::optional<Input> take_input(Tick tick) { return inputs_.take(tick); }
     /// Sends the newest inputs, and the next chunks of a snapshot.
-    void send_tick(Micros now);
+    void send_tick(Micros now, const std::optional<Standing>& standing);
 
+    /// Empty for a spectator.
+    [[nodiscard]] std::optional<Standing> standing() const;
     [[nodiscard]] const PlayerStats& stats() const { return stats_; }
     void notify(ServerEvent::Kind kind, Tick tick) const;
 
@@ -67,11 +75,15 @@ private:
     std::optional<SnapshotSender> sender_;
     std::optional<Micros> last_repair_;
     bool awaits_first_match_ = false;
+    DivergenceWatch divergence_;
+
+    int rtt_ms_ = 0;
+    float late_share_ = 0;
 
     Micros last_heard_;
     std::optional<std::uint16_t> newest_sequence_;
-    std::optional<Arrival>
-        arrival_;  ///< The first since the last tick, which is the one that waited longest.
+    /// The first since the last tick, which is the one that waited longest.
+    std::optional<Arrival> arrival_;
     Micros arrival_time_ = 0;
 };
 

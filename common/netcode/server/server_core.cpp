@@ -3,28 +3,22 @@
 #include "netcode/text.hpp"
 
 namespace backstep::netcode {
-namespace {
-
-std::uint64_t bit_of(PlayerSlot slot) {
-    return slot == kNoSlot ? 0 : std::uint64_t{1} << slot;
-}
-
-}  // namespace
 
 ServerCore::ServerCore(ServerConfig config, Game& game, const GameState& initial, ServerHost& host)
     : config_(std::move(config)),
-      identity_(game.identity()),
       host_(host),
-      history_(game, initial, config_.first_tick, config_.tick_rate) {
+      history_(game, initial, config_.first_tick, config_.tick_rate),
+      lobby_(config_, game.identity(), *this),
+      seats_(config_.max_players) {
     config_.name = clean_name(config_.name);
+    config_.build = clean_text(config_.build, kMaxBuildBytes);
 }
 
 void ServerCore::add_bot(const std::string& name, std::unique_ptr<Controller> controller) {
-    const PlayerStats stats{.name = unique_name(clean_name(name)), .slot = free_slot(), .bot = true};
+    const PlayerStats stats{.name = unique_name(clean_name(name)), .slot = seats_.vacancy(0), .bot = true};
     BACKSTEP_ASSERT(stats.slot != kNoSlot);
-    taken_slots_ |= bit_of(stats.slot);
+    seats_.take(stats.slot, std::nullopt);
     bots_.push_back({stats, std::move(controller)});
-    announce(stats.slot, stats.name);
 }
 
 std::vector<PlayerStats> ServerCore::everyone() const {
@@ -35,19 +29,24 @@ std::vector<PlayerStats> ServerCore::everyone() const {
     return all;
 }
 
-void ServerCore::connected(Micros now, PeerId peer) {
-    strangers_.emplace(peer, now);
+std::optional<PlayerStats> ServerCore::stats_of(PeerId peer) const {
+    const auto client = clients_.find(peer);
+    return client != clients_.end() ? std::optional(client->second.stats()) : std::nullopt;
 }
 
-void ServerCore::disconnected(PeerId peer) {
-    strangers_.erase(peer);
+void ServerCore::connected(Micros now, PeerId peer, Origin origin) {
+    lobby_.connected(now, peer, origin);
+}
+
+void ServerCore::disconnected(Micros now, PeerId peer, Parting parting) {
+    lobby_.disconnected(peer);
     const auto departed = clients_.extract(peer);
     if (departed.empty()) return;
-    const PlayerSlot slot = departed.mapped().stats().slot;
     departed.mapped().notify(ServerEvent::Kind::left, history_.tick());
-    taken_slots_ &= ~bit_of(slot);
-    just_freed_slots_ |= bit_of(slot);
-    announce(slot, "");
+    if (const PlayerSlot slot = departed.mapped().stats().slot; slot != kNoSlot) {
+        seats_.leave(now, slot, parting);
+        announce(slot, "");
+    }
 }
 
 void ServerCore::receive(Micros arrival, PeerId peer, Channel channel, ByteView message) {
@@ -63,71 +62,21 @@ void ServerCore::receive(Micros arrival, PeerId peer, Channel channel, ByteView 
 bool ServerCore::receive_control(Micros arrival, PeerId peer, ByteView bytes) {
     const std::optional<ClientMessage> message = decode_client_message(bytes);
     if (!message) return false;
-    if (const auto* hello = std::get_if<Hello>(&*message)) {
-        if (strangers_.erase(peer) == 0) return false;
-        greet(arrival, peer, *hello);
-        return true;
-    }
+    if (const auto* hello = std::get_if<Hello>(&*message)) return lobby_.receive(arrival, peer, *hello);
+    if (const auto* proof = std::get_if<Proof>(&*message)) return lobby_.receive(arrival, peer, *proof);
     const auto client = clients_.find(peer);
     return client != clients_.end() && client->second.receive(std::get<HashList>(*message));
 }
 
 void ServerCore::snapshot_compressed(PeerId peer, Bytes compressed) {
+    --compressing_;
     if (const auto client = clients_.find(peer); client != clients_.end()) {
         client->second.snapshot_compressed(std::move(compressed));
     }
 }
 
-std::string ServerCore::objection_to(const Hello& hello) const {
-    const auto versions = [](const char* what, std::uint32_t ours, std::uint32_t theirs) {
-        return std::string("the server has ") + what + ' ' + std::to_string(ours) + " and the client has " +
-               std::to_string(theirs) + "; both need the same release";
-    };
-    if (hello.protocol != kProtocolVersion) return versions("protocol", kProtocolVersion, hello.protocol);
-    if (hello.game.name != identity_.name) {
-        return "the server runs the game '" + identity_.name + "' and the client runs '" + hello.game.name +
-               "'";
-    }
-    if (hello.game.revision != identity_.revision) {
-        return versions("simulation revision", identity_.revision, hello.game.revision);
-    }
-    if (hello.game.held_bytes != identity_.held_bytes) {
-        return versions("an input size of", identity_.held_bytes, hello.game.held_bytes);
-    }
-    if (hello.spectator) {
-        const std::size_t spectators =
-            clients_.size() + bots_.size() - static_cast<std::size_t>(std::popcount(taken_slots_));
-        if (spectators >= kMaxSpectators) return "the server has no room for another spectator";
-    } else if (free_slot() == kNoSlot) {
-        return "the server is full, with " + std::to_string(config_.max_players) + " of " +
-               std::to_string(config_.max_players) + " players";
-    }
-    return {};
-}
-
-void ServerCore::greet(Micros now, PeerId peer, const Hello& hello) {
-    if (const std::string objection = objection_to(hello); !objection.empty()) {
-        refuse(peer, objection);
-        return;
-    }
-    const PlayerStats stats{.name = unique_name(hello.name), .slot = hello.spectator ? kNoSlot : free_slot()};
-    host_.send(peer, Channel::control,
-               encode(Welcome{config_.name, config_.tick_rate, stats.slot, history_.tick()}));
-    for (const PlayerStats& other : everyone()) {
-        if (other.slot != kNoSlot)
-            host_.send(peer, Channel::control, encode(RosterEntry{other.slot, other.name}));
-    }
-    taken_slots_ |= bit_of(stats.slot);
-    const RemoteClient& client = clients_.try_emplace(peer, now, peer, stats, history_, host_).first->second;
-    announce(stats.slot, stats.name);
-    client.notify(ServerEvent::Kind::joined, history_.tick());
-}
-
-ServerEvent ServerCore::event_now(ServerEvent::Kind kind) const {
-    ServerEvent event;
-    event.kind = kind;
-    event.tick = history_.tick();
-    return event;
+void ServerCore::challenge(PeerId peer, const Challenge& challenge) {
+    host_.send(peer, Channel::control, encode(challenge));
 }
 
 void ServerCore::refuse(PeerId peer, const std::string& reason) {
@@ -139,9 +88,88 @@ void ServerCore::refuse(PeerId peer, const std::string& reason) {
     host_.disconnect(peer);
 }
 
-PlayerSlot ServerCore::free_slot() const {
-    const int slot = std::countr_one(taken_slots_);
-    return slot < config_.max_players ? static_cast<PlayerSlot>(slot) : kNoSlot;
+void ServerCore::repair_one(Micros now) {
+    if (compressing_ >= kMaxCompressing) return;
+    RemoteClient* neediest = nullptr;
+    for (auto& [peer, client] : clients_) {
+        if (!client.repair_is_due(now)) continue;
+        if (neediest == nullptr || client.last_repair() < neediest->last_repair()) neediest = &client;
+    }
+    if (neediest == nullptr) return;
+    ++compressing_;
+    neediest->repair(now);
+}
+
+void ServerCore::admit_one(Micros now) {
+    if (compressing_ >= kMaxCompressing) return;
+    while (const std::optional<Lobby::Applicant> applicant = lobby_.next_applicant()) {
+        const Hello& hello = applicant->hello;
+        const PlayerSlot own = hello.spectator ? kNoSlot : seats_.find(now, hello.token);
+        const PlayerSlot slot = hello.spectator || own != kNoSlot ? own : seats_.vacancy(now);
+        if (const std::string lack = lack_of_room(hello, slot); !lack.empty()) {
+            refuse(applicant->peer, lack);
+            continue;
+        }
+        ++compressing_;
+        admit(now, *applicant, slot, own != kNoSlot);
+        return;
+    }
+}
+
+std::string ServerCore::lack_of_room(const Hello& hello, PlayerSlot slot) const {
+    if (hello.spectator) {
+        const std::size_t spectators = clients_.size() + bots_.size() - static_cast<std::size_t>(players());
+        return spectators < kMaxSpectators ? "" : "the server has no room for another spectator";
+    }
+    if (slot != kNoSlot) return {};
+    std::string words = "the server is full, with " + std::to_string(players()) + " of " +
+                        std::to_string(config_.max_players) + " players";
+    if (players() < config_.max_players)
+        words += "; the other seats are kept a minute for those who lost them";
+    return words;
+}
+
+PlayerStats ServerCore::unseat_old_connection(PlayerSlot slot) {
+    const auto old =
+        std::ranges::find(clients_, slot, [](const auto& entry) { return entry.second.stats().slot; });
+    if (slot == kNoSlot || old == clients_.end()) return {.slot = slot};
+    const auto unseated = clients_.extract(old);
+    host_.send(unseated.key(), Channel::control,
+               encode(Refusal{"this player has joined again from elsewhere"}));
+    host_.disconnect(unseated.key());
+    PlayerStats stats = unseated.mapped().stats();
+    stats.diverging = false;
+    return stats;
+}
+
+void ServerCore::admit(Micros now, const Lobby::Applicant& applicant, PlayerSlot slot, bool rejoined) {
+    const PeerId peer = applicant.peer;
+    PlayerStats stats = unseat_old_connection(slot);
+    const bool took_over = !stats.name.empty();
+    stats.name = unique_name(applicant.hello.name);
+    host_.send(
+        peer, Channel::control,
+        encode(Welcome{config_.name, config_.tick_rate, slot, history_.tick(), rejoined, config_.build}));
+    for (const PlayerStats& other : everyone()) {
+        if (other.slot != kNoSlot)
+            host_.send(peer, Channel::control, encode(RosterEntry{other.slot, other.name}));
+    }
+    RemoteClient& client = clients_.try_emplace(peer, now, peer, stats, history_, host_).first->second;
+    if (slot != kNoSlot) {
+        // One who is back before the server has missed it never leaves the world.
+        const TickInputs& latest = history_.frame(history_.tick()).inputs;
+        if (took_over && latest.has(slot)) client.go_on_holding(latest.players[slot]);
+        seats_.take(slot, applicant.hello.token);
+        announce(slot, stats.name);
+    }
+    client.notify(rejoined ? ServerEvent::Kind::rejoined : ServerEvent::Kind::joined, history_.tick());
+}
+
+ServerEvent ServerCore::event_now(ServerEvent::Kind kind) const {
+    ServerEvent event;
+    event.kind = kind;
+    event.tick = history_.tick();
+    return event;
 }
 
 std::string ServerCore::unique_name(const std::string& wanted) const {
@@ -156,7 +184,6 @@ std::string ServerCore::unique_name(const std::string& wanted) const {
 }
 
 void ServerCore::announce(PlayerSlot slot, const std::string& name) {
-    if (slot == kNoSlot) return;
     const Bytes message = encode(RosterEntry{slot, name});
     for (const auto& [peer, client] : clients_) host_.send(peer, Channel::control, message);
 }
@@ -168,34 +195,43 @@ TickInputs ServerCore::gather_inputs() {
         inputs.set(bot.stats.slot, history_.codec().trimmed(input));
         ++bot.stats.inputs;
     }
+    // A client is admitted just before this and has sent no input yet. So a tick without either lies between
+    // two players of one slot, by which the game tells them apart.
     for (auto& [peer, client] : clients_) {
-        const std::optional<Input> input = client.take_input(history_.tick() + 1);
-        // The game tells two players of one slot apart by the empty tick between them.
-        if (input && (just_freed_slots_ & bit_of(client.stats().slot)) == 0)
+        if (const std::optional<Input> input = client.take_input(history_.tick() + 1)) {
             inputs.set(client.stats().slot, *input);
+        }
     }
-    just_freed_slots_ = 0;
     return inputs;
 }
 
+std::optional<Standing> ServerCore::next_standing() {
+    if (history_.input_tick() % kStandingPeriod != 0 || clients_.empty()) return std::nullopt;
+    auto next = clients_.upper_bound(last_standing_);
+    if (next == clients_.end()) next = clients_.begin();
+    last_standing_ = next->first;
+    return next->second.standing();
+}
+
 void ServerCore::tick(Micros now) {
-    std::erase_if(strangers_, [&](const auto& stranger) {
-        const bool expired = now - stranger.second > kHelloTimeout;
-        if (expired) refuse(stranger.first, "the client did not introduce itself");
-        return expired;
-    });
-    for (auto& [peer, client] : clients_) client.repair_if_due(now);
+    lobby_.refuse_the_silent(now);
+    // They take turns at going first, so that neither can starve the other of compression.
+    const bool joins_first = history_.tick() % 2 == 0;
+    if (joins_first) admit_one(now);
+    repair_one(now);
+    if (!joins_first) admit_one(now);
 
     const TickInputs inputs = gather_inputs();
     const std::uint64_t entering = inputs.present & ~history_.frame(history_.tick()).inputs.present;
     history_.add_inputs(inputs);
-    for (auto& [peer, client] : clients_) client.send_tick(now);
+    const std::optional<Standing> standing = next_standing();
+    for (auto& [peer, client] : clients_) client.send_tick(now, standing);
     host_.flush();
     history_.step();
 
     if (entering == 0) return;
     for (const PlayerStats& player : everyone()) {
-        if ((entering & bit_of(player.slot)) == 0) continue;
+        if (player.slot == kNoSlot || (entering >> player.slot & 1) == 0) continue;
         ServerEvent event = event_now(ServerEvent::Kind::entered);
         event.player = player;
         host_.notify(event);

@@ -2,69 +2,82 @@
 
 #include <map>
 
+#include "netcode/server/lobby.hpp"
 #include "netcode/server/remote_client.hpp"
+#include "netcode/server/seats.hpp"
 
 namespace backstep::netcode {
 
-struct ServerConfig {
-    std::string name;
-    int tick_rate = 60;
-    int max_players = 16;  ///< Bots included.
-    Tick first_tick = 0;
-};
-
 /// The whole of the server's logic. It has no socket, clock or thread: times and bytes come in as arguments,
 /// and work goes out through the host.
-class ServerCore {
+class ServerCore final : Lobby::Door {
 public:
-    /// A peer that has not said who it is by then is refused.
-    static constexpr Micros kHelloTimeout = 5 * kSecond;
+    /// A tick serializes at most one repair and one join, and none while this many await compression. So no
+    /// crowd of joining or diverging clients slows the match.
+    static constexpr int kMaxCompressing = 4;
+    /// For whoever calls `tick`: further behind than this, slow the match down instead of rushing to catch
+    /// up.
+    static constexpr Micros kMaxBacklog = 250 * kMillisecond;
 
     ServerCore(ServerConfig config, Game& game, const GameState& initial, ServerHost& host);
 
-    /// There must be a free slot.
+    /// Before anyone connects. There must be a free slot.
     void add_bot(const std::string& name, std::unique_ptr<Controller> controller);
 
-    void connected(Micros now, PeerId peer);
-    void disconnected(PeerId peer);
+    void connected(Micros now, PeerId peer, Origin origin);
+    void disconnected(Micros now, PeerId peer, Parting parting);
     /// A rejected message changes nothing but the count of them.
     void receive(Micros arrival, PeerId peer, Channel channel, ByteView message);
     void snapshot_compressed(PeerId peer, Bytes compressed);
 
-    /// Gathers the next tick's inputs, sends them, and steps.
+    /// Admits and repairs, gathers the next tick's inputs, sends them, and steps.
     void tick(Micros now);
 
     [[nodiscard]] const History& history() const { return history_; }
     [[nodiscard]] std::uint64_t rejected_packets() const { return rejected_packets_; }
+    /// Bots included.
+    [[nodiscard]] int players() const { return seats_.taken(); }
+    /// Connections, admitted or not.
+    [[nodiscard]] std::size_t peers() const { return clients_.size() + lobby_.size(); }
+    /// Empty unless the peer is admitted.
+    [[nodiscard]] std::optional<PlayerStats> stats_of(PeerId peer) const;
     /// Bots, players and spectators.
     [[nodiscard]] std::vector<PlayerStats> everyone() const;
 
 private:
+    /// Each packet of one tick in so many carries one player's standing.
+    static constexpr Tick kStandingPeriod = 4;
+
     struct Bot {
         PlayerStats stats;
         std::unique_ptr<Controller> controller;
     };
 
+    void challenge(PeerId peer, const Challenge& challenge) override;
+    void refuse(PeerId peer, const std::string& reason) override;
+
     bool receive_control(Micros arrival, PeerId peer, ByteView bytes);
-    void greet(Micros now, PeerId peer, const Hello& hello);
-    [[nodiscard]] std::string objection_to(const Hello& hello) const;
+    void repair_one(Micros now);
+    void admit_one(Micros now);
+    [[nodiscard]] std::string lack_of_room(const Hello& hello, PlayerSlot slot) const;
+    void admit(Micros now, const Lobby::Applicant& applicant, PlayerSlot slot, bool rejoined);
+    PlayerStats unseat_old_connection(PlayerSlot slot);
     [[nodiscard]] ServerEvent event_now(ServerEvent::Kind kind) const;
-    void refuse(PeerId peer, const std::string& reason);
-    [[nodiscard]] PlayerSlot free_slot() const;
     [[nodiscard]] std::string unique_name(const std::string& wanted) const;
     void announce(PlayerSlot slot, const std::string& name);
     TickInputs gather_inputs();
+    std::optional<Standing> next_standing();
 
     ServerConfig config_;
-    GameIdentity identity_;
     ServerHost& host_;
     History history_;
+    Lobby lobby_;
+    Seats seats_;
 
-    std::map<PeerId, Micros> strangers_;  ///< With the time of connecting.
     std::map<PeerId, RemoteClient> clients_;
     std::vector<Bot> bots_;
-    std::uint64_t taken_slots_ = 0;
-    std::uint64_t just_freed_slots_ = 0;
+    int compressing_ = 0;
+    PeerId last_standing_ = 0;
     std::uint64_t rejected_packets_ = 0;
 };
 

@@ -1,0 +1,56 @@
+// Whole matches on a virtual clock, with every fault that a LAN evening brings, under audit.
+#pragma once
+
+#include <backstep/game.hpp>
+
+#include <functional>
+
+#include "netcode/link_model.hpp"
+
+namespace backstep::netcode {
+
+struct SoakSetup {
+    std::uint64_t seed = 1;
+    int clients = 4;
+    Micros duration = 60 * kSecond;
+    LinkProfile link = kWan;
+    /// False leaves only the link's own faults and clock drift, for measuring.
+    bool incidents = true;
+
+    const GameState* initial_state = nullptr;  ///< Of a match at kSoakTickRate.
+    std::function<std::unique_ptr<Game>()> make_game;
+    std::function<std::unique_ptr<Controller>(std::uint64_t seed)> make_player;
+    /// Optional. Called after each virtual second, with the time so far; false ends the match early.
+    std::function<bool(Micros)> progress;
+};
+
+inline constexpr int kSoakTickRate = 60;
+
+struct SoakResult {
+    std::string failure;  ///< Empty if every check held.
+    Tick ticks = 0;
+    std::uint64_t digest = 0;  ///< Of every message and its time, so equal for equal runs.
+
+    // What happened.
+    std::uint64_t joins = 0;
+    std::uint64_t rejoins = 0;
+    std::uint64_t outages = 0;
+    std::uint64_t stalls = 0;
+    std::uint64_t injected_desyncs = 0;
+    std::uint64_t rollbacks = 0;
+    std::uint64_t compared_ticks = 0;
+    std::uint64_t presses = 0;
+    std::uint64_t effects = 0;
+
+    // From 2 s after each join, over all clients.
+    double late_input_share = 0;
+    double mean_rollback_ticks = 0;
+    double kbit_per_s_down = 0;  ///< For one client.
+    double kbit_per_s_up = 0;
+    Micros slowest_join = 0;  ///< From the first message; ENet's own handshake adds a round trip.
+};
+
+/// docs/testing.md lists the incidents and the checks.
+SoakResult soak(const SoakSetup& setup);
+
+}  // namespace backstep::netcode

@@ -1,0 +1,51 @@
+#include "netcode/simulator/virtual_match.hpp"
+
+namespace backstep::netcode {
+
+VirtualMatch::VirtualMatch(std::uint64_t seed, const ServerConfig& config, std::unique_ptr<Game> game,
+                           const GameState& initial)
+    : random_(seed),
+      game_(std::move(game)),
+      server_(config, *game_, initial, *this),
+      clock_(0, config.tick_rate, ServerCore::kMaxBacklog) {
+    agenda_.at(clock_.next_due(), [this] { tick_server(); });
+}
+
+void VirtualMatch::tick_server() {
+    if (now() >= stalled_until_ && clock_.take_step(now())) {
+        server_.tick(now());
+        on_tick();
+    }
+    agenda_.at(std::max({clock_.next_due(), now() + server_step_cost, stalled_until_}),
+               [this] { tick_server(); });
+}
+
+PeerId VirtualMatch::connect(Origin origin, VirtualLink* link) {
+    links_.emplace(++last_peer_, link);
+    server_.connected(now(), last_peer_, origin);
+    return last_peer_;
+}
+
+void VirtualMatch::disconnect(PeerId peer, Parting parting, Micros delay) {
+    if (const auto open = links_.find(peer); open != links_.end()) open->second = nullptr;
+    agenda_.after(delay, [this, peer, parting] {
+        if (links_.erase(peer) != 0) server_.disconnected(now(), peer, parting);
+    });
+}
+
+void VirtualMatch::deliver(PeerId peer, Channel channel, ByteView message) {
+    if (links_.contains(peer)) server_.receive(now(), peer, channel, message);
+}
+
+void VirtualMatch::send(PeerId peer, Channel channel, ByteView message) {
+    if (VirtualLink* link = links_.at(peer)) link->send(channel, message);
+}
+
+void VirtualMatch::compress_snapshot(PeerId peer, Bytes raw) {
+    constexpr std::size_t kBytesPerMicrosecond = 200;
+    const Micros time = kMillisecond + static_cast<Micros>(raw.size() / kBytesPerMicrosecond);
+    agenda_.after(time,
+                  [this, peer, raw = std::move(raw)] { server_.snapshot_compressed(peer, compress(raw)); });
+}
+
+}  // namespace backstep::netcode

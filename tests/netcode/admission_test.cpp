@@ -1,0 +1,247 @@
+// Getting in: refusals, passwords, seats and rejoining.
+#include <gmock/gmock.h>
+
+#include "test_match.hpp"
+
+namespace backstep::netcode {
+namespace {
+
+using Kind = ServerEvent::Kind;
+using ::testing::HasSubstr;
+
+/// A peer that says what the test tells it to, and keeps what it hears.
+class Stranger {
+public:
+    explicit Stranger(TestMatch& match, Origin origin = 7)
+        : match_(match),
+          link_(match.agenda(), {}, 1,
+                [this](Channel channel, ByteView bytes) {
+                    if (channel == Channel::control) heard.push_back(decode_server_message(bytes).value());
+                }),
+          peer_(match.connect(origin, &link_)) {}
+    ~Stranger() { match_.disconnect(peer_, Parting::goodbye, 0); }
+
+    void say(const ClientMessage& message) { match_.deliver(peer_, Channel::control, encode(message)); }
+    template <class Answer>
+    Answer ask(const ClientMessage& message) {
+        const std::size_t before = heard.size();
+        say(message);
+        match_.run_for(50 * kMillisecond);
+        return std::get<Answer>(heard.at(before));
+    }
+
+    std::vector<ServerMessage> heard;
+
+private:
+    TestMatch& match_;
+    VirtualLink link_;
+    PeerId peer_;
+};
+
+const Hello kHello{.game = TallyGame().identity()};
+
+std::uint64_t present(TestMatch& match) {
+    return match.server().history().frame(match.tick()).inputs.present;
+}
+
+TEST(Refusal, SaysWhyWithinASecond) {
+    TestMatch match({.server = {.max_players = 1, .password = "sesame"}});
+    match.join({.link = kLan, .client = {.password = "sesame"}});
+    Seat& surplus = match.join({.client = {.password = "sesame"}});
+    Seat& mistaken = match.join({.client = {.password = "Sesame"}});
+    Seat& unaware = match.join();
+    auto newer_game = std::make_unique<TallyGame>();
+    newer_game->revision = 7;
+    Seat& newer = match.join({.game = std::move(newer_game)});
+    match.run_for(kSecond);
+
+    EXPECT_THAT(surplus.core().failure(), HasSubstr("full"));
+    EXPECT_THAT(mistaken.core().failure(), HasSubstr("the password is wrong"));
+    EXPECT_THAT(unaware.core().failure(), HasSubstr("needs a password"));
+    EXPECT_THAT(newer.core().failure(), HasSubstr("revision 1 and the client has 7"));
+    EXPECT_THAT(Stranger(match).ask<Refusal>(Hello{.protocol = 42}).reason,
+                HasSubstr("protocol 1 and the client has 42"));
+    EXPECT_EQ(match.count(Kind::joined), 1U);
+}
+
+TEST(Refusal, EndsAPeerThatStaysSilent) {
+    TestMatch match({.server = {.password = "sesame"}});
+    Stranger mute(match);
+    Stranger hesitant(match);
+    hesitant.ask<Challenge>(kHello);
+    match.run_for(6 * kSecond);
+
+    EXPECT_THAT(std::get<Refusal>(mute.heard.back()).reason, HasSubstr("did not introduce itself"));
+    EXPECT_THAT(std::get<Refusal>(hesitant.heard.back()).reason, HasSubstr("no password"));
+    EXPECT_EQ(match.server().peers(), 0U);
+}
+
+TEST(Password, ARecordedProofOpensNoOtherConnection) {
+    TestMatch match({.server = {.password = "sesame"}});
+    Stranger member(match);
+    const auto challenge = member.ask<Challenge>(kHello);
+    const Proof proof{PasswordKey("sesame", challenge.salt).sign(challenge.nonce)};
+    member.ask<Welcome>(proof);
+
+    Stranger eavesdropper(match);
+    eavesdropper.say(proof);
+    EXPECT_EQ(match.server().rejected_packets(), 1U) << "it comes before its challenge";
+    EXPECT_NE(eavesdropper.ask<Challenge>(kHello).nonce, challenge.nonce);
+    EXPECT_THAT(eavesdropper.ask<Refusal>(proof).reason, HasSubstr("wrong"));
+}
+
+TEST(Password, GuessesAreLimitedForTheGuessersMachineOnly) {
+    TestMatch match({.server = {.password = "sesame"}});
+    for (int guess = 0; guess < 20; ++guess) {
+        Stranger guesser(match, 7);
+        guesser.ask<Challenge>(kHello);
+        EXPECT_THAT(guesser.ask<Refusal>(Proof{}).reason, HasSubstr(guess < 5 ? "is wrong" : "too many"));
+    }
+    Seat& lucky_guess = match.join({.client = {.password = "sesame"}, .origin = 7});
+    Seat& neighbour = match.join({.client = {.password = "sesame"}, .origin = 8});
+    match.run_for(10 * kSecond);
+    Seat& later = match.join({.client = {.password = "sesame"}, .origin = 7});
+    match.run_for(2 * kSecond);
+
+    EXPECT_THAT(lucky_guess.core().failure(), HasSubstr("too many"));
+    expect_in_sync(match, neighbour);
+    expect_in_sync(match, later);
+}
+
+TEST(Password, ATokenDoesNotReplaceIt) {
+    TestMatch match({.server = {.password = "sesame"}});
+    Seat& owner = match.join({.client = {.password = "sesame", .token = Token{1}}});
+    match.run_for(kSecond);
+    Seat& thief = match.join({.client = {.password = "guess", .token = Token{1}}});
+    match.run_for(kSecond);
+
+    EXPECT_THAT(thief.core().failure(), HasSubstr("wrong"));
+    expect_in_sync(match, owner);
+}
+
+TEST(Seats, EveryoneSeesALeaveAndTheSlotIsUsedAgain) {
+    TestMatch match;
+    Seat& leaver = match.join({.link = kLan, .client = {.name = "Zoë"}});
+    match.run_for(kSecond);
+    Seat& stayer = match.join({.client = {.name = "Zoë"}});
+    Seat& watcher = match.join({.client = {.spectator = true}});
+    match.run_for(2 * kSecond);
+    EXPECT_EQ(watcher.roster[stayer.slot()], "Zoë 2");
+
+    leaver.end(Parting::goodbye);
+    match.run_for(kSecond);
+    EXPECT_EQ(match.count(Kind::left), 1U);
+    EXPECT_EQ(present(match), 0b10U);
+    EXPECT_EQ(watcher.roster[0], "");
+
+    Seat& successor = match.join();
+    match.run_for(2 * kSecond);
+    EXPECT_EQ(successor.slot(), leaver.slot());
+    for (Seat* seat : {&stayer, &watcher, &successor}) expect_in_sync(match, *seat);
+}
+
+TEST(Seats, ALostOneIsKeptForAMinuteAndNoLonger) {
+    for (const Micros absence : {58 * kSecond, 62 * kSecond}) {
+        TestMatch match({.server = {.max_players = 1}});
+        Seat& first = match.join({.client = {.token = Token{1}}});
+        match.run_for(kSecond);
+        first.end(Parting::lost);
+        match.run_for(kTimeout + absence - kSecond);
+        Seat& rival = match.join({.client = {.token = Token{2}}});
+        match.run_for(kSecond);
+        Seat& again = match.join({.client = {.token = Token{1}}});
+        match.run_for(2 * kSecond);
+
+        const bool in_time = absence < kRejoinWindow;
+        EXPECT_THAT((in_time ? rival : again).core().failure(),
+                    HasSubstr(in_time ? "kept a minute" : "full"));
+        expect_in_sync(match, in_time ? again : rival);
+        EXPECT_EQ(match.count(Kind::rejoined), in_time ? 1U : 0U);
+    }
+}
+
+TEST(Seats, OneThatWasGivenUpGoesToANewcomerOnlyWhenNoOtherIsFree) {
+    TestMatch match({.server = {.max_players = 2}});
+    Seat& leaver = match.join({.client = {.token = Token{1}}});
+    match.run_for(kSecond);
+    leaver.end(Parting::goodbye);
+    match.run_for(kSecond);
+    Seat& second = match.join();
+    match.run_for(kSecond);
+    Seat& third = match.join();
+    match.run_for(kSecond);
+
+    EXPECT_EQ(second.slot(), 1);
+    EXPECT_EQ(third.slot(), 0);
+    EXPECT_FALSE(third.welcome->rejoined);
+}
+
+TEST(Seats, APlayerWhoIsBackBeforeItIsMissedNeverLeavesTheWorld) {
+    TestMatch match;
+    Seat& old = match.join({.client = {.name = "Ada", .token = Token{1}}});
+    match.run_for(2 * kSecond);
+    match.after_each_tick = [&] { ASSERT_EQ(present(match), 1U); };
+    Seat& fresh = match.join({.client = {.name = "Ada", .token = Token{1}}});
+    match.run_for(3 * kSecond);
+
+    EXPECT_THAT(old.core().failure(), HasSubstr("joined again from elsewhere"));
+    EXPECT_EQ(fresh.roster[0], "Ada");
+    EXPECT_EQ(match.count(Kind::left), 0U);
+    EXPECT_EQ(match.server().peers(), 1U);
+    expect_in_sync(match, fresh);
+}
+
+TEST(Seats, SpectatorsTakeNoneAndAreLimited) {
+    TestMatch match({.server = {.max_players = 1}});
+    for (std::size_t count = 0; count < kMaxSpectators; ++count) match.join({.client = {.spectator = true}});
+    match.run_for(kSecond);
+    Seat& surplus = match.join({.client = {.spectator = true}});
+    Seat& player = match.join();
+    match.run_for(2 * kSecond);
+
+    EXPECT_THAT(surplus.core().failure(), HasSubstr("no room for another spectator"));
+    expect_in_sync(match, player);
+}
+
+TEST(Flood, OfJoinsCostsOneSnapshotATickAndLetsOthersIn) {
+    TestMatch match({.server = {.max_players = 64}});
+    Seat& player = match.join({.link = kLan});
+    match.run_for(2 * kSecond);
+    std::deque<Stranger> flood;
+    std::size_t joined = 1;
+    match.after_each_tick = [&] {
+        const std::size_t before = std::exchange(joined, match.count(Kind::joined));
+        ASSERT_LE(joined, before + 1);
+        while (flood.size() > 20) flood.pop_front();
+        for (int count = 0; count < 5; ++count) flood.emplace_back(match).say(kHello);
+    };
+    match.run_for(kSecond);
+    Seat& newcomer = match.join({.origin = 8});
+
+    EXPECT_EQ(late_share(match, player, 5 * kSecond), 0);
+    EXPECT_LT(joined, 120U);
+    EXPECT_GT(match.count(Kind::refused), 1000U);
+    expect_in_sync(match, player);
+    expect_in_sync(match, newcomer);
+}
+
+TEST(Flood, OfDivergingClientsCostsOneSnapshotATickAndRepairsEach) {
+    TestMatch match({.server = {.tick_rate = 15, .max_players = 64}});
+    std::vector<Seat*> seats(30);
+    for (Seat*& seat : seats) {
+        auto flawed = std::make_unique<TallyGame>();
+        flawed->flaw = 1;
+        seat = &match.join({.link = kLan, .game = std::move(flawed)});
+    }
+    match.run_for(20 * kSecond);
+
+    std::size_t repairs = 0;
+    for (Seat* seat : seats) {
+        EXPECT_GE(seat->desyncs.size(), 7U);
+        repairs += seat->desyncs.size();
+    }
+    EXPECT_LE(repairs, static_cast<std::size_t>(match.tick()));
+}
+
+}  // namespace
+}  // namespace backstep::netcode
