@@ -10,6 +10,7 @@
 #include "arena/view.hpp"
 #include "base/error.hpp"
 #include "base/hash.hpp"
+#include "inspect/arena_stage.hpp"
 #include "physics/stepper.hpp"
 #include "runtime/command_line.hpp"
 #include "runtime/program.hpp"
@@ -51,6 +52,8 @@ bool parse(std::span<char*> arguments, Options& options) {
     command_line.number("--duration", "S", server.duration_s, 0, 1e9, "Stop after S seconds of the match");
     command_line.text("--summary", "FILE", server.summary_path, "Write a JSON summary on exit");
     command_line.text("--hash-log", "FILE", server.hash_log_path, "Write each tick's hash");
+    command_line.text("--record", "FILE", server.record_path,
+                      "Record the match, to a file that does not exist yet");
     if (!command_line.parse(arguments)) return false;
     if (options.bots > server.max_players) {
         throw UsageError(
@@ -80,6 +83,10 @@ int serve(std::span<char*> arguments) {
     match.warning = [limits = arena::LimitWatch()](const Game& game, const GameState& state) mutable {
         return limits.news(static_cast<const arena::ArenaGame&>(game).report(), arena::ArenaState::of(state));
     };
+    if (!options.server.record_path.empty()) {
+        match.stage = inspect::stage_of(*match.initial_state);
+        match.poses = inspect::fill_poses;
+    }
     for (int bot = 0; bot < options.bots; ++bot) {
         match.bots.push_back(
             arena::make_bot(hash_chain(options.match.seed, static_cast<std::uint64_t>(bot))));

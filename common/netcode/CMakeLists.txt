@@ -11,3 +11,8 @@ backstep_library(netcode
     simulator/audited_client.cpp simulator/soak.cpp simulator/virtual_client.cpp simulator/virtual_link.cpp
     simulator/virtual_match.cpp)
 target_link_libraries(backstep_netcode PUBLIC backstep::base PRIVATE PkgConfig::sodium PkgConfig::zstd)
+target_sources(backstep_netcode PRIVATE
+    diagnosis.cpp local_trial.cpp
+    recording/chunks.cpp recording/compare.cpp recording/head_codec.cpp recording/pose_cursor.cpp
+    recording/recorder.cpp recording/recording.cpp recording/resimulation.cpp recording/tick_codec.cpp
+    recording/verify.cpp)

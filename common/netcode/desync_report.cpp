@@ -1,6 +1,7 @@
 #include "netcode/desync_report.hpp"
 
 #include "base/archive.hpp"
+#include "base/hash.hpp"
 #include "netcode/snapshot.hpp"
 #include "netcode/text.hpp"
 
@@ -8,9 +9,11 @@ namespace backstep::netcode {
 namespace {
 
 constexpr std::uint64_t kMagic = 0x434E595345445342;  // "BSDESYNC"
-constexpr std::uint32_t kFormatVersion = 1;
 constexpr std::size_t kHeaderBytes = 16;
-static_assert(kMaxReportBytes > 3 * kMaxSnapshotBytes);
+static_assert(kMaxReportBytes > 4 * kMaxSnapshotBytes);
+/// At best four bytes stand for a block of 128 KiB, so a short file cannot claim much memory.
+constexpr std::size_t kBestZstdRatio = 32768;
+constexpr std::size_t kMaxBuildTextBytes = 400;
 constexpr std::size_t kMaxFieldNameBytes = 200;
 
 /// The number is stored as bits, because it may be the very NaN that is being reported.
@@ -34,22 +37,58 @@ std::string read_name(Reader& reader) {
     return clean_text(name, kMaxFieldNameBytes);
 }
 
+std::string read_build(Reader& reader) {
+    std::string build;
+    reader(build);
+    return clean_text(build, kMaxBuildTextBytes);
+}
+
+template <class Archive, class Inputs>
+void exchange_inputs(Archive& archive, Inputs& inputs) {
+    archive(inputs.present);
+    for_each_slot(inputs.present, [&](PlayerSlot slot) {
+        for (auto& byte : inputs.players[slot].held) archive(byte);
+        archive(inputs.players[slot].pressed);
+    });
+}
+
 template <class Archive, class Report>
 void exchange_fixed_part(Archive& archive, Report& report) {
     archive(report.game.name, report.game.revision, report.game.held_bytes);
     archive(report.desync.tick, report.desync.compared_tick, report.desync.repair_time,
             report.desync.snapshot_bytes);
-    archive(report.inputs.present);
-    for_each_slot(report.inputs.present, [&](PlayerSlot slot) {
-        for (auto& byte : report.inputs.players[slot].held) archive(byte);
-        archive(report.inputs.players[slot].pressed);
-    });
+    exchange_inputs(archive, report.inputs);
     archive(report.agreed_state, report.client_state, report.server_state);
+}
+
+void write_evidence(Writer& writer, const DesyncReport& report) {
+    writer(report.client_build, report.server_build, report.agreed_hash.has_value(),
+           report.agreed_hash.value_or(0));
+    writer(static_cast<std::uint32_t>(report.client_reruns.size()));
+    for (const std::uint64_t result : report.client_reruns) writer(result);
+    writer(report.first_client_state, static_cast<std::uint32_t>(report.later_inputs.size()));
+    for (const TickInputs& inputs : report.later_inputs) exchange_inputs(writer, inputs);
+}
+
+void read_evidence(Reader& reader, DesyncReport& report) {
+    report.client_build = read_build(reader);
+    report.server_build = read_build(reader);
+    bool has_hash = false;
+    std::uint64_t hash = 0;
+    reader(has_hash, hash);
+    if (has_hash) report.agreed_hash = hash;
+    report.client_reruns.resize(reader.read_count(sizeof hash));
+    for (std::uint64_t& result : report.client_reruns) reader(result);
+    reader(report.first_client_state);
+    const std::size_t later = reader.read_count(sizeof(TickInputs::present));
+    Reader::require(later <= kMaxLaterInputs, "it lists too many inputs");
+    report.later_inputs.resize(later);
+    for (TickInputs& inputs : report.later_inputs) exchange_inputs(reader, inputs);
 }
 
 }  // namespace
 
-Bytes encode(const DesyncReport& report) {
+Bytes report_body(const DesyncReport& report) {
     Bytes body;
     Writer writer(body);
     exchange_fixed_part(writer, report);
@@ -59,9 +98,13 @@ Bytes encode(const DesyncReport& report) {
         write_value(writer, difference.ours);
         write_value(writer, difference.theirs);
     }
+    write_evidence(writer, report);
+    return body;
+}
 
+Bytes seal_report(ByteView body) {
     Bytes file;
-    Writer{file}(kMagic, kFormatVersion, static_cast<std::uint32_t>(body.size()));
+    Writer{file}(kMagic, kReportVersion, static_cast<std::uint32_t>(body.size()));
     const Bytes compressed = compress(body);
     file.insert(file.end(), compressed.begin(), compressed.end());
     return file;
@@ -72,39 +115,33 @@ DesyncReport decode_desync_report(ByteView file) {
     std::uint32_t version = 0;
     std::uint32_t body_bytes = 0;
     if (file.size() >= kHeaderBytes) Reader{file}(magic, version, body_bytes);
-    Reader::require(magic == kMagic, "it is not a desync report");
-    Reader::require(version == kFormatVersion, "it was written by a newer release");
-    Reader::require(body_bytes <= kMaxReportBytes, "its size is damaged");
+    Reader::require(magic == kMagic && version != 0, "it is not a desync report");
+    Reader::require(version <= kReportVersion, "it was written by a newer release");
+    Reader::require(body_bytes <= std::min(kMaxReportBytes, file.size() * kBestZstdRatio),
+                    "its size is damaged");
 
     const Bytes body = decompress(file.subspan(kHeaderBytes), body_bytes);
     Reader reader(body);
     DesyncReport report;
     exchange_fixed_part(reader, report);
     report.game.name = clean_name(report.game.name);
+    Reader::require(is_tick(report.desync.tick) && is_tick(report.desync.compared_tick),
+                    "a tick is out of range");
     const std::size_t differences = reader.read_count(1);
     Reader::require(differences <= kMaxDifferences, "it lists too many differences");
     for (std::size_t i = 0; i < differences; ++i) {
         report.desync.differences.push_back(
             {{read_name(reader), read_name(reader)}, read_value(reader), read_value(reader)});
     }
+    if (version >= 2) read_evidence(reader, report);
     reader.expect_end();
     return report;
 }
 
-Rerun rerun(const DesyncReport& report, Game& game) {
-    const GameIdentity ours = game.identity();
-    if (ours.name != report.game.name || ours.revision != report.game.revision)
-        return Rerun::other_simulation;
-    if (report.agreed_state.empty()) return Rerun::no_agreed_state;
-
-    const std::unique_ptr<GameState> state = game.new_state();
-    state->load(report.agreed_state);
-    std::vector<Effect> effects;
-    game.step(*state, report.inputs, effects);
-    Bytes result;
-    state->save(result);
-    if (result == report.server_state) return Rerun::gives_server;
-    return result == report.client_state ? Rerun::gives_client : Rerun::gives_neither;
+std::uint64_t fingerprint(const GameState& state) {
+    Bytes bytes;
+    state.save(bytes);
+    return hash_bytes(bytes);
 }
 
 }  // namespace backstep::netcode

@@ -178,9 +178,14 @@ void World::diff(const World& theirs, Differ& differ,
     const Tables& other = theirs.tables_;
     const auto body_name = [&](const auto& record) { return name_of(record.id); };
     differ.tables(tables_.motions, other.motions, body_name);
-    // A body that only one world has is reported once, by its motion.
+    // A body that only one world has is reported once, by its motion. Properties alone have a damaged id.
     tables_.properties.for_each_difference(other.properties, [&](const Properties* a, const Properties* b) {
-        if (a != nullptr && b != nullptr) differ.records(name_of(a->id), *a, *b);
+        if (a != nullptr && b != nullptr) return differ.records(name_of(a->id), *a, *b);
+        const Properties* only = a != nullptr ? a : b;
+        if (only == nullptr || has_body(only->id) != theirs.has_body(only->id)) return;
+        differ.add({{"shape of " + name_of(only->id), "exists"},
+                    field_value(a != nullptr),
+                    field_value(b != nullptr)});
     });
     differ.tables(tables_.hull_points, other.hull_points,
                   [](const HullPoints& hull) { return "hull " + std::to_string(hull.id); });

@@ -16,3 +16,13 @@ target_link_libraries(backstep_runtime
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS BACKSTEP_VERSION="${PROJECT_VERSION}")
 # These run once, and their libraries take three times as long to compile with optimization.
 set_source_files_properties(command_line.cpp summaries.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+target_sources(backstep_runtime PRIVATE build_identity.cpp recording_file.cpp)
+# The flags that can change arithmetic, without those that name a folder. Base's come last, as they do in a command.
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+separate_arguments(build_flags NATIVE_COMMAND "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}}")
+list(FILTER build_flags INCLUDE REGEX "^-[Ofm][-+=,._A-Za-z0-9]*$")
+list(FILTER build_flags EXCLUDE REGEX "prefix-map")
+list(JOIN build_flags " " build_flags)
+set_source_files_properties(build_identity.cpp PROPERTIES COMPILE_DEFINITIONS
+    "BACKSTEP_BUILD_FLAGS=\"${build_flags} $<JOIN:$<TARGET_PROPERTY:backstep_base,INTERFACE_COMPILE_OPTIONS>, >\"")

@@ -22,7 +22,8 @@ std::string findings(const netcode::Desync& desync) {
 }  // namespace
 
 ClientJournal::ClientJournal(const ClientOptions& options)
-    : summary_file_(options.summary_path),
+    : build_(options.build),
+      summary_file_(options.summary_path),
       hash_log_(options.hash_log_path),
       reports_(options.report_dir),
       worker_([this] { hash_log_.write_pending(); }) {}
@@ -32,6 +33,7 @@ void ClientJournal::note(std::string line) {
 }
 
 void ClientJournal::joined(const Joined& match, Micros join_time) {
+    server_build_ = match.server_build;
     worker_.post([this, match, join_time] {
         const char* seat = match.rejoined          ? "back in our seat"
                            : match.self == kNoSlot ? "as a spectator"
@@ -57,6 +59,8 @@ void ClientJournal::injected(const netcode::Injection& injection) {
 }
 
 void ClientJournal::repaired(netcode::DesyncReport report) {
+    report.client_build = build_;
+    report.server_build = server_build_;
     worker_.post([this, report = std::move(report)] { record(report); });
 }
 

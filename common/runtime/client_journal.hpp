@@ -31,6 +31,8 @@ public:
 private:
     void record(const netcode::DesyncReport& report);
 
+    const std::string build_;
+    std::string server_build_;
     OutputFile summary_file_;
     HashLog hash_log_;
     DurationHistogram tick_times_;

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "runtime/build_identity.hpp"
+
 namespace backstep::runtime {
 
 class CommandLine;
@@ -13,7 +15,7 @@ struct ClientOptions {
     std::string address;  ///< HOST or HOST:PORT.
     std::string name = "player";
     std::string password;
-    std::string build;  ///< For desync reports.
+    std::string build = build_identity();  ///< For desync reports.
     bool spectate = false;
     int input_delay_ticks = 0;
     double latency_ms = 0;

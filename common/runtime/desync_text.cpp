@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "netcode/diagnosis.hpp"
+
 namespace backstep::runtime {
 
 std::string value_text(const FieldValue& value) {
@@ -13,13 +15,26 @@ std::string value_text(const FieldValue& value) {
     return value.number < 0 ? fmt::format("{:.0f}", value.number) : fmt::format("{}", value.bits);
 }
 
-std::string difference_text(const FieldDifference& difference) {
+std::string difference_text(const FieldDifference& difference, const Sides& sides) {
     if (difference.name.field == "exists") {
-        return fmt::format("{} exists on the {} only", difference.name.object,
-                           difference.ours.bits != 0 ? "client" : "server");
+        return fmt::format("{} exists {} only", difference.name.object,
+                           difference.ours.bits != 0 ? sides.ours : sides.theirs);
     }
-    return fmt::format("{} {} is {} on the client and {} on the server", difference.name.object,
-                       difference.name.field, value_text(difference.ours), value_text(difference.theirs));
+    return fmt::format("{} {} is {} {} and {} {}", difference.name.object, difference.name.field,
+                       value_text(difference.ours), sides.ours, value_text(difference.theirs), sides.theirs);
+}
+
+void print_differences(std::span<const FieldDifference> differences, const Sides& sides) {
+    for (const FieldDifference& difference : differences) {
+        fmt::print("  {}", difference_text(difference, sides));
+        if (const auto ulps = netcode::distance_ulps(difference.ours, difference.theirs)) {
+            fmt::print(" (bits {:08x} and {:08x}, {} ULP)", difference.ours.bits, difference.theirs.bits,
+                       *ulps);
+        }
+        fmt::print("\n");
+    }
+    if (differences.size() == netcode::kMaxDifferences)
+        fmt::print("  (the list ends here; more may differ)\n");
 }
 
 }  // namespace backstep::runtime

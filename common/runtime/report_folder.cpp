@@ -3,19 +3,18 @@
 #include <fmt/chrono.h>
 #include <unistd.h>
 
-#include <cstdlib>
 #include <filesystem>
 
 #include "runtime/output_file.hpp"
+#include "runtime/recording_file.hpp"
+#include "runtime/state_folder.hpp"
 
 namespace backstep::runtime {
 namespace {
 
 std::string default_folder() {
-    const char* state = std::getenv("XDG_STATE_HOME");
-    if (state != nullptr && state[0] == '/') return std::string(state) + "/backstep/reports";
-    const char* home = std::getenv("HOME");
-    return home != nullptr ? std::string(home) + "/.local/state/backstep/reports" : "desync-reports";
+    const std::string state = state_folder();
+    return state.empty() ? "desync-reports" : state + "/reports";
 }
 
 }  // namespace
@@ -23,8 +22,9 @@ std::string default_folder() {
 ReportFolder::ReportFolder(std::string path) : path_(path.empty() ? default_folder() : std::move(path)) {}
 
 std::string ReportFolder::write(const netcode::DesyncReport& report) {
-    if (reports_ >= kMaxReports || bytes_ >= kMaxBytes) return {};
+    if (reports_ >= kMaxReports) return {};
     const netcode::Bytes bytes = encode(report);
+    if (bytes.size() > kMaxBytes - bytes_) return {};
     ++reports_;
     bytes_ += bytes.size();
 
@@ -34,8 +34,26 @@ std::string ReportFolder::write(const netcode::DesyncReport& report) {
     std::string path = std::filesystem::absolute(std::filesystem::path(path_) / name).lexically_normal();
     OutputFile file(path);
     file.write({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
-    file.close();
+    try {
+        file.close();
+    } catch (const std::runtime_error&) {
+        std::remove(path.c_str());  // part of a report is of no use
+        throw;
+    }
     return path;
+}
+
+netcode::DesyncReport read_report(const std::string& path) {
+    try {
+        const netcode::ByteSource source = file_source(path);
+        if (source.size > netcode::kMaxReportBytes)
+            throw DecodeError("it is too large to be a desync report");
+        netcode::Bytes bytes(source.size);
+        source.read(0, bytes);
+        return netcode::decode_desync_report(bytes);
+    } catch (const DecodeError& error) {
+        throw UsageError("cannot read " + path + ": " + error.what());
+    }
 }
 
 }  // namespace backstep::runtime

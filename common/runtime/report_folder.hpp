@@ -9,7 +9,8 @@ namespace backstep::runtime {
 /// Where one client's desync reports go. The folder is made with the first report.
 class ReportFolder {
 public:
-    /// A client that keeps diverging stops writing reports at either limit. Its first ones say the most.
+    /// A client that keeps diverging writes no report that would take it past either limit. Its first ones
+    /// say the most.
     static constexpr std::size_t kMaxReports = 20;
     static constexpr std::size_t kMaxBytes = std::size_t{200} << 20;
 
@@ -24,5 +25,8 @@ private:
     std::size_t reports_ = 0;
     std::size_t bytes_ = 0;
 };
+
+/// Throws UsageError, which names the file.
+netcode::DesyncReport read_report(const std::string& path);
 
 }  // namespace backstep::runtime

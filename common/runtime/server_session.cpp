@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <ctime>
+#include <filesystem>
 
 #include "base/fixed_step_clock.hpp"
 #include "netcode/server/server_core.hpp"
@@ -11,6 +13,7 @@
 #include "runtime/hash_log.hpp"
 #include "runtime/log.hpp"
 #include "runtime/network.hpp"
+#include "runtime/recording_file.hpp"
 #include "runtime/server_journal.hpp"
 #include "runtime/simulation_thread.hpp"
 #include "runtime/stop_signal.hpp"
@@ -53,6 +56,20 @@ netcode::ServerConfig config_of(const ServerOptions& options) {
     return config;
 }
 
+std::unique_ptr<RecordingFile> start_recording(const ServerOptions& options, const ServedMatch& match) {
+    if (options.record_path.empty()) return nullptr;
+    const netcode::RecordingInfo info{match.game->identity(), options.tick_rate, options.name, match.scene,
+                                      options.build,          std::time(nullptr)};
+    auto recording = std::make_unique<RecordingFile>(options.record_path, info, match.stage, match.poses,
+                                                     *match.initial_state);
+    for (const std::string& other : {options.summary_path, options.hash_log_path}) {
+        std::error_code absent;
+        if (std::filesystem::equivalent(other, options.record_path, absent))
+            throw UsageError("--record needs a file to itself");
+    }
+    return recording;
+}
+
 class ServerSession final : netcode::ServerHost {
 public:
     ServerSession(const ServerOptions& options, ServedMatch match)
@@ -62,6 +79,7 @@ public:
           // running.
           network_(Network::Listen{resolve(options.bind, static_cast<std::uint16_t>(options.port)),
                                    listing_of(options, match_)}),
+          recording_(start_recording(options, match_)),
           summary_file_(options.summary_path),
           hash_log_(options.hash_log_path),
           core_(config_of(options), *match_.game, *match_.initial_state, *this),
@@ -113,6 +131,7 @@ private:
     }
 
     void write_files() {
+        if (recording_) recording_->close(core_.history().state(core_.history().tick()));
         for (const netcode::PlayerStats& player : core_.everyone())
             records_.close(player, locate(player.slot));
         const ServerSummary summary{
@@ -124,6 +143,7 @@ private:
         summary_file_.write(to_json(summary));
         summary_file_.close();
         hash_log_.close();
+        if (recording_) recording_->throw_if_cut_off();
     }
 
     // On the simulation thread.
@@ -146,6 +166,10 @@ private:
                 core_.snapshot_compressed(done.peer, std::move(done.bytes));
             core_.tick(clock_now());
             hash_log_.add(history.tick(), history.hash(history.tick()));
+            if (recording_) {
+                const Tick tick = history.tick();
+                recording_->add_tick(history.frame(tick).inputs, history.state(tick), history.hash(tick));
+            }
             network_.set_players(core_.players());
             pass_on_warning();
             tick_times_.add(clock_now() - start);
@@ -194,6 +218,7 @@ private:
 
     void notify(const netcode::ServerEvent& event) override {
         if (event.kind == Kind::refused && !refusal_log_limit_.take(clock_now())) return;
+        if (recording_) recording_->add_event(event);
         ServerNews news;
         news.event = event;
         if (const auto found = connections_.find(event.peer); found != connections_.end()) {
@@ -214,6 +239,7 @@ private:
     const ServerOptions options_;
     ServedMatch match_;
     Network network_;
+    std::unique_ptr<RecordingFile> recording_;  ///< May be null.
     OutputFile summary_file_;
     HashLog hash_log_;
 

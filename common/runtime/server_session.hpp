@@ -4,7 +4,9 @@
 
 #include <functional>
 
+#include "netcode/recording/contents.hpp"
 #include "runtime/address.hpp"
+#include "runtime/build_identity.hpp"
 #include "runtime/summaries.hpp"
 
 namespace backstep::runtime {
@@ -13,13 +15,14 @@ struct ServerOptions {
     std::string bind = "0.0.0.0";
     int port = kDefaultPort;  ///< Zero: any free one.
     std::string name = "Backstep";
-    std::string password;  ///< Empty: anyone may join.
-    std::string build;     ///< For the clients' desync reports.
+    std::string password;                  ///< Empty: anyone may join.
+    std::string build = build_identity();  ///< For the clients' desync reports.
     int tick_rate = 60;
     int max_players = 16;
     double duration_s = 0;  ///< Of simulated time. Zero: no limit.
     std::string summary_path;
     std::string hash_log_path;
+    std::string record_path;
 };
 
 /// What a server runs.
@@ -32,6 +35,9 @@ struct ServedMatch {
     std::string scene;  ///< For those who look for servers.
     /// Optional, asked after each tick: a warning for the host, or nothing.
     std::function<std::string(const Game&, const GameState&)> warning;
+    /// Only for a recording.
+    netcode::Stage stage;
+    netcode::PoseFunction poses = nullptr;
 };
 
 /// Serves the match until its duration is over or a stop signal comes. The simulation, the network and a

@@ -7,3 +7,4 @@ add_executable(backstep
     main.cpp bench_command.cpp discover_command.cpp soak_command.cpp
     bot_command.cpp explain_command.cpp offline_options.cpp run_command.cpp synctest_command.cpp trace.cpp)
 target_link_libraries(backstep PRIVATE backstep::arena backstep::benchmark backstep::runtime)
+target_sources(backstep PRIVATE replay_command.cpp replay_export.cpp)

@@ -10,6 +10,7 @@
 #include "bot_command.hpp"
 #include "discover_command.hpp"
 #include "explain_command.hpp"
+#include "replay_command.hpp"
 #include "run_command.hpp"
 #include "runtime/command_line.hpp"
 #include "runtime/program.hpp"
@@ -30,6 +31,7 @@ const std::vector<Command> kCommands{
     {"bot", "Play on a server as a full client without a window", bot_command},
     {"discover", "List the servers on the LAN", discover_command},
     {"explain", "Put a desync report into words", explain_command},
+    {"replay", "Describe, verify, compare or export recordings", replay_command},
     {"run", "Step a scene as fast as possible, with a trace or a hash log", run_command},
     {"soak", "Play and check whole matches on a virtual clock and network", soak_command},
     {"synctest", "Roll back on every tick, and compare with a straight run", synctest_command},

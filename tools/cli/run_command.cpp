@@ -61,10 +61,10 @@ int run_command(std::span<char*> arguments) {
     runtime::OutputFile trace(options.trace_path);
     runtime::OutputFile hash_log(options.hash_log_path);
     const auto record = [&] {
-        if (trace.is_open() && state.match.tick % options.trace_every == 0) write_trace_rows(trace, state);
+        if (trace.is_open() && state.match.tick % options.trace_every == 0) trace.write(trace_rows(state));
         if (hash_log.is_open()) runtime::write_hash_line(hash_log, state.match.tick, state.hash());
     };
-    write_trace_header(trace);
+    trace.write(kTraceHeader);
     record();
 
     arena::LimitWatch limits;

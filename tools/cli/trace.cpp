@@ -5,36 +5,50 @@
 namespace backstep::cli {
 namespace {
 
-/// Its name, in quotes where RFC 4180 needs them, or else its number.
-std::string body_column(const arena::Scene& scene, arena::BodyId id) {
-    if (id < scene.body_count() && scene.names[id].empty()) return std::to_string(id);
-    std::string name = scene.name_of(id);
-    if (name.find_first_of(",\"") == std::string::npos) return name;
+/// Its name, or else its number. A name that a spreadsheet would take for a formula gets an apostrophe in
+/// front; one with a separator, which in some countries is the semicolon, gets quotes.
+std::string body_column(std::string name, std::uint32_t id) {
+    if (name.empty()) return std::to_string(id);
+    const std::size_t start = name.find_first_not_of(' ');
+    if (start != std::string::npos && start == name.find_first_of("=+-@")) name.insert(0, 1, '\'');
+    if (name.find_first_of(",;\"") == std::string::npos) return name;
     std::string quoted = "\"";
     for (const char letter : name) quoted.append(letter == '"' ? 2 : 1, letter);
     return quoted + '"';
 }
 
-}  // namespace
-
-void write_trace_header(runtime::OutputFile& file) {
-    file.write("tick,body,x,y,z,qx,qy,qz,qw,vx,vy,vz,wx,wy,wz,asleep\n");
+/// For a physics::Motion or a netcode::BodyPose.
+void append_row(std::string& rows, Tick tick, const std::string& column, const auto& body) {
+    const Vec3 p = body.position_m;
+    const Quat q = body.orientation;
+    const Vec3 v = body.velocity;
+    const Vec3 w = body.angular_velocity;
+    const std::array numbers{p.x, p.y, p.z, q.x, q.y, q.z, q.w, v.x, v.y, v.z, w.x, w.y, w.z};
+    fmt::format_to(std::back_inserter(rows), "{},{},{},{:d}\n", tick, column, fmt::join(numbers, ","),
+                   body.asleep);
 }
 
-void write_trace_rows(runtime::OutputFile& file, const arena::ArenaState& state) {
-    fmt::memory_buffer row;
+}  // namespace
+
+std::string trace_rows(const arena::ArenaState& state) {
+    const arena::Scene& scene = state.scene();
+    std::string rows;
     state.world.motions().for_each([&](const physics::Motion& body) {
         if (!state.world.properties(body.id).dynamic()) return;
-        const Vec3 p = body.position_m;
-        const Quat q = body.orientation;
-        const Vec3 v = body.velocity;
-        const Vec3 w = body.angular_velocity;
-        const std::array numbers{p.x, p.y, p.z, q.x, q.y, q.z, q.w, v.x, v.y, v.z, w.x, w.y, w.z};
-        row.clear();
-        fmt::format_to(std::back_inserter(row), "{},{},{},{:d}\n", state.match.tick,
-                       body_column(state.scene(), body.id), fmt::join(numbers, ","), body.asleep);
-        file.write({row.data(), row.size()});
+        std::string name = body.id < scene.body_count() ? scene.names[body.id] : scene.name_of(body.id);
+        append_row(rows, state.match.tick, body_column(std::move(name), body.id), body);
     });
+    return rows;
+}
+
+std::string trace_rows(Tick tick, const netcode::Stage& stage, const netcode::PoseFrame& frame) {
+    std::string rows;
+    for (std::size_t i = 0; i < stage.bodies.size(); ++i) {
+        const netcode::StageBody& body = stage.bodies[i];
+        if (body.dynamic && frame.bodies[i].present)
+            append_row(rows, tick, body_column(body.name, body.id), frame.bodies[i]);
+    }
+    return rows;
 }
 
 }  // namespace backstep::cli

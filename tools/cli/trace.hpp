@@ -2,11 +2,13 @@
 #pragma once
 
 #include "arena/state.hpp"
-#include "runtime/output_file.hpp"
+#include "netcode/recording/contents.hpp"
 
 namespace backstep::cli {
 
-void write_trace_header(runtime::OutputFile& file);
-void write_trace_rows(runtime::OutputFile& file, const arena::ArenaState& state);
+inline constexpr std::string_view kTraceHeader = "tick,body,x,y,z,qx,qy,qz,qw,vx,vy,vz,wx,wy,wz,asleep\n";
+
+std::string trace_rows(const arena::ArenaState& state);
+std::string trace_rows(Tick tick, const netcode::Stage& stage, const netcode::PoseFrame& frame);
 
 }  // namespace backstep::cli

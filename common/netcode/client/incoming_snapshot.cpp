@@ -14,17 +14,42 @@ std::unique_ptr<GameState> copy_of(const Game& game, const GameState* state) {
 
 }  // namespace
 
-void IncomingSnapshot::pin_evidence(const Game& game, const Timeline& timeline, const InputLog& inputs) {
-    if (!begin().first_bad_tick || ours_) return;
+void IncomingSnapshot::pin_evidence(Game& game, const Timeline& timeline, const InputLog& inputs) {
+    if (!begin().first_bad_tick) return;
     const Tick bad_tick = *begin().first_bad_tick;
     if (const Timeline::Confirmation* bad = timeline.confirmation(bad_tick))
         bad_tick_confirmed_at_ = bad->time;
-    ours_ = copy_of(game, timeline.confirmed_state(begin().tick));
-    if (const TickInputs* known = inputs.true_inputs(bad_tick);
-        known != nullptr && begin().tick == bad_tick) {
-        agreed_ = copy_of(game, timeline.confirmed_state(bad_tick - 1));
-        inputs_ = *known;
+    if (!ours_) ours_ = copy_of(game, timeline.confirmed_state(begin().tick));
+    if (!agreed_) pin_agreed(game, timeline, inputs, bad_tick);
+    if (!agreed_) return;
+
+    std::vector<TickInputs>& later = evidence_.later_inputs;
+    while (later.size() < kMaxLaterInputs && bad_tick + std::ssize(later) < begin().tick) {
+        const TickInputs* known = inputs.true_inputs(bad_tick + std::ssize(later) + 1);
+        if (known == nullptr) break;
+        later.push_back(*known);
     }
+    if (trial_steps_ < kTrialSteps) take_trial_step(game);
+}
+
+void IncomingSnapshot::pin_agreed(const Game& game, const Timeline& timeline, const InputLog& inputs,
+                                  Tick bad_tick) {
+    const TickInputs* known = inputs.true_inputs(bad_tick);
+    const Timeline::Confirmation* agreement = timeline.confirmation(bad_tick - 1);
+    if (known == nullptr || agreement == nullptr) return;
+    agreed_ = copy_of(game, timeline.confirmed_state(bad_tick - 1));
+    if (!agreed_) return;
+    evidence_.inputs = *known;
+    evidence_.agreed_hash = agreement->hash;
+    if (begin().tick != bad_tick) first_bad_ = copy_of(game, timeline.confirmed_state(bad_tick));
+}
+
+void IncomingSnapshot::take_trial_step(Game& game) {
+    const bool bad_tick = trial_steps_++ % 2 == 0;
+    if (bad_tick) trial_ = copy_of(game, agreed_.get());
+    std::vector<Effect> effects;
+    game.step(*trial_, evidence_.inputs, effects);
+    if (bad_tick) evidence_.client_reruns.push_back(fingerprint(*trial_));
 }
 
 std::unique_ptr<GameState> IncomingSnapshot::load(const Game& game) {
@@ -35,8 +60,11 @@ std::unique_ptr<GameState> IncomingSnapshot::load(const Game& game) {
     return state;
 }
 
-DesyncReport IncomingSnapshot::report(Micros now, const Game& game, const GameState& servers) {
-    DesyncReport report{.game = game.identity(), .inputs = inputs_, .server_state = std::move(raw_)};
+DesyncReport IncomingSnapshot::report(Micros now, Game& game, const GameState& servers) {
+    while (agreed_ && trial_steps_ < kTrialSteps) take_trial_step(game);
+    DesyncReport report = std::move(evidence_);
+    report.game = game.identity();
+    report.server_state = std::move(raw_);
     report.desync = {.tick = begin().first_bad_tick.value_or(0),
                      .compared_tick = begin().tick,
                      .repair_time = now - bad_tick_confirmed_at_.value_or(now),
@@ -46,6 +74,7 @@ DesyncReport IncomingSnapshot::report(Micros now, const Game& game, const GameSt
         ours_->save(report.client_state);
     }
     if (agreed_) agreed_->save(report.agreed_state);
+    if (first_bad_) first_bad_->save(report.first_client_state);
     return report;
 }
 

@@ -5,8 +5,9 @@
 
 namespace backstep::netcode {
 
-/// A snapshot on its way in. For a desync it pins the client's own states of that tick and the one before, so
-/// that they can be compared however long the transfer takes.
+/// A snapshot on its way in. For a desync it pins the client's own states, so that they can be compared
+/// however long the transfer takes, and meanwhile runs the first bad tick again to see what this process
+/// makes of it.
 class IncomingSnapshot {
 public:
     explicit IncomingSnapshot(const SnapshotBegin& begin) : receiver_(begin) {}
@@ -14,20 +15,30 @@ public:
     [[nodiscard]] SnapshotReceiver& receiver() { return receiver_; }
     [[nodiscard]] const SnapshotBegin& begin() const { return receiver_.begin(); }
 
-    /// Call it before each pass, until the snapshot is adopted.
-    void pin_evidence(const Game& game, const Timeline& timeline, const InputLog& inputs);
+    /// Call it before each pass, until the snapshot is adopted. It takes one step at most.
+    void pin_evidence(Game& game, const Timeline& timeline, const InputLog& inputs);
     /// Once it is complete. Throws if the bytes do not give the announced state.
     [[nodiscard]] std::unique_ptr<GameState> load(const Game& game);
     /// For a desync, after `load`.
-    [[nodiscard]] DesyncReport report(Micros now, const Game& game, const GameState& servers);
+    [[nodiscard]] DesyncReport report(Micros now, Game& game, const GameState& servers);
 
 private:
+    /// The bad tick, the one after it, and the bad tick again. The one between moves whatever the step keeps
+    /// outside the state, as a rollback does.
+    static constexpr int kTrialSteps = 3;
+
+    void pin_agreed(const Game& game, const Timeline& timeline, const InputLog& inputs, Tick bad_tick);
+    void take_trial_step(Game& game);
+
     SnapshotReceiver receiver_;
     Bytes raw_;
     std::optional<Micros> bad_tick_confirmed_at_;
     std::unique_ptr<GameState> ours_;
     std::unique_ptr<GameState> agreed_;
-    TickInputs inputs_;
+    std::unique_ptr<GameState> first_bad_;
+    DesyncReport evidence_;
+    std::unique_ptr<GameState> trial_;
+    int trial_steps_ = 0;
 };
 
 }  // namespace backstep::netcode

@@ -1,0 +1,131 @@
+#include "netcode/recording/compare.hpp"
+
+#include <algorithm>
+
+#include "base/diff.hpp"
+#include "netcode/recording/pose_cursor.hpp"
+#include "netcode/recording/resimulation.hpp"
+
+namespace backstep::netcode {
+namespace {
+
+std::optional<PlayerSlot> first_differing_slot(const TickInputs& a, const TickInputs& b) {
+    for (PlayerSlot slot = 0; slot < kMaxPlayers; ++slot) {
+        if (a.has(slot) != b.has(slot) || a.players[slot] != b.players[slot]) return slot;
+    }
+    return std::nullopt;
+}
+
+void scan_ticks(const Recording& first, const Recording& second, Tick last, Comparison& result) {
+    TickCursor ours(first);
+    TickCursor theirs(second);
+    for (Tick tick = result.first_tick; tick <= last; ++tick) {
+        const RecordedTick& a = ours.at(tick);
+        const RecordedTick& b = theirs.at(tick);
+        if (!result.inputs && tick > result.first_tick) {
+            if (const std::optional<PlayerSlot> slot = first_differing_slot(a.inputs, b.inputs))
+                result.inputs = {tick, *slot};
+        }
+        if (result.by_hashes && a.hash != b.hash) {
+            result.tick = tick;
+            return;
+        }
+    }
+}
+
+struct ComparedPose {
+    Vec3 position_m{};
+    Quat orientation = kNoRotation;
+    bool asleep = false;
+
+    static constexpr void fields(auto&& visit, auto&... pose) {
+        visit("position", pose.position_m...);
+        visit("orientation", pose.orientation...);
+        visit("asleep", pose.asleep...);
+    }
+};
+
+std::optional<ComparedPose> pose_of(std::uint32_t id, const Stage& stage, const PoseFrame& frame) {
+    const auto body = std::ranges::lower_bound(stage.bodies, id, {}, &StageBody::id);
+    if (body == stage.bodies.end() || body->id != id) return std::nullopt;
+    const BodyPose& pose = frame.bodies[static_cast<std::size_t>(body - stage.bodies.begin())];
+    if (!pose.present) return std::nullopt;
+    return ComparedPose{pose.position_m, pose.orientation, pose.asleep};
+}
+
+void diff_frames(const Stage& our_stage, const PoseFrame& ours, const Stage& their_stage,
+                 const PoseFrame& theirs, Differ differ) {
+    for (const bool our_turn : {true, false}) {
+        for (const StageBody& body : (our_turn ? our_stage : their_stage).bodies) {
+            const std::optional<ComparedPose> a = pose_of(body.id, our_stage, ours);
+            const std::optional<ComparedPose> b = pose_of(body.id, their_stage, theirs);
+            if (our_turn ? !a : (a || !b)) continue;
+            const std::string name = body.name.empty() ? "body " + std::to_string(body.id) : body.name;
+            if (a && b) {
+                differ.records(name, *a, *b);
+            } else {
+                differ.add({{name, "exists"}, field_value(a.has_value()), field_value(b.has_value())});
+            }
+        }
+    }
+}
+
+void compare_poses(const Recording& first, const Recording& second, Tick from, Comparison& result) {
+    result.basis = Comparison::Basis::pose_track;
+    PoseCursor ours(first);
+    PoseCursor theirs(second);
+    ours.seek(from);
+    do {
+        theirs.seek(ours.tick());
+        if (!ours.on_sample() || !theirs.on_sample()) continue;
+        result.compared_tick = ours.tick();
+        diff_frames(first.stage(), ours.frame(), second.stage(), theirs.frame(),
+                    Differ(kMaxDifferences, result.differences));
+    } while (result.differences.empty() && ours.next_sample() && ours.tick() <= result.last_tick);
+}
+
+/// False if neither this tick nor a keyframe after it can be had from both.
+bool compare_states(const Recording& first, const Recording& second, Game& game, Tick tick,
+                    Comparison& result) {
+    Resimulation ours(first, game);
+    Resimulation theirs(second, game);
+    const auto compare_at = [&](Tick at) {
+        try {
+            ours.seek(at).diff(theirs.seek(at), kMaxDifferences, result.differences);
+        } catch (const DivergenceError&) {
+            return false;
+        }
+        result.compared_tick = at;
+        return true;
+    };
+    if (compare_at(tick)) return true;
+    result.basis = Comparison::Basis::keyframes;
+    const Recording::Chunk* keyframe = first.chunk_after(ChunkKind::state, tick);
+    return keyframe != nullptr && keyframe->header.tick <= result.last_tick &&
+           compare_at(keyframe->header.tick);
+}
+
+}  // namespace
+
+Comparison compare(const Recording& first, const Recording& second, Game& game) {
+    Comparison result{.first_tick = std::max(first.first_tick(), second.first_tick()),
+                      .last_tick = std::min(first.last_tick(), second.last_tick()),
+                      .by_hashes = first.objection_to(second.info().game).empty()};
+    if (first.info().tick_rate != second.info().tick_rate) throw DecodeError("their tick rates differ");
+    if (result.first_tick > result.last_tick) throw DecodeError("they have no tick in common");
+
+    if (!result.by_hashes) {
+        compare_poses(first, second, result.first_tick, result);
+        if (!result.differences.empty()) result.tick = result.compared_tick;
+        scan_ticks(first, second, result.tick.value_or(result.last_tick), result);
+        return result;
+    }
+    scan_ticks(first, second, result.last_tick, result);
+    if (!result.tick) return result;
+    const Tick tick = *result.tick;
+    if (!first.objection_to(game.identity()).empty() || !compare_states(first, second, game, tick, result))
+        compare_poses(first, second, tick, result);
+    return result;
+}
+
+}  // namespace backstep::netcode

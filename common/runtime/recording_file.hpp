@@ -1,0 +1,63 @@
+// Recordings on disk.
+#pragma once
+
+#include <atomic>
+
+#include "netcode/recording/recorder.hpp"
+#include "netcode/recording/recording.hpp"
+#include "netcode/server/host.hpp"
+#include "runtime/descriptor.hpp"
+#include "runtime/worker.hpp"
+
+namespace backstep::runtime {
+
+/// Records a match for a thread that must not wait for the disk: it adds ticks, and a thread of this object's
+/// compresses and writes them. If writing fails, it logs a warning and records no more.
+class RecordingFile {
+public:
+    /// A disk that falls this far behind ends the recording too.
+    static constexpr std::size_t kMaxBacklogBytes = netcode::kMaxChunkBytes;
+
+    /// `state` is that of tick 0. Throws UsageError if the file exists or cannot be made.
+    RecordingFile(std::string path, const netcode::RecordingInfo& info, const netcode::Stage& stage,
+                  netcode::PoseFunction poses, const GameState& state);
+    /// Removes the file if the match never began, so that the next attempt does not find it in the way.
+    ~RecordingFile();
+
+    void add_tick(const TickInputs& inputs, const GameState& state, std::uint64_t hash);
+    /// Keeps who entered, left, desynced and was repaired.
+    void add_event(const netcode::ServerEvent& event);
+    /// Once no thread adds any more. `state` is the newest.
+    void close(const GameState& state);
+    /// After `close`.
+    void throw_if_cut_off() const;
+
+private:
+    void hand_over();
+    void write_handed_over();
+    void write(netcode::Bytes& drafts);
+    void give_up(const std::string& reason);
+
+    const std::string path_;
+    const Descriptor file_;
+    bool begun_ = false;
+    netcode::Recorder recorder_;
+
+    /// The writing thread's while `handed_over_` holds, and the adding thread's otherwise.
+    netcode::Bytes parcel_;
+    std::atomic<bool> handed_over_ = false;
+    std::atomic<bool> overflowed_ = false;
+    std::atomic<bool> failed_ = false;
+
+    // The writing thread's.
+    netcode::ChunkSealer sealer_;
+    std::string failure_;
+    Worker worker_;
+};
+
+/// Reads from the file only as it is asked to. Throws DecodeError.
+netcode::ByteSource file_source(const std::string& path);
+/// Throws UsageError, which names the file.
+netcode::Recording open_recording(const std::string& path);
+
+}  // namespace backstep::runtime

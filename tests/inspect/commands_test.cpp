@@ -1,0 +1,124 @@
+// `backstep replay` and `backstep explain` on files, old ones included.
+#include <gmock/gmock.h>
+
+#include "recorded_match.hpp"
+#include "support/process.hpp"
+
+namespace backstep::inspect {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+const arena::MatchSetup kYard{FILES_DIR "/yard.toml"};
+
+struct Outcome {
+    int status = 0;
+    std::string out;
+    std::string err;
+};
+
+Outcome backstep(std::vector<std::string> command) {
+    command.insert(command.begin(), testing::program("backstep"));
+    testing::Process process(command);
+    const int status = process.wait();
+    return {status, process.out(), process.err()};
+}
+
+void expect(const std::vector<std::string>& command, int status, const std::string& words) {
+    const Outcome outcome = backstep(command);
+    EXPECT_EQ(outcome.status, status) << outcome.out << outcome.err;
+    EXPECT_THAT(outcome.out + outcome.err, HasSubstr(words));
+}
+
+class Replay : public ::testing::Test {
+protected:
+    std::string save(const std::string& contents) { return dir_.write(std::to_string(++files_), contents); }
+
+    const testing::TempDir dir_;
+    const RecordedMatch match_{{.setup = kYard}};
+    int files_ = 0;
+};
+
+TEST_F(Replay, VerifyTellsCutOffFromDamaged) {
+    std::string text = match_.text();
+    expect({"replay", "info", save(text)}, 0, "tick 1: ann (player 1) entered");
+    expect({"replay", "verify", save(text)}, 0, "701 of 701 hashes match");
+    expect({"replay", "verify", save(text.substr(0, text.size() - 200))}, 0, "cut off after tick 660");
+    text[text.size() - 200] ^= 1;
+    expect({"replay", "verify", save(text)}, 1, "Damage in ticks 661 to 700");
+    expect({"replay", "export", save(text)}, 1, "ticks 661 to 700 are left out");
+    text[100] ^= 1;
+    expect({"replay", "verify", save(text)}, 1, "Damage in the head");
+    expect({"replay", "info", save(text)}, 2, "the head");
+}
+
+TEST_F(Replay, ExportIsTheTraceOfARunAndKeepsAFormulaAsText) {
+    const Outcome exported = backstep({"replay", "export", save(match_.text()), "--every", "7"});
+    expect({"run", kYard.scene, "--ticks", "0", "--trace", dir_.file("start.csv")}, 0, "ticks");
+    EXPECT_EQ(exported.status, 0);
+    EXPECT_EQ(exported.err, "");
+    EXPECT_THAT(exported.out,
+                AllOf(::testing::StartsWith(testing::read_file(dir_.file("start.csv"))),
+                      HasSubstr("\n700,'=rock,"), Not(HasSubstr(",=")), Not(HasSubstr("\n699,"))));
+    const std::string x = exported.out.substr(exported.out.find("\n700,ball,") + 10, 20);
+    EXPECT_EQ(std::stof(x), match_.at(700).world.motion(1).position_m.x);
+}
+
+TEST_F(Replay, AnotherRevisionOpensAndOnlySimulationIsDeclined) {
+    const std::string path = save(RecordedMatch({.setup = kYard, .revision = 999}).text());
+    expect({"replay", "info", path}, 0, "revision 999");
+    expect({"replay", "verify", path}, 2, "Every checksum is right. The recording cannot be simulated again");
+    expect({"replay", "diff", path, save(match_.text())}, 0, "The poses agree from tick 0 to 700");
+    const Outcome exported = backstep({"replay", "export", path});
+    EXPECT_EQ(exported.status, 0);
+    EXPECT_THAT(exported.err, HasSubstr("pose track"));
+    EXPECT_THAT(exported.out, AllOf(HasSubstr("\n0,'=rock,3,2,1,"), HasSubstr("\n700,player 1,"),
+                                    Not(HasSubstr("ground"))));
+}
+
+TEST_F(Replay, DiffNamesTickObjectAndField) {
+    const std::string path = save(match_.text());
+    expect({"replay", "diff", path, path}, 0, "agree");
+    const std::string other = save(RecordedMatch({.setup = {kYard.scene, 60, 2}}).text());
+    expect({"replay", "diff", path, other}, 1, "At tick 0:\n  match seed is 1 in A and 2 in B\n");
+}
+
+TEST_F(Replay, BadUsageAndBadFiles) {
+    expect({"replay"}, 2, "info, verify, diff and export");
+    expect({"replay", "--help"}, 0, "Examples:");
+    for (const char* job : {"info", "verify", "export"}) {
+        expect({"replay", job, "--help"}, 0, "Examples:");
+        expect({"replay", job, dir_.file("none")}, 2, "none");
+        expect({"replay", job, kYard.scene}, 2, "not a recording");
+    }
+}
+
+// These files were written by earlier builds, and are never written again. What is asked of them holds
+// for this simulation revision and for any later one.
+
+TEST(OldFiles, AReportOfFormat1ShowsItsDifferences) {
+    expect({"explain", FILES_DIR "/format1.desync"}, 0,
+           "At tick 58:\n  player 0 velocity.z is 9.425676 on the client");
+}
+
+TEST(OldFiles, AReportOfFormat2ShowsItsDifferencesBuildsAndVerdict) {
+    EXPECT_THAT(
+        backstep({"explain", FILES_DIR "/format2.desync"}).out,
+        AllOf(HasSubstr("At tick 47:\n  =rock velocity.x is 2.0564775 on the client"),
+              HasSubstr("gcc 12.2.0; -O3"), HasSubstr("Verdict: the state was changed outside the step")));
+}
+
+TEST(OldFiles, ARecordingOfFormat1OpensWhole) {
+    const std::string path = FILES_DIR "/format1.replay";
+    expect({"replay", "info", path}, 0, "tick 47: bot (player 0) desynced");
+    expect({"replay", "export", path, "--poses"}, 0, "\n120,ball,-0.244,0.5,0.369,");
+    const Outcome verified = backstep({"replay", "verify", path});
+    EXPECT_THAT(verified.out,
+                HasSubstr(verified.status == 0 ? "151 of 151 hashes match" : "Every checksum is right"))
+        << "If the simulation has changed, raise kSimulationRevision.";
+}
+
+}  // namespace
+}  // namespace backstep::inspect
