@@ -83,7 +83,10 @@ void ClientJournal::record(const netcode::DesyncReport& report) {
     std::string path;
     try {
         path = reports_.write(report);
-        if (!path.empty()) log_info("to see more: backstep explain " + path);
+        if (!path.empty()) {
+            log_info("to see more: backstep explain " + path);
+            static_cast<void>(written_.push(Reported{report.desync.tick, path}));
+        }
     } catch (const std::runtime_error& error) {
         log_warning(std::string("the desync report was not saved: ") + error.what());
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/spsc_queue.hpp"
 #include "runtime/client_options.hpp"
 #include "runtime/client_session.hpp"
 #include "runtime/duration_histogram.hpp"
@@ -24,6 +25,8 @@ public:
     void repaired(netcode::DesyncReport report);
     void diverging();
     void note(std::string line);
+    /// Takes the oldest news of a report that the worker has written.
+    [[nodiscard]] bool poll(Reported& report) { return written_.pop(report); }
 
     /// Once the simulation thread has ended. Throws if a file is incomplete.
     void finish(const netcode::TickSample& last, const netcode::ClientStats& stats);
@@ -37,6 +40,7 @@ private:
     HashLog hash_log_;
     DurationHistogram tick_times_;
     ReportFolder reports_;
+    SpscQueue<Reported> written_{ReportFolder::kMaxReports};
     ClientSummary summary_;  ///< The worker's, until it has finished.
     std::uint64_t desyncs_ = 0;
     Worker worker_;

@@ -135,6 +135,7 @@ private:
     }
 
     void run_pass(Micros now) {
+        for (Reported report; journal_.poll(report);) publish(std::move(report));
         if (injection_wanted_.exchange(false)) core_->inject_desync();
         const std::optional<netcode::TickSample> sample = core_->advance(now);
         throw_if_failed();

@@ -47,9 +47,15 @@ struct Reconnecting {};
 /// Each repair is soon followed by another desync, so this build and the server's compute differently.
 struct Diverging {};
 
+/// The report of the desync at `tick` has been written. It follows that Desync.
+struct Reported {
+    Tick tick = 0;
+    std::string path;
+};
+
 using SessionEvent = std::variant<netcode::TickSample, netcode::VerdictRange, netcode::Injection,
-                                  netcode::Desync, netcode::Spread, netcode::Standing, Joined, Reconnecting,
-                                  Diverging, std::shared_ptr<const netcode::Roster>>;
+                                  netcode::Desync, Reported, netcode::Spread, netcode::Standing, Joined,
+                                  Reconnecting, Diverging, std::shared_ptr<const netcode::Roster>>;
 
 /// A client with its simulation, network and worker threads. It logs, and writes the files that the options
 /// name. Call its methods from one thread.
