@@ -5,20 +5,24 @@ add_subdirectory(../shaders shaders)
 
 # What decides: input, camera, what to draw and what the graphs hold. No GLFW, Vulkan or ImGui.
 backstep_library(client_logic
-    options.cpp overlay/history.cpp overlay/timeline.cpp overlay/wording.cpp render/backdrop.cpp
-    render/draw_list.cpp render/meshes.cpp view/camera.cpp view/input_channel.cpp view/tick_pair.cpp)
+    diagnoser.cpp options.cpp overlay/field_bits.cpp overlay/graph_list.cpp overlay/history.cpp
+    overlay/match_log.cpp overlay/playback.cpp overlay/timeline.cpp overlay/wording.cpp render/backdrop.cpp
+    render/draw_list.cpp render/meshes.cpp view/camera.cpp view/input_channel.cpp view/marks.cpp
+    view/tick_pair.cpp view/view_channel.cpp)
 target_include_directories(backstep_client_logic PUBLIC .)
-target_link_libraries(backstep_client_logic PUBLIC backstep::runtime fmt::fmt)
+target_link_libraries(backstep_client_logic PUBLIC backstep::arena backstep::runtime fmt::fmt)
 
 # What shows it.
 backstep_library(client_screen
-    bindings.cpp overlay/graphs.cpp overlay/gui.cpp overlay/hud.cpp overlay/overlay.cpp render/colour_pass.cpp
-    render/device.cpp render/gui_painter.cpp render/handle.cpp render/instance.cpp render/picture.cpp
-    render/pipelines.cpp render/renderer.cpp render/resources.cpp render/scene_painter.cpp
-    render/shadow_pass.cpp render/swapchain.cpp screen.cpp window.cpp)
+    bindings.cpp match_screen.cpp overlay/annotations.cpp overlay/canvas.cpp overlay/graphs.cpp overlay/gui.cpp
+    overlay/hud.cpp overlay/inspector.cpp overlay/overlay.cpp overlay/panels.cpp overlay/replay_bar.cpp
+    overlay/sheet.cpp overlay/spread_graph.cpp overlay/widgets.cpp render/colour_pass.cpp render/device.cpp
+    render/gui_painter.cpp render/handle.cpp render/instance.cpp render/picture.cpp render/pipelines.cpp
+    render/renderer.cpp render/resources.cpp render/scene_painter.cpp render/shadow_pass.cpp
+    render/swapchain.cpp screen.cpp window.cpp)
 target_compile_definitions(backstep_client_screen PRIVATE GLFW_INCLUDE_NONE)
 target_include_directories(backstep_client_screen SYSTEM PRIVATE "${IMGUI_BACKENDS_DIR}")
 target_link_libraries(backstep_client_screen PUBLIC backstep::client_logic PkgConfig::GRAPHICS PRIVATE backstep_shaders)
 
-add_executable(backstep-client main.cpp)
-target_link_libraries(backstep-client PRIVATE backstep::client_screen backstep::arena)
+add_executable(backstep-client main.cpp play.cpp replay.cpp)
+target_link_libraries(backstep-client PRIVATE backstep::client_screen backstep::inspect)

@@ -37,6 +37,19 @@ const Quality* parse_quality(const std::string& text) {
     return nullptr;
 }
 
+/// Those whose effect someone would wait for in vain.
+void refuse_what_needs_a_server(const Options& options) {
+    const runtime::ClientOptions& session = options.session;
+    for (const auto& [given, name] :
+         {std::pair(session.address != Options().session.address, "a server's address"),
+          std::pair(options.autoplay, "--autoplay"),
+          std::pair(!session.inject_desync_after_ticks.empty(), "--inject-desync"),
+          std::pair(!session.summary_path.empty(), "--summary"),
+          std::pair(!session.hash_log_path.empty(), "--hash-log")}) {
+        if (given) throw UsageError(fmt::format("--replay does not go with {}", name));
+    }
+}
+
 }  // namespace
 
 std::optional<Options> parse_options(std::span<char*> arguments) {
@@ -47,10 +60,13 @@ std::optional<Options> parse_options(std::span<char*> arguments) {
                                       "Play Backstep in a window. F1 shows and hides the netcode's graphs.",
                                       {"backstep-client", "backstep-client 192.168.1.20:27850 --name Ada",
                                        "backstep-client --autoplay --latency 100 --inject-desync 300 "
-                                       "--duration 10 --screenshot match.png"});
+                                       "--duration 10 --screenshot match.png",
+                                       "backstep-client --replay match.replay"});
     command_line.text("address", "HOST[:PORT]", options.session.address, "The server to join");
     runtime::add_client_options(command_line, options.session);
     command_line.flag("--autoplay", options.autoplay, "Let a bot do the playing");
+    command_line.text("--replay", "FILE", options.replay_path,
+                      "Watch a recording, in place of joining a server");
     command_line.text("--screenshot", "FILE.png", options.screenshot_path,
                       "Save the window's picture on exit");
     command_line.text("--window", "WxH", window, "The window's size");
@@ -60,6 +76,7 @@ std::optional<Options> parse_options(std::span<char*> arguments) {
     command_line.flag("--validate", options.validate,
                       "Turn on Vulkan's validation layers, and exit with 1 if they say anything");
     if (!command_line.parse(arguments)) return {};
+    if (!options.replay_path.empty()) refuse_what_needs_a_server(options);
     parse_window(window, options);
     options.quality = parse_quality(quality);
     return options;

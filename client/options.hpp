@@ -9,9 +9,10 @@
 namespace backstep::client {
 
 struct Options {
-    runtime::ClientOptions session{.address = "127.0.0.1"};
+    runtime::ClientOptions session{.address = "127.0.0.1", .adjustable_link = true};
     bool autoplay = false;
     bool validate = false;
+    std::string replay_path;  ///< Empty: join a server.
     std::string screenshot_path;
     int window_width = 1280;
     int window_height = 720;

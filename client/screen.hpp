@@ -1,63 +1,59 @@
 #pragma once
 
 #include "options.hpp"
-#include "overlay/overlay.hpp"
+#include "overlay/gui.hpp"
 #include "render/renderer.hpp"
-#include "runtime/client_session.hpp"
-#include "view/input_channel.hpp"
-#include "view/tick_pair.hpp"
+#include "runtime/output_file.hpp"
 #include "window.hpp"
 
 namespace backstep::client {
 
-/// All that the player sees and touches: the window with its scene, HUD and overlay. It is told about the
-/// match and hands back wishes, so it needs no connection.
+/// The window with its GUI and renderer, frame by frame. A match or a replay says what is in it.
 class Screen {
 public:
-    /// `options` and `validation`, which may be null, must outlive it. Throws a one-line reason if there is
-    /// no display or no Vulkan driver.
-    Screen(const Options& options, ValidationLog* validation);
+    /// `validation`, which may be null, must outlive it. Throws a one-line reason if there is no display or
+    /// no Vulkan driver, or if the screenshot's file cannot be made.
+    Screen(const Options& options, const std::string& title, ValidationLog* validation);
 
-    struct Wishes {
-        Intent intent;
-        Overlay::Requests overlay;
+    /// What a frame shows under the GUI.
+    struct Scene {
+        const arena::ArenaView& view;
+        std::span<const arena::BodyView> ghosts;
+        const Camera& camera;
+        float width = 0;  ///< From the left of the window.
     };
 
-    [[nodiscard]] const Renderer& renderer() const { return renderer_; }
-    [[nodiscard]] bool close_requested() const { return window_.close_requested(); }
-    [[nodiscard]] std::int64_t frames_drawn() const { return frames_drawn_; }
+    [[nodiscard]] Window& window() { return window_; }
+    [[nodiscard]] const Fonts& fonts() const { return gui_.fonts(); }
+    /// False once the window is to close, or a signal has asked the program to end.
+    [[nodiscard]] bool wanted() const;
+    /// When this frame began, and how long after the last one.
+    [[nodiscard]] Micros now() const { return frame_time_; }
+    [[nodiscard]] float elapsed_s() const { return elapsed_s_; }
 
-    void note(const runtime::SessionEvent& event);
-    /// Waits until the window takes a frame; a hidden one makes it wait briefly. Then reads input.
-    Wishes begin_frame();
+    /// Waits until a frame is due and the window takes one; a hidden one makes it wait briefly. Then reads
+    /// input and begins the GUI's frame.
+    void begin_frame();
     /// Once after each `begin_frame`.
-    void end_frame(const TickPair& ticks);
-    /// Between frames: what the window would show now.
-    Picture capture(const TickPair& ticks);
+    void end_frame(const Scene& scene);
+    /// In place of `begin_frame`, at the end: saves the screenshot of what `compose` gives, if one is wanted.
+    void save_screenshot(const std::function<Scene()>& compose);
+    void log_frame_rate() const;
 
 private:
-    [[nodiscard]] Vec2 scene_size() const;
-    FrameContent compose(const TickPair& ticks);
+    FrameContent content_of(const Scene& scene);
 
-    const Options& options_;
     Window window_;
     Gui gui_;
     Renderer renderer_;
+    runtime::OutputFile screenshot_;
 
-    runtime::Joined joined_;
-    std::shared_ptr<const netcode::Roster> roster_ = std::make_shared<netcode::Roster>();
-    History history_;
-    Overlay overlay_;
-    bool overlay_shown_ = true;
-
-    arena::ArenaView view_;
-    FollowCamera camera_;
-    CameraInput camera_input_;
-    bool ball_camera_;
-
-    bool drawing_ = false;
+    Micros period_;
+    Micros start_;
+    Micros due_;
     Micros frame_time_;
     float elapsed_s_ = 0;
+    bool drawing_ = false;
     std::int64_t frames_drawn_ = 0;
 };
 

@@ -1,21 +1,31 @@
 #pragma once
 
 #include "overlay/gui.hpp"
+#include "overlay/match_log.hpp"
 #include "overlay/timeline.hpp"
 
 namespace backstep::client {
 
-/// The stack of graphs over one tick axis, as a single ImGui item.
+/// The graphs over their one tick axis, with the buttons that pause and zoom them and turn their pages.
 class Graphs {
 public:
-    /// The least height at which the graphs can be read.
-    static float min_height(const Fonts& fonts);
-
-    /// Shows `span_ticks` up to `last_tick`. Returns by how many ticks the mouse dragged them to the right.
-    float draw(const History& history, Tick last_tick, Tick span_ticks, Vec2 size, const Fonts& fonts);
+    /// Fills `height`, and scrolls if that is too little. Returns the number of the desync that was clicked.
+    std::optional<std::size_t> draw(const MatchLog& log, float height, const Fonts& fonts);
+    /// Pauses and zooms in, with `tick` in the middle.
+    void show_tick(const History& live, Tick tick);
 
 private:
+    void draw_controls(const History& live);
+    /// Returns the tick of the desync that was clicked.
+    std::optional<Tick> draw_page(const History& live, const Fonts& fonts);
+    void pause(const History& live);
+
     Timeline timeline_;
+    std::size_t page_ = 0;
+    int span_s_ = 20;
+    /// A copy, so that what is being read stays however long the match goes on.
+    std::optional<History> paused_;
+    float ticks_back_ = 0;  ///< How far the paused graphs have been dragged into the past.
 };
 
 }  // namespace backstep::client

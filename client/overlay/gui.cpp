@@ -39,6 +39,9 @@ void set_style(float scale) {
     style.ItemSpacing = {6, 4};
     style.FrameRounding = 4;
     style.PopupRounding = 4;
+    style.GrabRounding = 3;
+    style.TabRounding = 4;
+    style.CellPadding = {5, 2};
     style.ScrollbarSize = 8;
     style.WindowBorderSize = 0;
     style.ScaleAllSizes(scale);
@@ -49,25 +52,41 @@ void set_style(float scale) {
     set(ImGuiCol_PopupBg, ink(0x0A0D12, 0.96F));
     set(ImGuiCol_Border, ink(palette::kRule));
     set(ImGuiCol_Separator, ink(palette::kRule));
-    set(ImGuiCol_Button, ink(0x262E3C));
-    set(ImGuiCol_ButtonHovered, ink(0x3B475C));
-    set(ImGuiCol_ButtonActive, ink(0x4A5B78));
+    set(ImGuiCol_WindowBg, ink(palette::kPanel, 0.88F));
+    for (const ImGuiCol role : {ImGuiCol_Button, ImGuiCol_FrameBg, ImGuiCol_Tab}) set(role, ink(0x262E3C));
+    for (const ImGuiCol role : {ImGuiCol_ButtonHovered, ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive,
+                                ImGuiCol_HeaderHovered, ImGuiCol_TabHovered})
+        set(role, ink(0x3B475C));
+    for (const ImGuiCol role :
+         {ImGuiCol_ButtonActive, ImGuiCol_Header, ImGuiCol_HeaderActive, ImGuiCol_TabActive})
+        set(role, ink(palette::kChosen));
+    set(ImGuiCol_SliderGrab, ink(palette::kPending));
+    set(ImGuiCol_SliderGrabActive, ink(palette::kQuietText));
+    set(ImGuiCol_CheckMark, ink(palette::kText));
+    set(ImGuiCol_TableRowBg, ink(palette::kWell));
+    set(ImGuiCol_TableRowBgAlt, ink(0, 0));
     set(ImGuiCol_ScrollbarBg, ink(0, 0));
 }
 
 }  // namespace
 
-Gui::Gui(const Window& window) : window_(window), context_(ImGui::CreateContext(), ImGui::DestroyContext) {
+Fonts dress_gui(float scale) {
     ImGui::GetIO().IniFilename = nullptr;
-    const float scale = window.text_scale();
-    fonts_.scale = scale;
-    fonts_.body =
-        load_font("DejaVuSans.ttf", 14 * scale, kLatinGreekCyrillic.data());  // the first is the default
-    fonts_.small = load_font("DejaVuSans.ttf", 12 * scale, kLatinGreekCyrillic.data());
-    fonts_.bold = load_font("DejaVuSans-Bold.ttf", 14 * scale, kLatinGreekCyrillic.data());
-    fonts_.score = load_font("DejaVuSans-Bold.ttf", 26 * scale, kAscii.data());
-    fonts_.banner = load_font("DejaVuSans-Bold.ttf", 64 * scale, kAscii.data());
     set_style(scale);
+    ImFont* body = load_font("DejaVuSans.ttf", 14 * scale, kLatinGreekCyrillic.data());  // the default: first
+    return {.small = load_font("DejaVuSans.ttf", 12 * scale, kLatinGreekCyrillic.data()),
+            .body = body,
+            .bold = load_font("DejaVuSans-Bold.ttf", 14 * scale, kLatinGreekCyrillic.data()),
+            .mono = load_font("DejaVuSansMono.ttf", 14 * scale, kAscii.data()),
+            .score = load_font("DejaVuSans-Bold.ttf", 26 * scale, kAscii.data()),
+            .banner = load_font("DejaVuSans-Bold.ttf", 64 * scale, kAscii.data()),
+            .scale = scale};
+}
+
+Gui::Gui(const Window& window)
+    : window_(window),
+      context_(ImGui::CreateContext(), ImGui::DestroyContext),
+      fonts_(dress_gui(window.text_scale())) {
     ImGui_ImplGlfw_InitForVulkan(window.get(), true);
 }
 
@@ -101,6 +120,14 @@ float Pen::write(Vec2 at, ImU32 colour, std::string_view text, Vec2 anchor) cons
     list_.AddText(font_, font_->FontSize, point(at - size * anchor), colour, text.data(),
                   text.data() + text.size());
     return size.x;
+}
+
+std::string Pen::shortened(std::string_view text, float width) const {
+    if (text.empty() || measure(text).x <= width) return std::string(text);
+    const char* end = text.data();
+    font_->CalcTextSizeA(font_->FontSize, width - measure("...").x, 0, text.data(), text.data() + text.size(),
+                         &end);
+    return std::string(text.data(), end) + "...";
 }
 
 }  // namespace backstep::client

@@ -8,16 +8,21 @@
 
 namespace backstep::client {
 
+struct Hint {
+    const char* key;
+    const char* action;
+};
+
 struct HudContent {
     const arena::ArenaView& view;
     const Camera& camera;
     const netcode::Roster& roster;
     PlayerSlot self = kNoSlot;
-    std::string_view server_name;
-    float rtt_ms = 0;
-    bool autoplay = false;
-    bool ball_camera = false;
-    bool mouse_captured = false;
+    std::string_view title;
+    std::string_view status;
+    std::span<const Hint> hints;  ///< What matters most comes first.
+    bool shows_dash = false;
+    float covered_below = 0;  ///< How much of the height something else takes.
 };
 
 /// Draws over the scene, which fills the top left `size` of the window.

@@ -1,31 +1,37 @@
 #pragma once
 
 #include "overlay/graphs.hpp"
+#include "overlay/inspector.hpp"
+#include "overlay/panels.hpp"
 
 namespace backstep::client {
 
-/// The panel at the right of the window: its buttons, the graphs and the list of desyncs.
+/// The panel at the right of the window: the graphs or the inspector above, and the tabs below. It knows no
+/// game and no connection.
 class Overlay {
 public:
-    /// What the user asked for.
+    /// What the user asked for, and is looking at. It points into the log and the overlay.
     struct Requests {
-        bool inject_desync = false;
+        LabFault fault = LabFault::none;
+        const ListedDesync* inspected = nullptr;
+        const ListedDesync* pointed_at = nullptr;  ///< The one under the pointer, or else the inspected one.
+        std::span<const FieldDifference> differences;  ///< Of that one.
+        std::string_view watched;                      ///< The object that the camera should look at.
     };
 
     static float width(float window_width, const Fonts& fonts);
 
-    [[nodiscard]] Requests draw(const History& live, const Fonts& fonts);
+    /// Changes `conditions` and `view` as the user does.
+    [[nodiscard]] Requests draw(const MatchLog& log, Conditions& conditions, ViewOptions& view,
+                                const Fonts& fonts);
 
 private:
-    void draw_time_controls(const History& live);
-    void draw_graphs(const History& live, const Fonts& fonts);
-    void pause(const History& live);
+    void draw_upper_part(const MatchLog& log, float height, const Fonts& fonts);
+    void select(std::size_t number);
 
     Graphs graphs_;
-    int span_s_ = 20;
-    /// A copy, so that what is being read stays however long the match goes on.
-    std::optional<History> paused_;
-    float ticks_back_ = 0;  ///< How far the paused graphs have been dragged into the past.
+    Inspector inspector_;
+    std::size_t selected_ = 0;  ///< The number of the desync in the inspector, or zero for the graphs.
 };
 
 }  // namespace backstep::client

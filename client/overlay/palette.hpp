@@ -2,24 +2,17 @@
 // and desyncs warm, and each verdict also has a height of its own, so that no meaning rests on hue alone.
 #pragma once
 
-#include <imgui.h>
-
 #include <cstdint>
 
-namespace backstep::client {
-
-/// From 0xRRGGBB.
-constexpr ImU32 ink(std::uint32_t rgb, float opacity = 1) {
-    return IM_COL32(rgb >> 16U & 0xFFU, rgb >> 8U & 0xFFU, rgb & 0xFFU, static_cast<unsigned>(opacity * 255));
-}
-
-namespace palette {
+/// Each is 0xRRGGBB.
+namespace backstep::client::palette {
 
 inline constexpr std::uint32_t kPanel = 0x12161E;
 inline constexpr std::uint32_t kWell = 0x1C222D;
 inline constexpr std::uint32_t kRule = 0x323B4B;
 inline constexpr std::uint32_t kText = 0xEEF1F6;
 inline constexpr std::uint32_t kQuietText = 0x9AA5B8;
+inline constexpr std::uint32_t kChosen = 0x4A5B78;
 inline constexpr std::uint32_t kInjectButton = 0xB3440C;
 
 inline constexpr std::uint32_t kPending = 0x6B7587;
@@ -28,9 +21,17 @@ inline constexpr std::uint32_t kDesync = 0xFF6A1F;
 inline constexpr std::uint32_t kRepaired = 0xF0E442;
 inline constexpr std::uint32_t kMisprediction = 0x56B4E9;
 inline constexpr std::uint32_t kReused = 0x8894A8;
-inline constexpr std::uint32_t kRoundTrip = 0xDCE2EC;
-inline constexpr std::uint32_t kSent = 0xCC79A7;
-inline constexpr std::uint32_t kReceived = 0xDCE2EC;
+/// For what has no colour of its own.
+inline constexpr std::uint32_t kFirstLine = 0xDCE2EC;
+inline constexpr std::uint32_t kSecondLine = 0xCC79A7;
+/// Trouble that is not a desync.
+inline constexpr std::uint32_t kWarning = 0xF2A7CF;
 
-}  // namespace palette
-}  // namespace backstep::client
+// In the 3D view.
+inline constexpr std::uint32_t kGhost = 0xF4FBFF;
+inline constexpr std::uint32_t kAwake = 0xF2F4F8;
+inline constexpr std::uint32_t kAsleep = 0x3A4254;
+inline constexpr std::uint32_t kResimulated = 0x1E90FF;
+inline constexpr std::uint32_t kBystander = 0xAAB0BC;
+
+}  // namespace backstep::client::palette

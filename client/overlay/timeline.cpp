@@ -10,10 +10,8 @@ void Timeline::build(const History& history, Tick last_tick, Tick span_ticks, in
     const Tick count = divide_up(span_ticks, ticks_per_column_) + 1;
     first_tick_ = (last_tick / ticks_per_column_ + 1 - count) * ticks_per_column_;
     columns_.resize(static_cast<std::size_t>(count));
-    peak_ = {};
     for (std::size_t column = 0; column < columns_.size(); ++column) {
         columns_[column] = history.period(first_tick_of(column), first_tick_of(column + 1) - 1);
-        peak_.merge(columns_[column]);
     }
 }
 

@@ -25,12 +25,9 @@ public:
     [[nodiscard]] std::size_t column_at(float position, std::size_t reach) const;
     /// Whether a run of desynced columns starts here.
     [[nodiscard]] bool starts_desync(std::size_t column) const;
-    /// The largest values on show.
-    [[nodiscard]] const Period& peak() const { return peak_; }
 
 private:
     std::vector<Period> columns_;
-    Period peak_;
     Tick first_tick_ = 0;
     Tick ticks_per_column_ = 1;
 };

@@ -85,6 +85,10 @@ Material material_of(const BodyView& body) {
     return is_ground(body) ? Material::ground : Material::flat;
 }
 
+Mesh round_mesh_for(const BodyView& body, float distance_m, const Quality& quality) {
+    return body.size_m.x < quality.coarse_below_rad * distance_m ? Mesh::coarse_round : Mesh::fine_round;
+}
+
 Pattern pattern_of(const BodyView& body) {
     if (body.shape == ViewShape::hull) return Pattern::plain;
     if (body.shape == ViewShape::box) {
@@ -116,7 +120,8 @@ Mat3 scaled(const Mat3& axes, Vec3 scale) {
 
 }  // namespace
 
-void DrawList::build(const ArenaView& view, const Camera& camera, float aspect, const Quality& quality) {
+void DrawList::build(const ArenaView& view, const Camera& camera, float aspect, const Quality& quality,
+                     std::span<const BodyView> ghosts) {
     const float texel_m = 2 * quality.shadow_reach_m / static_cast<float>(quality.shadow_map_size);
     uniforms_ = {.world_to_clip = camera.world_to_clip(aspect),
                  .world_to_shadow = world_to_shadow(camera, quality.shadow_reach_m, texel_m),
@@ -139,8 +144,7 @@ void DrawList::build(const ArenaView& view, const Camera& camera, float aspect, 
         const Material material = material_of(body);
         const float radius_m = bounding_radius_m(view, body);
         const float distance_m = glm::distance(body.position_m, camera.eye_m);
-        const bool small = body.size_m.x < quality.coarse_below_rad * distance_m;
-        const Mesh round_mesh = small ? Mesh::coarse_round : Mesh::fine_round;
+        const Mesh round_mesh = round_mesh_for(body, distance_m, quality);
         if (seen.touches(body.position_m, radius_m)) {
             // The camera does not dodge loose things, which would make it jitter. They turn to glass instead.
             const bool in_the_way =
@@ -153,6 +157,11 @@ void DrawList::build(const ArenaView& view, const Camera& camera, float aspect, 
         if (casts && sunlit.touches(body.position_m, radius_m)) {
             add_body(view, body, Material::shadow, round_mesh, 0);
         }
+    }
+    for (const BodyView& ghost : ghosts) {
+        if (!seen.touches(ghost.position_m, bounding_radius_m(view, ghost))) continue;
+        const float distance_m = glm::distance(ghost.position_m, camera.eye_m);
+        add_body(view, ghost, Material::ghost, round_mesh_for(ghost, distance_m, quality), distance_m);
     }
     for (const arena::GoalView& goal : view.goals) {
         if (!seen.touches(goal.centre_m, glm::length(goal.half_extents_m))) continue;

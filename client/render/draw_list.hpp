@@ -13,7 +13,7 @@ namespace backstep::client {
 
 /// Each has a pipeline of its own, since a software renderer runs both sides of every branch. They are drawn
 /// in this order: what hides most comes first, and what is blended comes last.
-enum class Material : std::uint8_t { shadow, round, flat, ground, backdrop, goal, glass, count };
+enum class Material : std::uint8_t { shadow, round, flat, ground, backdrop, goal, ghost, glass, count };
 
 /// As in shaders/scene.glsl.
 enum class Pattern : std::uint8_t { plain, edged, crate, quarters, band, football, avatar, glow };
@@ -55,8 +55,9 @@ struct SceneUniforms {
 /// One frame's instances, culled and sorted into at most one batch for each material and mesh.
 class DrawList {
 public:
-    /// Reuses its memory.
-    void build(const arena::ArenaView& view, const Camera& camera, float aspect, const Quality& quality);
+    /// Reuses its memory. `ghosts` are drawn as outlines, with the hulls of `view`.
+    void build(const arena::ArenaView& view, const Camera& camera, float aspect, const Quality& quality,
+               std::span<const arena::BodyView> ghosts = {});
 
     [[nodiscard]] const SceneUniforms& uniforms() const { return uniforms_; }
     [[nodiscard]] std::span<const DrawInstance> instances() const { return sorted_; }

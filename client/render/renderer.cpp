@@ -125,8 +125,8 @@ void Renderer::record(VkCommandBuffer commands, const FrameContent& content, con
                       std::size_t image) {
     const float width =
         std::max(1.0F, std::round(static_cast<float>(target.extent.width) * content.scene_share));
-    draw_list_.build(content.view, content.camera, width / static_cast<float>(target.extent.height),
-                     quality_);
+    draw_list_.build(content.view, content.camera, width / static_cast<float>(target.extent.height), quality_,
+                     content.ghosts);
     scene_painter_.prepare(commands, frame_, draw_list_);
     colour_pass_.begin(commands, target, image, content.background);
     scene_painter_.paint(commands, draw_list_, {static_cast<std::uint32_t>(width), target.extent.height});

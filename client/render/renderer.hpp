@@ -13,6 +13,7 @@ class Window;
 /// All that one frame shows.
 struct FrameContent {
     const arena::ArenaView& view;
+    std::span<const arena::BodyView> ghosts;
     const Camera& camera;
     ImDrawData& gui;
     float scene_share = 1;         ///< How much of the width, from the left, the scene takes.

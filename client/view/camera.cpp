@@ -25,6 +25,8 @@ constexpr float kThinRadiusMetres = 1;
 /// teleported. The camera cuts to it.
 constexpr float kCutMetres = 6;
 constexpr float kTopSpeed = 30;
+constexpr float kFlightSpeed = 12;
+constexpr float kMetresPerZoomStep = 2;
 
 /// The share of a gap that closes in `elapsed_s`, the same at any frame rate.
 float ease(float elapsed_s, float time_constant_s) {
@@ -147,10 +149,21 @@ glm::mat4 Camera::world_to_clip(float aspect) const {
     return projection * glm::lookAt(eye_m, eye_m + forward(), Vec3(0, 1, 0));
 }
 
+void fly(Camera& camera, Vec3 move, const CameraInput& input, float elapsed_s) {
+    camera.yaw_rad = std::remainder(camera.yaw_rad - input.turn_rad.x, 2 * kPi);
+    camera.pitch_rad = std::clamp(camera.pitch_rad + input.turn_rad.y, radians(-85), radians(85));
+    const Vec3 right(-std::cos(camera.yaw_rad), 0, std::sin(camera.yaw_rad));
+    const Vec3 step_m = move * (kFlightSpeed * elapsed_s);
+    camera.eye_m += right * step_m.x + Vec3(0, step_m.y, 0) +
+                    camera.forward() * (step_m.z + kMetresPerZoomStep * input.zoom_steps);
+    camera.avatar_m.reset();
+}
+
 void FollowCamera::frame(Subject subject, float radius_m) {
     subject_ = subject;
     camera_.pitch_rad = radians(subject == Subject::avatar ? 17 : 27);
     switch (subject) {
+        case Subject::watched:
         case Subject::avatar: wanted_distance_m_ = 9; break;
         case Subject::ball: wanted_distance_m_ = 27; break;
         case Subject::scene: wanted_distance_m_ = std::min(12 + 3 * radius_m, kMaxDistanceMetres); break;
@@ -160,12 +173,14 @@ void FollowCamera::frame(Subject subject, float radius_m) {
 
 void FollowCamera::update(const ArenaView& view, PlayerSlot self, const CameraInput& input, float elapsed_s) {
     if (view.bodies.empty()) return;
-    const BodyView* avatar = find_avatar(view, self);
+    const BodyView* avatar = input.watch_m ? nullptr : find_avatar(view, self);
     const BodyView* ball = find_ball(view);
-    const Subject subject = avatar != nullptr ? Subject::avatar
-                            : ball != nullptr ? Subject::ball
-                                              : Subject::scene;
+    const Subject subject = input.watch_m       ? Subject::watched
+                            : avatar != nullptr ? Subject::avatar
+                            : ball != nullptr   ? Subject::ball
+                                                : Subject::scene;
     Sphere target = avatar != nullptr ? Sphere{avatar->position_m, 0} : crowd_of(view);
+    if (input.watch_m) target.centre_m = *input.watch_m;
     // Following the ball only part of the way keeps the pitch in the picture when it flies into a corner.
     if (subject == Subject::ball)
         target.centre_m += (ball->position_m - target.centre_m) * Vec3(0.85F, 0.3F, 0.55F);
@@ -177,10 +192,10 @@ void FollowCamera::update(const ArenaView& view, PlayerSlot self, const CameraIn
         avatar != nullptr && glm::distance(focus_m, focus_m_) > kCutMetres + kTopSpeed * elapsed_s;
     if (subject != subject_ || teleported) {
         if (subject != subject_) frame(subject, target.radius_m);
-        camera_.yaw_rad = avatar != nullptr ? attacking_yaw_rad(view, *avatar) : kPi;
+        if (!input.watch_m) camera_.yaw_rad = avatar != nullptr ? attacking_yaw_rad(view, *avatar) : kPi;
         focus_m_ = focus_m;
     }
-    focus_m_ += (focus_m - focus_m_) * ease(elapsed_s, avatar != nullptr ? 0.06F : 0.5F);
+    focus_m_ += (focus_m - focus_m_) * ease(elapsed_s, avatar != nullptr || input.watch_m ? 0.06F : 0.5F);
 
     if (input.face_ball && avatar != nullptr && ball != nullptr) {
         const Vec3 offset = ball->position_m - avatar->position_m;
@@ -199,7 +214,7 @@ void FollowCamera::update(const ArenaView& view, PlayerSlot self, const CameraIn
     distance_m_ += (wanted_distance_m_ - distance_m_) * ease(elapsed_s, 0.2F);
     distance_m_ = clear_distance_m(view, focus_m_, back, distance_m_);
     camera_.eye_m = focus_m_ + back * distance_m_;
-    camera_.avatar_m = avatar != nullptr ? std::optional(avatar->position_m) : std::nullopt;
+    camera_.avatar_m = avatar != nullptr ? avatar->position_m : input.watch_m;
 }
 
 }  // namespace backstep::client

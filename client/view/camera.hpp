@@ -26,7 +26,12 @@ struct CameraInput {
     Vec2 turn_rad{};       ///< To the right, and downwards.
     float zoom_steps = 0;  ///< Towards the subject.
     bool face_ball = false;
+    std::optional<Vec3> watch_m;  ///< To orbit in place of the usual subject.
 };
+
+/// Moves a free camera, through walls as well. `move` is as the camera sees it: x to the right, y up and z
+/// ahead, with 1 for the usual speed. Zooming moves it ahead.
+void fly(Camera& camera, Vec3 move, const CameraInput& input, float elapsed_s);
 
 /// Orbits the player's avatar, and comes closer when opaque scenery is in the way. For someone without an
 /// avatar it watches the ball, or else all that can move, from the side.
@@ -36,7 +41,7 @@ public:
     [[nodiscard]] const Camera& camera() const { return camera_; }
 
 private:
-    enum class Subject : std::uint8_t { avatar, ball, scene };
+    enum class Subject : std::uint8_t { avatar, ball, scene, watched };
 
     void frame(Subject subject, float radius_m);
 

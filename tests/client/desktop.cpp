@@ -50,11 +50,19 @@ std::string Desktop::find_window(const std::string& title) const {
 }
 
 std::uint32_t Desktop::pixel(int x, int y) const {
+    return column(x, y + 1).back();
+}
+
+std::vector<std::uint32_t> Desktop::column(int x, int height) const {
     Display* display = connection_->display.get();
-    XImage* image = XGetImage(display, XDefaultRootWindow(display), x, y, 1, 1, AllPlanes, ZPixmap);
-    const auto colour = static_cast<std::uint32_t>(XGetPixel(image, 0, 0) & 0xFFFFFFU);
+    XImage* image = XGetImage(display, XDefaultRootWindow(display), x, 0, 1, static_cast<unsigned>(height),
+                              AllPlanes, ZPixmap);
+    std::vector<std::uint32_t> colours(static_cast<std::size_t>(height));
+    int y = 0;
+    for (std::uint32_t& colour : colours)
+        colour = static_cast<std::uint32_t>(XGetPixel(image, 0, y++) & 0xFFFFFFU);
     XDestroyImage(image);
-    return colour;
+    return colours;
 }
 
 void Desktop::ask_to_close(const std::string& window) const {

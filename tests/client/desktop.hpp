@@ -27,6 +27,8 @@ public:
 
     /// What the screen shows there, as 0xRRGGBB.
     [[nodiscard]] std::uint32_t pixel(int x, int y) const;
+    /// The same for the first `height` rows.
+    [[nodiscard]] std::vector<std::uint32_t> column(int x, int height) const;
     void ask_to_close(const std::string& window) const;
     void set_minimized(const std::string& window, bool minimized) const;
 

@@ -3,6 +3,10 @@
 
 #include <cmath>
 
+#include "base/diff.hpp"
+#include "overlay/field_bits.hpp"
+#include "overlay/match_log.hpp"
+#include "overlay/playback.hpp"
 #include "overlay/timeline.hpp"
 #include "overlay/wording.hpp"
 
@@ -92,15 +96,58 @@ TEST(History, BandwidthIsARateEvenWhenTicksSkip) {
     }
 }
 
-TEST(History, ListsTheLatestDesyncsAndCountsThemAll) {
+TEST(History, TheWorstMarginIsTheSmallestAndTheWorstClockTheFarthestFromZero) {
     History history;
-    history.add(netcode::Injection{.tick = 99});
-    for (Tick tick = 1; tick <= 100; ++tick) history.add(netcode::Desync{.tick = tick});
-    EXPECT_EQ(history.desync_count(), 100U);
-    ASSERT_EQ(history.desyncs().size(), History::kListedDesyncs);
-    EXPECT_EQ(history.desyncs()[0].desync.tick, 100);
-    EXPECT_FALSE(history.desyncs()[0].injected);
-    EXPECT_TRUE(history.desyncs()[1].injected);
+    history.add(TickSample{.tick = 2, .clock_adjustment = 0.01F, .input_margin_ms = 30});
+    history.add(TickSample{.tick = 4, .clock_adjustment = -0.5F, .input_margin_ms = 20});
+    EXPECT_EQ(history.period(1, 4).input_margin_ms, 20) << "ticks without a sample are not zeros";
+    EXPECT_EQ(history.period(1, 4).clock_percent, -50);
+}
+
+TEST(MatchLog, ListsTheLatestDesyncsAndCountsThemAll) {
+    MatchLog log;
+    log.note(netcode::Injection{.tick = 99});
+    for (Tick tick = 1; tick <= 100; ++tick) log.note(netcode::Desync{.tick = tick});
+    EXPECT_EQ(log.desync_count(), 100U);
+    ASSERT_EQ(log.desyncs().size(), MatchLog::kListedDesyncs);
+    EXPECT_EQ(log.desyncs()[0].desync.tick, 100);
+    EXPECT_FALSE(log.desyncs()[0].injected);
+    EXPECT_TRUE(log.desyncs()[1].injected);
+    EXPECT_EQ(log.find_desync(1), nullptr);
+}
+
+/// From `first`, with byte counters that start there.
+void play_a_second(MatchLog& log, Tick first) {
+    for (std::uint64_t i = 0; i < 60; ++i) {
+        log.note(TickSample{.tick = first + static_cast<Tick>(i),
+                            .message_bytes = {.inputs = 50 * i},
+                            .total_bytes_sent = 100 * i});
+    }
+}
+
+TEST(MatchLog, RejoiningLeavesAGapAndNoSpike) {
+    MatchLog log;
+    log.note(runtime::Joined{.tick_rate = 60, .tick = 100});
+    play_a_second(log, 101);
+    log.note(runtime::Joined{.tick_rate = 60, .tick = 500, .rejoined = true});
+    play_a_second(log, 501);
+    EXPECT_TRUE(at(log.history(), 160).sampled);
+    EXPECT_EQ(log.history().period(161, 500).verdict, std::nullopt);
+    EXPECT_NEAR(log.history().period(501, 560).sent_kb_per_s, 6, 1e-3);
+    EXPECT_NEAR(log.history().period(0, 560).inputs_kb_per_s, 3, 1e-3);
+}
+
+TEST(MatchLog, ARestartedServerStartsTheGraphsAgainAndKeepsTheDesyncs) {
+    MatchLog log;
+    log.note(runtime::Joined{.tick_rate = 60, .tick = 9000});
+    play_a_second(log, 9001);
+    log.note(netcode::Desync{.tick = 9010});
+    log.note(netcode::Standing{.slot = 3});
+    log.note(runtime::Joined{.tick_rate = 30, .tick = 5});
+    play_a_second(log, 6);
+    EXPECT_EQ(std::pair(log.history().oldest(), log.history().newest()), (std::pair<Tick, Tick>(6, 65)));
+    EXPECT_TRUE(log.desyncs().at(0).earlier_match);
+    EXPECT_FALSE(log.standing(3));
 }
 
 std::vector<std::size_t> desync_columns(const Timeline& timeline) {
@@ -164,15 +211,55 @@ TEST(Timeline, AxesEndOnRoundNumbers) {
     EXPECT_TRUE(std::isfinite(round_up_nicely(INFINITY, kSteps)));
 }
 
-TEST(Wording, SaysWhatTheListLeavesOut) {
-    netcode::Desync desync{.tick = 10, .compared_tick = 10, .repair_time = 112'400, .snapshot_bytes = 14'230};
-    EXPECT_EQ(repair_text(desync), "repaired in 112 ms from a 14.2 kB snapshot");
-    EXPECT_EQ(remainder_text(desync, 0), "No differing field was found at tick 10.");
-    desync.differences.resize(3);
-    EXPECT_EQ(remainder_text(desync, 3), "");
-    desync.differences.resize(netcode::kMaxDifferences);
-    desync.compared_tick = 70;
-    EXPECT_EQ(remainder_text(desync, 3), "At least 253 more fields differ. Values are from tick 70.");
+TEST(Wording, SaysWhenThereAreMoreDifferencesThanItKnows) {
+    std::vector<FieldDifference> differences(3, {{"ball", "position.x"}});
+    EXPECT_EQ(differences_text(differences, 10), "3 fields of 1 object at tick 10");
+    EXPECT_EQ(summary_text(differences), "ball: position.x and 2 more");
+    differences.resize(netcode::kMaxDifferences);
+    EXPECT_EQ(differences_text(differences, 10), "256+ fields of 2+ objects at tick 10");
+    EXPECT_EQ(summary_text({}), "no field could be compared");
+}
+
+TEST(Wording, NumbersAreShortAndHaveUnits) {
+    EXPECT_EQ(repair_text({.repair_time = 112'400, .snapshot_bytes = 14'230}),
+              "repaired in 112 ms from a 14.2 kB snapshot");
+    EXPECT_EQ(count_text(2'130'706'432), "2.1e9");
+    EXPECT_EQ(length_text(2.4e-4F), "240 µm");
+    EXPECT_EQ(length_text(0.99999F), "1 m");
+    EXPECT_EQ(length_text(1200), "1200 m");
+}
+
+TEST(Wording, SaysWhetherADifferenceGrewOrFaded) {
+    std::vector<netcode::Spread> spread{{5, 5, 1}, {5, 6, 0}, {5, 7, 0}};
+    EXPECT_EQ(spread_text(spread), "it faded by itself at tick 6");
+    spread.back().objects = 3;
+    EXPECT_EQ(spread_text(spread), "3 objects by tick 7");
+}
+
+TEST(FieldBits, AreGroupedAsTheTypeHasThem) {
+    EXPECT_EQ(binary_text(field_value(-1.0F), 32), "1 01111111 00000000000000000000000");
+    EXPECT_EQ(hex_text(field_value(1.0), bit_count({{}, field_value(1.0), field_value(2.0)})),
+              "3ff0000000000000");
+    EXPECT_EQ(bit_count({{}, field_value(true), field_value(false)}), 8);
+    EXPECT_EQ(binary_text(field_value(3), bit_count({{}, field_value(3), field_value(259)})),
+              "00000000 00000011");
+}
+
+TEST(Playback, RunsAtItsSpeedAtAnyFrameRateAndStopsAtTheEnd) {
+    for (const int frame_rate : {7, 60, 240}) {
+        Playback playback(100, 400, 60);
+        playback.change_speed(-1);
+        for (int frame = 0; frame < 2 * frame_rate; ++frame)
+            playback.advance(1 / static_cast<float>(frame_rate));
+        EXPECT_NEAR(static_cast<float>(playback.tick() - 1) + playback.blend(), 160, 0.01F);
+
+        playback.change_speed(99);
+        for (int frame = 0; frame < frame_rate; ++frame) playback.advance(1 / static_cast<float>(frame_rate));
+        EXPECT_EQ(std::tuple(playback.tick(), playback.blend(), playback.playing()),
+                  std::tuple(400, 1, false));
+        playback.toggle();
+        EXPECT_EQ(std::pair(playback.tick(), playback.playing()), std::pair(Tick{100}, true));
+    }
 }
 
 TEST(Wording, TheClockReachesZeroOnlyAtTheEnd) {

@@ -230,6 +230,22 @@ TEST(FollowCamera, ASpectatorSeesTheBallOrElseTheLooseBodies) {
     EXPECT_TRUE(sees(camera, view.bodies[2].position_m));
 }
 
+TEST(FollowCamera, WatchesAPointAndComesBack) {
+    FollowCamera follower;
+    const Vec3 far_away(-40, 1, 40);
+    EXPECT_FALSE(sees(settle(follower, pitch()), far_away));
+    EXPECT_TRUE(sees(settle(follower, pitch(), 0, {.watch_m = far_away}), far_away));
+    EXPECT_TRUE(sees(settle(follower, pitch()), pitch().bodies[1].position_m));
+}
+
+TEST(FreeCamera, FliesAsItLooks) {
+    const Camera start{.yaw_rad = 1, .pitch_rad = 0.3F};
+    Camera camera = start;
+    fly(camera, {0.3F, 0, 1}, {}, 1);
+    EXPECT_TRUE(sees(start, camera.eye_m));
+    EXPECT_GT((start.world_to_clip(1) * glm::vec4(camera.eye_m, 1)).x, 1) << "ahead, and to the right";
+}
+
 constexpr Camera kLookingAlongZ{.eye_m = {0, 0, 0}};
 
 std::vector<float> depths_drawn(const DrawList& list, Material material) {

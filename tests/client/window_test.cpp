@@ -4,9 +4,11 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <fstream>
 
 #include "base/math.hpp"
 #include "client/desktop.hpp"
+#include "inspect/recorded_match.hpp"
 #include "overlay/palette.hpp"
 #include "render/instance.hpp"
 #include "render/resources.hpp"
@@ -86,6 +88,15 @@ public:
     void click_button(int width) const {
         desktop_.xdotool({"mousemove", std::to_string(left_ + width - kButtonFromRight),
                           std::to_string(kButtonY), "click", "1"});
+    }
+    /// Where the column `x` of the window first has this colour, from the top; or -1.
+    [[nodiscard]] int find_in_column(int x, std::uint32_t colour) const {
+        const std::vector<std::uint32_t> column = desktop_.column(left_ + x, kHeight);
+        const auto found = std::find(column.begin(), column.end(), colour);
+        return found == column.end() ? -1 : static_cast<int>(found - column.begin());
+    }
+    [[nodiscard]] bool shows(int x, std::uint32_t colour, bool shown = true) const {
+        return eventually([&] { return (find_in_column(x, colour) >= 0) == shown; });
     }
 
 private:
@@ -208,6 +219,31 @@ TEST_F(OnADesktop, AKeyMovesItsPlayerOnTheServerAndTheButtonDesyncsItsClient) {
     EXPECT_GT(bob.screenshot().grass_share(), 0.3);
 }
 
+TEST_F(OnADesktop, ClickingADesyncInTheListInspectsItAndMarksItsBody) {
+    using namespace client::palette;
+    constexpr int kLegend = 26;     // its dots, over the scene
+    constexpr int kListEdge = 213;  // the stripe of each entry
+    constexpr int kGraphs = 560;
+    Player ada(*desktop, *server, "ada", 0, {"--inject-desync=30"});
+    ASSERT_TRUE(ada.shows(kListEdge, kDesync));
+    ASSERT_TRUE(ada.shows(kGraphs, kMatch));
+    ASSERT_TRUE(ada.shows(kLegend, kDesync, false)) << "a new desync is marked for a few seconds only";
+
+    const std::string entry = std::to_string(ada.find_in_column(kListEdge, kDesync) + 10);
+    desktop->xdotool({"mousemove", "400", entry, "click", "1"});
+    ASSERT_TRUE(ada.shows(kGraphs, kMatch, false)) << "the inspector takes the place of the graphs";
+    desktop->xdotool({"mousemove", "300", "20"});
+    ASSERT_TRUE(ada.shows(kListEdge + 4, kChosen));
+    EXPECT_TRUE(ada.shows(kLegend, kDesync));
+
+    desktop->xdotool(
+        {"mousemove", "400", entry, "click", "1", "windowfocus", "--sync", ada.window(), "key", "g"});
+    EXPECT_TRUE(ada.shows(kGraphs, kMatch));
+    EXPECT_TRUE(ada.shows(kLegend, kGhost));
+    ada.process().signal(SIGTERM);
+    expect_clean_exit(ada.process());
+}
+
 TEST_F(OnADesktop, TheWindowResizesHidesItsOverlayAndPlaysOnWhileMinimized) {
     Player ada(*desktop, *server, "ada", 0, {"--quality=high"});
     ASSERT_TRUE(ada.shows_button(kWidth));
@@ -232,6 +268,32 @@ TEST_F(OnADesktop, TheWindowResizesHidesItsOverlayAndPlaysOnWhileMinimized) {
     const Screenshot picture = ada.screenshot();
     EXPECT_EQ(std::pair(picture.width, picture.height), std::pair(700, 300));
     EXPECT_GT(picture.grass_share(), 0.3);
+}
+
+TEST_F(OnADesktop, AReplayIsSteppedThroughExactlyOrElseFromItsPoseTrack) {
+    for (const auto& [revision, source] :
+         {std::pair(arena::kSimulationRevision, "simulated again, exact"),
+          std::pair(arena::kSimulationRevision + 1, "from the pose track")}) {
+        const std::string path = files.file("match.replay");
+        std::ofstream(path, std::ios::binary)
+            << inspect::RecordedMatch({.ticks = 90, .revision = revision}).text();
+        Process viewer({program("backstep-client"), "--replay", path, "--validate", "--max-fps=10",
+                        "--window=480x320", "--screenshot=" + files.file("exit.png")},
+                       desktop->environment());
+        const std::string window = desktop->find_window("Backstep.*match.replay");
+        // Keys that arrive within one frame have no order, so each waits until the knob has moved.
+        const auto knob_is_at = [&](int x) {
+            return eventually([&] { return desktop->pixel(x, 270) == client::palette::kText; });
+        };
+        desktop->xdotool({"windowmove", window, "0", "0", "windowfocus", "--sync", window, "key", "End"});
+        ASSERT_TRUE(knob_is_at(472));
+        desktop->xdotool({"key", "--repeat", "10", "comma"});
+        ASSERT_TRUE(knob_is_at(412));
+        viewer.signal(SIGTERM);
+        expect_clean_exit(viewer);
+        EXPECT_THAT(viewer.err(), HasSubstr(std::string("left the replay at tick 80, ") + source));
+        EXPECT_GT(Screenshot(files.file("exit.png")).grass_share(), 0.1);
+    }
 }
 
 TEST_F(OnADesktop, AValidationMessageFailsTheRun) {
@@ -281,6 +343,9 @@ TEST(ClientOptions, AWrongValueIsOneLineAndStatusTwo) {
     }
     expect_one_line({"--quality=best"}, no_display, 2, "--quality takes");
     expect_one_line({"--fullscreen"}, no_display, 2, "--fullscreen");
+    const std::string no_recording = program("backstep-client");
+    expect_one_line({"--replay", no_recording}, no_display, 2, no_recording);
+    expect_one_line({"--replay", no_recording, "--autoplay"}, no_display, 2, "does not go with --autoplay");
 }
 
 }  // namespace

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <map>
+
+#include "overlay/overlay.hpp"
+#include "screen.hpp"
+#include "view/input_channel.hpp"
+#include "view/view_channel.hpp"
+
+namespace backstep::client {
+
+/// What a player sees and touches during a match: the scene, the HUD and the overlay. It is told about the
+/// match and hands back wishes, so it needs no connection.
+class MatchScreen {
+public:
+    /// The arguments must outlive it.
+    MatchScreen(const Options& options, Screen& screen, const MatchLog& log);
+
+    /// Within a frame: reads the keyboard and the mouse.
+    Intent read_input();
+    /// Within a frame: lays out the GUI, and gives the scene under it.
+    Screen::Scene compose(const ViewChannel::Shown& shown);
+
+    /// These are as of the last `compose`.
+    [[nodiscard]] const Conditions& conditions() const { return conditions_; }
+    [[nodiscard]] const ViewOptions& view_options() const { return view_options_; }
+    [[nodiscard]] const Overlay::Requests& requests() const { return requests_; }
+
+private:
+    void remember_new_desyncs(const Insight& insight);
+    [[nodiscard]] std::vector<Highlight> highlights_of(const ListedDesync* entry,
+                                                       std::span<const FieldDifference> differences,
+                                                       const Insight& insight) const;
+    void mark(const Insight& insight);
+    void draw_over_scene(PlayerSlot self, Vec2 size) const;
+
+    const Options& options_;
+    Screen& screen_;
+    const MatchLog& log_;
+
+    Overlay overlay_;
+    bool overlay_shown_ = true;
+    Overlay::Requests requests_;
+    Conditions conditions_;
+    ViewOptions view_options_;
+
+    arena::ArenaView view_;
+    Marks marks_;
+    /// For each listed desync by number: its bodies just after the repair, since a projectile is soon gone.
+    std::map<std::size_t, std::vector<Highlight>> last_seen_;
+    Micros newest_desync_time_ = 0;
+
+    FollowCamera camera_;
+    CameraInput camera_input_;
+    bool ball_camera_;
+};
+
+}  // namespace backstep::client

@@ -1,0 +1,18 @@
+// What the debugging views write over the scene, which fills the top left `size` of the window.
+#pragma once
+
+#include "overlay/gui.hpp"
+#include "overlay/match_log.hpp"
+#include "view/camera.hpp"
+#include "view/marks.hpp"
+
+namespace backstep::client {
+
+/// Rings and names for the highlights, a thread from each ghost to its body, and the legend.
+void draw_marks(const Marks& marks, const Camera& camera, Vec2 size, const Fonts& fonts);
+/// Something that the player must know, across the top.
+void draw_notice(std::string_view title, std::string_view detail, Vec2 size, const Fonts& fonts);
+/// The notice for a lost connection or a diverging build, if there is either.
+void draw_trouble(const MatchLog& log, Vec2 size, const Fonts& fonts);
+
+}  // namespace backstep::client

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "overlay/gui.hpp"
+#include "overlay/palette.hpp"
+#include "view/camera.hpp"
+
+namespace backstep::client {
+
+/// For drawing over the scene, which fills the top left `size` of the window, during one frame.
+class Canvas {
+public:
+    static constexpr ImU32 kPlate = ink(palette::kPanel, 0.72F);
+    static constexpr ImU32 kWhite = ink(0xFFFFFF);
+    static constexpr Vec2 kCentred{0.5F, 0.5F};
+
+    Canvas(Vec2 size, const Fonts& fonts);
+    ~Canvas();
+    Canvas(const Canvas&) = delete;
+    Canvas& operator=(const Canvas&) = delete;
+
+protected:
+    [[nodiscard]] float px(float length) const { return length * fonts_.scale; }
+    [[nodiscard]] Pen pen(const ImFont* font) const { return {list_, font}; }
+    void plate(Vec2 centre, Vec2 size, ImU32 colour, ImDrawFlags corners = ImDrawFlags_RoundCornersAll) const;
+    /// Where a point is drawn, even if that is beside the picture. Empty if it is behind the camera or at it.
+    [[nodiscard]] std::optional<Vec2> project(const Camera& camera, Vec3 position_m) const;
+    /// A label that points down at `tip`.
+    void tag(Vec2 tip, std::string_view text, ImU32 colour, ImU32 text_colour) const;
+    /// An arrow at the edge, if the point is out of sight.
+    void edge_pointer(const Camera& camera, Vec3 position_m, std::string_view text, ImU32 colour) const;
+
+    Vec2 size_;
+    const Fonts& fonts_;
+    ImDrawList& list_;
+
+private:
+    [[nodiscard]] glm::vec4 to_clip(const Camera& camera, Vec3 position_m) const;
+};
+
+}  // namespace backstep::client

@@ -1,0 +1,85 @@
+#include "arena/arena.hpp"
+#include "diagnoser.hpp"
+#include "inspect/lab_game.hpp"
+#include "match_screen.hpp"
+#include "modes.hpp"
+
+namespace backstep::client {
+namespace {
+
+class HumanController final : public Controller {
+public:
+    explicit HumanController(InputChannel& channel) : channel_(channel) {}
+    Input next_input(const GameState& /*state*/, PlayerSlot /*self*/) override {
+        return arena::to_input(channel_.next_controls());
+    }
+
+private:
+    InputChannel& channel_;
+};
+
+void impose(const Conditions& conditions, runtime::ClientSession& session) {
+    const auto micros = [](float ms) { return static_cast<Micros>(ms * kMillisecond); };
+    session.set_link(
+        {micros(conditions.latency_ms), micros(conditions.jitter_ms), conditions.loss_percent / 100});
+    session.set_step_load(micros(conditions.load_ms));
+}
+
+void cause(LabFault fault, runtime::ClientSession& session, inspect::LabGame& game) {
+    switch (fault) {
+        case LabFault::none: break;
+        case LabFault::outside_write: session.inject_desync(); break;
+        case LabFault::arithmetic: game.arm(inspect::Fault::arithmetic); break;
+        case LabFault::hidden_state: game.arm(inspect::Fault::hidden_state); break;
+    }
+}
+
+}  // namespace
+
+void play(const Options& options, ValidationLog* validation) {
+    Screen screen(options, options.session.name, validation);
+    MatchLog log;
+    MatchScreen match(options, screen, log);
+    Diagnoser diagnoser([] { return arena::make_game(); });
+
+    std::unique_ptr<arena::WatchedGame> rules = arena::make_watched_game();
+    ViewChannel views(*rules);
+    inspect::LabGame game(std::move(rules));
+    InputChannel input;
+    const std::unique_ptr<Controller> controller =
+        options.autoplay ? arena::make_bot(static_cast<std::uint64_t>(screen.now()))
+                         : std::make_unique<HumanController>(input);
+    runtime::ClientSession session(options.session, game, *controller, &views);
+
+    const auto compose = [&] {
+        for (runtime::SessionEvent event; session.poll(event);) log.note(event);
+        return match.compose(views.newest());
+    };
+    Conditions imposed = match.conditions();
+    while (session.running() && screen.wanted()) {
+        screen.begin_frame();
+        const Intent intent = match.read_input();
+        // What is pressed without a connection is not saved up for the match.
+        const bool connected = !views.newest().ticks.empty() && !log.reconnecting();
+        if (connected) input.send(intent);
+        screen.end_frame(compose());
+
+        if (connected) cause(match.requests().fault, session, game);
+        if (std::exchange(imposed, match.conditions()) != match.conditions()) impose(imposed, session);
+        views.want(match.view_options());
+        diagnoser.update(log, match.requests().inspected);
+    }
+
+    // The server is told first, and the picture is saved even if the connection failed.
+    std::exception_ptr failure;
+    try {
+        session.finish();
+    } catch (const std::exception&) {
+        failure = std::current_exception();
+    }
+    screen.save_screenshot(compose);
+    if (failure) std::rethrow_exception(failure);
+    screen.log_frame_rate();
+}
+
+}  // namespace backstep::client

@@ -1,0 +1,119 @@
+#include "view/marks.hpp"
+
+#include <algorithm>
+
+#include "view/tick_pair.hpp"
+
+namespace backstep::client {
+namespace {
+
+using arena::ArenaView;
+using arena::BodyView;
+
+/// A ghost that is closer to its body than both of these would only make it flicker.
+constexpr float kGhostMetres = 0.03F;
+constexpr float kGhostHalfAngleCosine = 0.9995F;
+
+/// Okabe and Ito's, without the green of the pitch and the colour of a desync; and four more. Their
+/// number is odd, so that avatars, whose ids are eight apart, differ too.
+constexpr std::array<std::uint32_t, 9> kIslandColours{0x56B4E9, 0xE69F00, 0xCC79A7, 0xF0E442, 0x0072B2,
+                                                      0xF2F4F8, 0x7B4FD6, 0xA8324A, 0x7FE3D0};
+
+template <class View>
+auto* find_body(View& view, std::uint32_t id) {
+    const auto found = std::ranges::lower_bound(view.bodies, id, {}, &BodyView::id);
+    return found != view.bodies.end() && found->id == id ? &*found : nullptr;
+}
+
+std::uint32_t colour_of(const BodyView& body, const Insight& insight) {
+    switch (insight.options.colouring) {
+        case Colouring::island: {
+            const std::uint32_t island =
+                body.id < insight.islands.size() ? insight.islands[body.id] : body.id;
+            return kIslandColours[island % kIslandColours.size()];
+        }
+        case Colouring::resimulation:
+            if (body.id < insight.resimulated.size() && insight.resimulated[body.id])
+                return palette::kResimulated;
+            [[fallthrough]];
+        case Colouring::sleep: return body.asleep ? palette::kAsleep : palette::kAwake;
+        default: return body.colour;
+    }
+}
+
+std::vector<LegendEntry> legend_of(Colouring colouring) {
+    switch (colouring) {
+        case Colouring::island: return {{kIslandColours[0], "one island"}, {kIslandColours[1], "another"}};
+        case Colouring::sleep: return {{palette::kAwake, "awake"}, {palette::kAsleep, "asleep"}};
+        case Colouring::resimulation:
+            return {{palette::kResimulated, "simulated again"},
+                    {palette::kAwake, "awake, left as it was"},
+                    {palette::kAsleep, "asleep"}};
+        default: return {};
+    }
+}
+
+}  // namespace
+
+std::vector<Highlight> find_highlights(std::span<const FieldDifference> differences,
+                                       const arena::BodyNames& names, const ArenaView& view,
+                                       std::span<const Highlight> earlier) {
+    std::vector<Highlight> found;
+    for (const FieldDifference& difference : differences) {
+        for (const arena::BodyNames::Body& named : names.bodies_of(difference.name.object)) {
+            const auto same = [&](const Highlight& other) { return other.body.id == named.id; };
+            if (std::ranges::any_of(found, same)) continue;
+            if (const BodyView* body = find_body(view, named.id)) {
+                if (body->role != arena::Role::scenery)
+                    found.push_back({named.name, *body, bounding_radius_m(view, *body)});
+            } else if (const auto before = std::ranges::find_if(earlier, same); before != earlier.end()) {
+                found.emplace_back(*before).gone = true;
+            }
+        }
+    }
+    return found;
+}
+
+void Marks::apply(const Insight& insight, std::vector<Highlight> highlights, bool inspecting,
+                  ArenaView& view) {
+    highlights_ = std::move(highlights);
+    const bool alone = inspecting && !highlights_.empty() && insight.options.colouring == Colouring::scene;
+    legend_ = legend_of(insight.options.colouring);
+    for (BodyView& body : view.bodies) {
+        if (body.role != arena::Role::scenery)
+            body.colour = alone ? palette::kBystander : colour_of(body, insight);
+    }
+    ghosts_.clear();
+    threads_.clear();
+    if (insight.options.ghosts) {
+        find_ghosts(insight.confirmed, view);
+        legend_.push_back({palette::kGhost, "ghost: last confirmed"});
+    }
+    for (const Highlight& highlight : highlights_) {
+        if (BodyView* body = find_body(view, highlight.body.id)) {
+            if (inspecting) body->colour = palette::kDesync;
+        } else if (highlight.body.shape != arena::ViewShape::hull) {
+            ghosts_.emplace_back(highlight.body).colour = palette::kDesync;
+        }
+    }
+    if (!highlights_.empty()) legend_.push_back({palette::kDesync, "differed from the server's"});
+}
+
+void Marks::find_ghosts(const ArenaView& confirmed, const ArenaView& view) {
+    for (const BodyView& then : confirmed.bodies) {
+        const BodyView* now = find_body(view, then.id);
+        if (now == nullptr) continue;
+        const bool moved = glm::distance(then.position_m, now->position_m) > kGhostMetres;
+        const bool turned = then.shape != arena::ViewShape::sphere &&
+                            std::fabs(glm::dot(then.orientation, now->orientation)) < kGhostHalfAngleCosine;
+        if (!moved && !turned) continue;
+        BodyView& ghost = ghosts_.emplace_back(*now);
+        ghost.position_m = then.position_m;
+        ghost.orientation = then.orientation;
+        ghost.colour = palette::kGhost;
+        if (glm::distance(then.position_m, now->position_m) > now->size_m.x)
+            threads_.push_back({then.position_m, now->position_m});
+    }
+}
+
+}  // namespace backstep::client

@@ -1,0 +1,34 @@
+#include "view/view_channel.hpp"
+
+namespace backstep::client {
+namespace {
+
+/// A body shows as simulated again for this long, since a single frame would be a flicker.
+constexpr Micros kResimulationGlow = 150 * kMillisecond;
+
+}  // namespace
+
+void ViewChannel::present(const runtime::Presentation& presentation) {
+    Buffer& buffer = buffer_.back();
+    auto& [ticks, insight] = buffer.shown;
+    buffer.previous.update(presentation.previous, presentation.self, ticks.previous);
+    buffer.current.update(presentation.current, presentation.self, ticks.current);
+    ticks.self = presentation.self;
+    ticks.due_time = presentation.due_time;
+    ticks.tick_period = presentation.tick_period;
+
+    if (!names_ || !names_->fits(presentation.current))
+        names_ = std::make_shared<arena::BodyNames>(presentation.current);
+    insight.names = names_;
+    insight.options = wanted_;
+    const Colouring colouring = insight.options.colouring;
+    game_.watch(colouring == Colouring::resimulation);
+    if (insight.options.ghosts)
+        buffer.confirmed.update(presentation.confirmed, presentation.self, insight.confirmed);
+    if (colouring == Colouring::island) arena::find_islands(presentation.current, insight.islands);
+    if (colouring == Colouring::resimulation)
+        game_.list_resimulated(kResimulationGlow / presentation.tick_period, insight.resimulated);
+    buffer_.publish();
+}
+
+}  // namespace backstep::client
