@@ -41,7 +41,7 @@ void expect_each_flip_is_named(const ArenaState& original, const std::string& ob
                 continue;
             }
             ASSERT_EQ(found.size(), 1U) << object << ' ' << field;
-            ASSERT_EQ(found[0].name.object + ' ' + found[0].name.field, object + ' ' + field);
+            ASSERT_EQ(std::tie(found[0].name.object, found[0].name.field), std::tie(object, field));
             ASSERT_EQ(found[0].ours.bits ^ found[0].theirs.bits, std::uint64_t{1} << bit);
         }
     };
