@@ -1,0 +1,11 @@
+add_library(backstep_fuzz_targets STATIC libfuzzer_entry.cpp messages_target.cpp state_targets.cpp)
+target_link_libraries(backstep_fuzz_targets PUBLIC backstep::arena backstep_tally_game)
+
+backstep_test(fuzz SOURCES targets_test.cpp LIBRARIES backstep_fuzz_targets)
+target_compile_definitions(fuzz_tests PRIVATE BACKSTEP_FUZZ_FINDS="${CMAKE_CURRENT_SOURCE_DIR}/finds")
+
+if(BACKSTEP_SANITIZE MATCHES "fuzzer")
+    add_executable(fuzzer libfuzzer_entry.cpp)
+    target_link_libraries(fuzzer PRIVATE backstep_fuzz_targets)
+    target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+endif()

@@ -1,0 +1,27 @@
+// One target for each decoder of untrusted bytes. A target returns for any input, unless it has found a bug.
+#pragma once
+
+#include <string_view>
+
+#include "netcode/protocol.hpp"
+
+namespace backstep::fuzz {
+
+using netcode::Bytes;
+using netcode::ByteView;
+
+struct Target {
+    std::string_view name;
+    /// True if the input got past the decoder.
+    bool (*run)(ByteView input);
+    /// Valid inputs, for a fuzzer to start from.
+    std::vector<Bytes> (*seeds)();
+};
+
+extern const Target kMessages;
+extern const Target kSnapshots;
+extern const Target kScenes;
+
+inline const std::array kTargets{&kMessages, &kSnapshots, &kScenes};
+
+}  // namespace backstep::fuzz
