@@ -75,11 +75,12 @@ public:
     Screen(std::string_view text, const std::string& file) : text_(text), file_(file) {}
 
     void run() {
+        if (text_.starts_with(kByteOrderMark)) at_ = kByteOrderMark.size();
         for (; at_ < text_.size(); ++at_) {
             switch (text_[at_]) {
                 case '#': at_ = std::min(text_.find('\n', at_), text_.size()) - 1; break;
                 case '"':
-                case '\'': at_ = string_end(text_, at_); break;
+                case '\'': skip_string(); break;
                 case '\n': in_key_ = in_key_ || open_.empty(); break;
                 case '[':
                 case '{': open(); break;
@@ -88,12 +89,25 @@ public:
                 case '=':
                 case ',': next_value(); break;
                 case '.': limit(dots_ += in_key_ ? 1U : 0U, kMaxSceneSubtables, "dots in keys"); break;
-                default: break;
+                default: require_ascii(at_, "only plain ASCII may stand outside quotes and comments"); break;
             }
         }
     }
 
 private:
+    /// Asked whether a letter such as é is a space, toml++ 3.3 runs into undefined behaviour. It asks outside
+    /// strings, and after a backslash that ends a line.
+    void require_ascii(std::size_t at, const char* otherwise) const {
+        if (at < text_.size() && static_cast<unsigned char>(text_[at]) > 0x7F) refuse_at(at, otherwise);
+    }
+    void skip_string() {
+        const std::size_t end = string_end(text_, at_);
+        for (std::size_t at = at_; text_[at_] == '"' && at < end; ++at) {
+            if (text_[at] != '\\') continue;
+            require_ascii(text_.find_first_not_of(" \t\r\n\v\f", ++at), "a backslash may be followed only by plain ASCII");
+        }
+        at_ = end;
+    }
     void open() {
         if (open_.empty() && in_key_) header_start_ = at_;
         open_ += text_[at_];
@@ -115,10 +129,11 @@ private:
         limit(++values_, kMaxSceneValues, "values");
     }
     void limit(std::size_t count, std::size_t most, const char* what) const {
-        if (count <= most) return;
-        const auto line = static_cast<std::size_t>(std::ranges::count(text_.substr(0, at_), '\n')) + 1;
-        refuse_line(file_, line, key_of(line_of(text_, line)),
-                    "a scene may have at most " + std::to_string(most) + ' ' + what);
+        if (count > most) refuse_at(at_, "a scene may have at most " + std::to_string(most) + ' ' + what);
+    }
+    [[noreturn]] void refuse_at(std::size_t at, const std::string& cause) const {
+        const auto line = static_cast<std::size_t>(std::ranges::count(text_.substr(0, at), '\n')) + 1;
+        refuse_line(file_, line, key_of(line_of(text_, line)), cause);
     }
 
     std::string_view text_;

@@ -4,6 +4,7 @@
 #include "arena/view.hpp"
 #include "base/assert.hpp"
 #include "base/error.hpp"
+#include "seed_scenes.hpp"
 #include "targets.hpp"
 
 namespace backstep::fuzz {
@@ -11,68 +12,6 @@ namespace {
 
 /// Larger worlds are loaded and not played: thousands of bodies in one place are valid, and take minutes.
 constexpr std::size_t kMaxPlayedBodies = 150;
-
-constexpr std::array<std::string_view, 3> kSeedScenes{
-    R"(gravity = [0, -10, 0]
-round_seconds = 2
-[[body]]
-name = "ground"
-type = "static"
-half_extents = [9, 1, 9]
-position = [0, -1, 0]
-[[body]]
-name = "gem"
-shape = "hull"
-points = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1], [1, 1, 1]]
-rotation = [10, 20, 30]
-colour = "#c8934f"
-[[body]]
-name = "pill"
-shape = "capsule"
-radius = 0.3
-half_height = 0.4
-position = [0.5, 1.4, 0.5]
-restitution = 0.5
-[[joint]]
-type = "hinge"
-bodies = ["gem", "pill"]
-anchor = [0, 1, 0]
-axis = [0, 0, 1]
-limits = [-30, 30]
-)",
-    R"([[body]]
-name = "a"
-type = "kinematic"
-velocity = [0, 1, 0]
-[[body]]
-name = "b"
-shape = "sphere"
-radius = 0.5
-position = [0, 1, 0]
-angular_velocity = [1, 2, 3]
-[[joint]]
-type = "distance"
-bodies = ["a", "b"]
-anchor = [0, 0, 0]
-anchor_b = [0, 1, 0]
-[[goal]]
-team = 0
-position = [-5, 2, 0]
-half_extents = [1, 2, 1]
-mirror = true
-[[spawn]]
-team = 0
-position = [-2, 0, 0]
-mirror = true
-)",
-    R"([[stack]]
-rows = 2
-asleep = true
-[[grid]]
-count = [2, 1, 1]
-spacing = [1, 1, 1]
-position = [0, 2.4, 0]
-)"};
 
 Bytes bytes_of(const GameState& state) {
     Bytes bytes;
@@ -147,8 +86,8 @@ std::vector<Bytes> scene_seeds() {
 
 std::vector<Bytes> snapshot_seeds() {
     std::vector<Bytes> seeds;
-    for (const std::string_view text : kSeedScenes) {
-        arena::ArenaState state(arena::parse_scene(text, "seed.toml", 60), 1);
+    for (std::size_t index = 0; index < kSeedScenes.size(); ++index) {
+        arena::ArenaState state = seed_state(index);
         play(state);
         seeds.push_back(bytes_of(state));
     }

@@ -21,7 +21,9 @@ struct Target {
 extern const Target kMessages;
 extern const Target kSnapshots;
 extern const Target kScenes;
+extern const Target kRecordings;
+extern const Target kReports;
 
-inline const std::array kTargets{&kMessages, &kSnapshots, &kScenes};
+inline const std::array kTargets{&kMessages, &kSnapshots, &kScenes, &kRecordings, &kReports};
 
 }  // namespace backstep::fuzz

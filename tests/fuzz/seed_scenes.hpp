@@ -1,0 +1,76 @@
+// Small scenes that between them have every kind of record.
+#pragma once
+
+#include "arena/scene_file.hpp"
+#include "arena/state.hpp"
+
+namespace backstep::fuzz {
+
+inline constexpr std::array<std::string_view, 3> kSeedScenes{
+    R"(gravity = [0, -10, 0]
+round_seconds = 2
+[[body]]
+name = "ground"
+type = "static"
+half_extents = [9, 1, 9]
+position = [0, -1, 0]
+[[body]]
+name = "gem"
+shape = "hull"
+points = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1], [1, 1, 1]]
+rotation = [10, 20, 30]
+colour = "#c8934f"
+[[body]]
+name = "pill"
+shape = "capsule"
+radius = 0.3
+half_height = 0.4
+position = [0.5, 1.4, 0.5]
+restitution = 0.5
+[[joint]]
+type = "hinge"
+bodies = ["gem", "pill"]
+anchor = [0, 1, 0]
+axis = [0, 0, 1]
+limits = [-30, 30]
+)",
+    R"([[body]]
+name = "a"
+type = "kinematic"
+velocity = [0, 1, 0]
+[[body]]
+name = "b"
+ball = true
+shape = "sphere"
+radius = 0.5
+position = [0, 1, 0]
+angular_velocity = [1, 2, 3]
+[[joint]]
+type = "distance"
+bodies = ["a", "b"]
+anchor = [0, 0, 0]
+anchor_b = [0, 1, 0]
+[[goal]]
+team = 0
+position = [-5, 2, 0]
+half_extents = [1, 2, 1]
+mirror = true
+[[spawn]]
+team = 0
+position = [-2, 0, 0]
+mirror = true
+)",
+    R"([[stack]]
+rows = 2
+asleep = true
+[[grid]]
+count = [2, 1, 1]
+spacing = [1, 1, 1]
+position = [0, 2.4, 0]
+)"};
+
+inline arena::ArenaState seed_state(std::size_t index) {
+    return {arena::parse_scene(kSeedScenes.at(index), "seed.toml", 60), 1};
+}
+
+}  // namespace backstep::fuzz
