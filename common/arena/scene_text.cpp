@@ -104,7 +104,8 @@ private:
         const std::size_t end = string_end(text_, at_);
         for (std::size_t at = at_; text_[at_] == '"' && at < end; ++at) {
             if (text_[at] != '\\') continue;
-            require_ascii(text_.find_first_not_of(" \t\r\n\v\f", ++at), "a backslash may be followed only by plain ASCII");
+            require_ascii(text_.find_first_not_of(" \t\r\n\v\f", ++at),
+                          "a backslash may be followed only by plain ASCII");
         }
         at_ = end;
     }

@@ -69,8 +69,8 @@ void ClientJournal::diverging() {
         summary_.diverging = true;
         log_warning(
             "this build computes differently from the server's: every repair is soon followed by another "
-            "desync. "
-            "Play goes on, with a repair each second; to end that, use the same build as the server");
+            "desync. Play goes on, with a repair each second. `backstep explain` tells whether the cause is "
+            "the build's arithmetic or a rule of the game");
     });
 }
 

@@ -13,6 +13,7 @@ namespace backstep::fuzz {
 namespace {
 
 constexpr int kMaxSteps = 40;
+constexpr std::size_t kSeedBodies = 5;
 
 template <class Open>
 bool opens(const Open& open, ByteView file) {
@@ -47,7 +48,15 @@ std::vector<Bytes> recording_seeds() {
     arena::ArenaState state = seed_state(0);
     arena::ArenaGame game;
     arena::Bots bots(2, 1);
-    netcode::Recorder recorder({game.identity()}, inspect::stage_of(state), inspect::fill_poses, 0, state);
+    // The whole stage has hundreds of bodies for players, on which most mutations would be wasted.
+    netcode::Stage stage = inspect::stage_of(state);
+    stage.bodies.resize(kSeedBodies);
+    const auto poses = [](const GameState& now, netcode::PoseFrame& frame) {
+        frame.bodies.resize(inspect::stage_of(now).bodies.size());
+        inspect::fill_poses(now, frame);
+        frame.bodies.resize(kSeedBodies);
+    };
+    netcode::Recorder recorder({game.identity()}, stage, poses, 0, state);
     std::vector<Effect> effects;
     for (int tick = 0; tick < 7; ++tick) {
         const TickInputs inputs = bots.next_inputs(state);
@@ -62,7 +71,8 @@ std::vector<Bytes> recording_seeds() {
 std::vector<Bytes> report_seeds() {
     arena::ArenaState state = seed_state(1);
     arena::ArenaGame game;
-    netcode::DesyncReport report{.game = game.identity(), .agreed_hash = state.hash(), .client_reruns = {1, 2}};
+    netcode::DesyncReport report{
+        .game = game.identity(), .agreed_hash = state.hash(), .client_reruns = {1, 2}};
     state.save(report.agreed_state);
     report.inputs.set(0, {});
     std::vector<Effect> effects;

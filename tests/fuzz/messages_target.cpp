@@ -40,12 +40,16 @@ bool run(ByteView input) {
     PeerId stranger = match.connect(1, nullptr);
     match.run_for(kOpening);
 
-    std::size_t count = 0;
-    for (; input.size() >= 2 && count < kMaxDeliveries; ++count) {
+    const auto rejections = [&] {
+        return match.server().rejected_packets() + abused.core().stats().rejected_packets;
+    };
+    bool any_accepted = false;
+    for (std::size_t count = 0; input.size() >= 2 && count < kMaxDeliveries; ++count) {
         const auto code = std::to_integer<unsigned>(input[0]);
         const ByteView packet =
             input.subspan(2, std::min(std::to_integer<std::size_t>(input[1]), input.size() - 2));
         input = input.subspan(2 + packet.size());
+        const std::uint64_t rejected_before = rejections();
         switch (static_cast<Route>(code % 8)) {
             case Route::stranger_control: match.deliver(stranger, Channel::control, packet); break;
             case Route::player_control: match.deliver(abused.peer(), Channel::control, packet); break;
@@ -66,6 +70,7 @@ bool run(ByteView input) {
                 break;
             case Route::count: match.deliver(stranger, Channel::ticks, packet); break;
         }
+        any_accepted = any_accepted || rejections() == rejected_before;
         match.run_for(code / 8 % 4 * kSecond / kTickRate);
     }
     match.run_for(kOpening);
@@ -73,7 +78,7 @@ bool run(ByteView input) {
     const PlayerStats unharmed = bystander.on_server().value();
     BACKSTEP_ASSERT(unharmed.desyncs == 0 && unharmed.late_inputs == 0 && unharmed.snapshots_sent == 1);
     BACKSTEP_ASSERT(bystander.core().timeline()->confirmed_tick() >= match.tick() - 2);
-    return match.server().rejected_packets() + abused.core().stats().rejected_packets < count;
+    return any_accepted;
 }
 
 Bytes deliveries(std::initializer_list<std::pair<Route, Bytes>> list) {

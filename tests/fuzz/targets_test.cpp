@@ -13,6 +13,7 @@ TEST(Fuzz, EverySeedGetsPastItsDecoderAndNoiseDoesNot) {
         SCOPED_TRACE(target->name);
         const std::vector<Bytes> seeds = target->seeds();
         EXPECT_FALSE(seeds.empty());
+        for (const Bytes& seed : seeds) EXPECT_LE(seed.size(), 16384U) << "tools/fuzz would cut it short";
         for (std::size_t index = 0; index < seeds.size(); ++index)
             EXPECT_TRUE(target->run(seeds[index])) << index;
         EXPECT_FALSE(target->run(Bytes(40, std::byte{0x41})));

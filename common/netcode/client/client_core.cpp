@@ -184,7 +184,8 @@ Tick ClientCore::make_inputs(Micros now) {
     const Tick new_ticks = due_tick - match_->input_tick;
     if (new_ticks <= 0) return 0;
     if (!config_.spectator) {
-        // The ticks that are due when the clock starts may already be late, so the first input is the next one's.
+        // The ticks that are due when the clock starts may already be late, so the first input is the next
+        // one's.
         const Tick count =
             match_->input_tick == match_->welcome.tick ? 0 : std::min(new_ticks, kMaxInputsPerPass);
         for (Tick tick = due_tick - count + 1; tick <= due_tick; ++tick) {
