@@ -1,0 +1,41 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+namespace backstep::client {
+
+/// What a frame shows between two ticks.
+enum class ViewMode : std::uint8_t { interpolate, extrapolate, latest_tick, count };
+
+struct ViewModeWords {
+    const char* key;  ///< On the command line and in files.
+    const char* name;
+    const char* help;
+};
+
+inline const ViewModeWords& words_for(ViewMode mode) {
+    static constexpr std::array<ViewModeWords, static_cast<std::size_t>(ViewMode::count)> kWords{{
+        {"interpolate", "Interpolate",
+         "Draws between the two newest ticks, so it is smooth and one tick behind."},
+        {"extrapolate", "Extrapolate",
+         "Carries the newest tick on by its velocities. It is one tick earlier, and overshoots at each "
+         "impact."},
+        {"latest", "Latest tick",
+         "Draws each tick as it is, in one frame, as soon as it has been simulated."},
+    }};
+    return kWords[static_cast<std::size_t>(mode)];
+}
+
+/// How a match moves and sounds. They are read on every frame, and none reaches the simulation.
+struct PlaySettings {
+    ViewMode mode = ViewMode::interpolate;
+    bool smoothing = true;  ///< A correction fades out; otherwise it snaps.
+    bool vsync = true;
+    int max_fps = 0;      ///< Zero: what suits the device.
+    float volume = 0.8F;  ///< From 0 to 1.
+
+    bool operator==(const PlaySettings&) const = default;
+};
+
+}  // namespace backstep::client
