@@ -114,6 +114,7 @@ void MatchScreen::draw_over_scene(PlayerSlot self, Vec2 size) const {
     const std::string status =
         log_.reconnecting() ? "no connection"
                             : fmt::format("ping {:.0f} ms{}", log_.history().latest_sample().rtt_ms, role);
+    draw_marks(marks_, camera_.camera(), size, fonts);
     draw_hud({.view = view_,
               .camera = camera_.camera(),
               .roster = log_.roster(),
@@ -121,9 +122,8 @@ void MatchScreen::draw_over_scene(PlayerSlot self, Vec2 size) const {
               .title = log_.joined().server_name,
               .status = status,
               .hints = playing ? std::span<const Hint>(playing_hints) : watching_hints,
-              .shows_dash = true},
+              .live = true},
              size, fonts);
-    draw_marks(marks_, camera_.camera(), size, fonts);
     draw_trouble(log_, size, fonts);
 }
 

@@ -150,7 +150,7 @@ Screen::Scene ReplayScreen::compose() {
     follower_.update(view_, followed_, std::exchange(camera_input_, {}), screen_.elapsed_s());
 
     const Vec2 size = vector(ImGui::GetIO().DisplaySize);
-    draw_over_scene(size);
+    if (bar_shown_) draw_over_scene(size);
     return {view_, {}, camera(), size.x};
 }
 
@@ -174,8 +174,8 @@ void ReplayScreen::draw_over_scene(Vec2 size) const {
               .self = followed_,
               .title = recording_.info().server_name,
               .status = status,
-              .hints = bar_shown_ ? std::span<const Hint>(hints) : std::span<const Hint>(),
-              .covered_below = bar_shown_ ? ReplayBar::height(fonts) : 0},
+              .hints = hints,
+              .covered_below = ReplayBar::height(fonts)},
              size, fonts);
     draw_marks(marks_, camera(), size, fonts);
     if (source_ == Source::none) {

@@ -123,8 +123,7 @@ void draw_trouble(const MatchLog& log, Vec2 size, const Fonts& fonts) {
     } else if (log.diverging()) {
         draw_notice("This build computes differently from the server's",
                     "Each repair is soon followed by another desync. Play with the same build as the server, "
-                    "or click a desync in the overlay for its cause.\nServer: " +
-                        log.joined().server_build,
+                    "or click a desync in the overlay for its cause.",
                     size, fonts);
     }
 }

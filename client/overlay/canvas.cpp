@@ -43,17 +43,16 @@ void Canvas::edge_pointer(const Camera& camera, Vec3 position_m, std::string_vie
     if (std::max(std::fabs(clip.x), std::fabs(clip.y)) < clip.w) return;
     // What is behind the camera belongs at the bottom edge.
     const Vec2 way = glm::normalize(Vec2(clip.x, clip.w > 0 ? clip.y : std::fabs(clip.y) + 0.01F) * size_);
-    const Vec2 half(pen(fonts_.small).measure(text).x / 2 + px(7), px(11));
-    const auto reach = [&](Vec2 box) {
-        return 1 / std::max(std::fabs(way.x) / box.x, std::fabs(way.y) / box.y);
-    };
-    const Vec2 at =
-        size_ / 2.0F + way * reach(glm::max(size_ / 2.0F - Vec2(half.x + px(20), px(110)), Vec2(1)));
-    const Vec2 base = at + way * reach(half + px(3));
+    const Vec2 share = glm::abs(way) / glm::max(size_ / 2.0F - Vec2(px(20), px(96)), Vec2(1));
+    const Vec2 at = size_ / 2.0F + way / std::max(share.x, share.y);
     const Vec2 side = Vec2(-way.y, way.x) * px(8);
-    plate(at, 2.0F * half, kPlate);
-    list_.AddTriangleFilled(point(base + way * px(11)), point(base + side), point(base - side), colour);
-    pen(fonts_.small).write(at, colour, text, kCentred);
+    list_.AddTriangleFilled(point(at + way * px(12)), point(at + side), point(at - side), colour);
+
+    const Vec2 half(pen(fonts_.small).measure(text).x / 2 + px(7), px(11));
+    const Vec2 outwards = glm::sign(way) * (share.x > share.y ? Vec2(1, 0) : Vec2(0, 1));
+    const Vec2 centre = glm::max(half, glm::min(at - outwards * (half + px(7)), size_ - half));
+    plate(centre, 2.0F * half, kPlate);
+    pen(fonts_.small).write(centre, kWhite, text, kCentred);
 }
 
 }  // namespace backstep::client

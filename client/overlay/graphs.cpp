@@ -36,7 +36,8 @@ std::optional<std::size_t> Graphs::draw(const MatchLog& log, float height, const
 void Graphs::show_tick(const History& live, Tick tick) {
     pause(live);
     span_s_ = kSpansSeconds.front();
-    ticks_back_ = static_cast<float>(live.newest() - tick - span_s_ * live.tick_rate() / 2);
+    const Tick last_shown = tick + span_s_ * live.tick_rate() / 2;
+    ticks_back_ = static_cast<float>(live.newest() - last_shown);
 }
 
 void Graphs::pause(const History& live) {

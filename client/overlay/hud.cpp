@@ -143,14 +143,13 @@ void announce(const Hud& hud, const arena::ArenaView& view) {
 void draw_hud(const HudContent& content, Vec2 size, const Fonts& fonts) {
     const Hud hud(size, fonts);
     hud.names(content);
-    hud.ball_pointer(content);
+    if (content.live) hud.ball_pointer(content);
     hud.connection(content);
     if (!content.view.goals.empty() || content.view.round_seconds_left > 0) hud.scoreboard(content.view);
     if (!content.view.goals.empty()) announce(hud, content.view);
 
     const float below = content.covered_below + hud.hints(content.hints, content.covered_below);
-    if (const BodyView* avatar = find_avatar(content.view, content.self);
-        avatar != nullptr && content.shows_dash)
+    if (const BodyView* avatar = find_avatar(content.view, content.self); avatar != nullptr && content.live)
         hud.dash(content.view.dash_readiness, team_look(avatar->team).colour, below);
 }
 

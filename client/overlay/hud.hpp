@@ -21,8 +21,8 @@ struct HudContent {
     std::string_view title;
     std::string_view status;
     std::span<const Hint> hints;  ///< What matters most comes first.
-    bool shows_dash = false;
-    float covered_below = 0;  ///< How much of the height something else takes.
+    bool live = false;            ///< Adds what helps to play: the dash gauge, and a pointer to the ball.
+    float covered_below = 0;      ///< How much of the height something else takes.
 };
 
 /// Draws over the scene, which fills the top left `size` of the window.

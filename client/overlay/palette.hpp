@@ -28,7 +28,7 @@ inline constexpr std::uint32_t kSecondLine = 0xCC79A7;
 inline constexpr std::uint32_t kWarning = 0xF2A7CF;
 
 // In the 3D view.
-inline constexpr std::uint32_t kGhost = 0xF4FBFF;
+inline constexpr std::uint32_t kGhost = 0xE3C2FF;
 inline constexpr std::uint32_t kAwake = 0xF2F4F8;
 inline constexpr std::uint32_t kAsleep = 0x3A4254;
 inline constexpr std::uint32_t kResimulated = 0x1E90FF;

@@ -19,6 +19,12 @@ std::string axis_label(float value) {
     return std::fabs(value) < 1000 ? fmt::format("{:g}", value) : fmt::format("{:g}k", value / 1000);
 }
 
+/// Never "-0.0".
+std::string number_text(float value, const Graph& graph) {
+    const std::string size = fmt::format("{:.{}f}", std::fabs(value), graph.decimals);
+    return value < 0 && size.find_first_not_of("0.") != std::string::npos ? '-' + size : size;
+}
+
 struct VerdictLook {
     std::uint32_t colour;
     float height;  ///< As a share of the strip.
@@ -169,7 +175,7 @@ void Sheet::graph(const Graph& graph, float height) {
         for (const Period& period : timeline_.columns())
             top_value = std::max(top_value, std::fabs(period.*series->value));
         legend(series->mark == Mark::line
-                   ? fmt::format("{} {:.{}f}", series->name, now.*series->value, graph.decimals)
+                   ? fmt::format("{} {}", series->name, number_text(now.*series->value, graph))
                    : series->name,
                series->colour, series->mark);
     }
@@ -265,7 +271,7 @@ void Sheet::read_out(std::size_t column, const GraphPage& page) const {
         for (const Series& series : graph->series) {
             if (!period.sampled || (series.mark == Mark::spikes && period.repair_ticks == 0)) continue;
             row(series.read_out, series.colour,
-                fmt::format("{:.{}f} {}", period.*series.value, graph->decimals, graph->unit));
+                number_text(period.*series.value, *graph) + ' ' + graph->unit);
         }
     }
     if (timeline_.starts_desync(column)) ui::text(palette::kDesync, "Click to inspect this desync");

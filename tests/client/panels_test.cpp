@@ -20,8 +20,7 @@ const std::string kAwkward = "a%s%n##b###c";
 class Panels : public ::testing::Test {
 protected:
     Panels() {
-        log.note(
-            runtime::Joined{.server_name = kAwkward, .tick_rate = 60, .self = 0, .server_build = kAwkward});
+        log.note(runtime::Joined{.tick_rate = 60, .self = 0});
         for (Tick tick = 1; tick <= 1200; ++tick) play(tick);
         log.note(netcode::VerdictRange{1, 1190, Verdict::match});
     }
@@ -156,8 +155,6 @@ TEST_F(Panels, NamesFromOtherMachinesStayPlainText) {
     EXPECT_TRUE(gui.shows("look " + kAwkward));
     gui.point_at("look");
     EXPECT_TRUE(gui.shows(kAwkward + " Click to turn"));
-    log.note(runtime::Diverging{});
-    EXPECT_TRUE(gui.shows("Server: " + kAwkward));
 }
 
 TEST_F(Panels, ALostConnectionAndADivergingBuildAreSaidUntilTheyEnd) {
