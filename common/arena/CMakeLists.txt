@@ -2,7 +2,7 @@
 find_path(TOMLPLUSPLUS_INCLUDE_DIR toml++/toml.h REQUIRED)
 
 set(scene_entries "")
-foreach(scene arena city falling-hinges pile pile10k pyramids sleepy)
+foreach(scene arena city demolition falling-hinges pile pile10k pyramids sleepy)
     set(path "${CMAKE_CURRENT_SOURCE_DIR}/scenes/${scene}.toml")
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${path}")
     file(READ "${path}" text)

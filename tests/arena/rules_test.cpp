@@ -325,6 +325,22 @@ TEST(Bots, PlayAMatchWithEveryKindOfEffectAndKeepTheBallIn) {
     EXPECT_EQ(kinds.size(), 5U) << "goals too, in spite of the keepers";
 }
 
+TEST(Bots, BreakThroughTheWallsOfTheDemolitionSiteAndScore) {
+    OfflineMatch match({.scene = "demolition"}, 4);
+    const Scene& scene = match.state().scene();
+    for (int second = 0; second < 100; ++second) {
+        match.run(60);
+        ASSERT_GT(match.state().world.motion(scene.balls[0]).position_m.y, 0.5F);
+    }
+    EXPECT_GT(match.state().match.score[0] + match.state().match.score[1], 0U);
+    EXPECT_GT(std::ranges::count_if(scene.props(),
+                                    [&](BodyId id) {
+                                        return glm::distance(match.state().world.motion(id).position_m,
+                                                             scene.start.motion(id).position_m) > 1;
+                                    }),
+              100);
+}
+
 TEST(Bots, MoveTheStickAndAimTenToFifteenTimesASecond) {
     for (const int tick_rate : {15, 60, 240}) {
         OfflineMatch match({.tick_rate = tick_rate}, 1);

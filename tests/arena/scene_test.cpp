@@ -426,6 +426,20 @@ TEST_F(ArenaToy, TheWreckingBallSwingsAndItsChainHolds) {
     }
 }
 
+TEST(BuiltInScenes, TheDemolitionSiteStandsEvenWhenAwake) {
+    std::string text = read_scene_text("demolition");
+    for (std::size_t at = 0; (at = text.find("asleep = true")) != std::string::npos;)
+        text.insert(at + 6, " = false #");
+    Playground play(text);
+    play.run_for(5);
+    const Scene& scene = play.state.scene();
+    for (const BodyId id : scene.props()) {
+        EXPECT_LT(glm::distance(play.state.world.motion(id).position_m, scene.start.motion(id).position_m),
+                  0.1F)
+            << scene.names[id];
+    }
+}
+
 TEST(BuiltInScenes, HaveTheirStatedBodies) {
     struct Expected {
         std::string name;
