@@ -14,6 +14,8 @@ function(backstep_test name)
                          PROPERTIES LABELS ${name} ${arg_PROPERTIES})
 endfunction()
 
+add_test(NAME Layering.IncludesPointOneWay COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/layering.sh")
+
 add_subdirectory(support)
 add_subdirectory(base)
 add_subdirectory(physics)

@@ -13,6 +13,6 @@ configure_file(built_in_scenes.cpp.in built_in_scenes.cpp @ONLY)
 backstep_library(arena
     bot.cpp controls.cpp game.cpp insight.cpp load_match.cpp offline_match.cpp placement.cpp player.cpp referee.cpp scene.cpp
     scene_body.cpp scene_file.cpp scene_layout.cpp scene_text.cpp state.cpp sync_test.cpp tactics.cpp
-    limit_watch.cpp toml_table.cpp view.cpp wording.cpp "${CMAKE_CURRENT_BINARY_DIR}/built_in_scenes.cpp")
+    limit_watch.cpp overlaps.cpp toml_table.cpp view.cpp wording.cpp "${CMAKE_CURRENT_BINARY_DIR}/built_in_scenes.cpp")
 target_include_directories(backstep_arena SYSTEM PRIVATE "${TOMLPLUSPLUS_INCLUDE_DIR}")
 target_link_libraries(backstep_arena PUBLIC backstep::physics)

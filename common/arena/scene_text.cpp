@@ -4,6 +4,7 @@
 #include <array>
 #include <cerrno>
 #include <cstdio>
+#include <filesystem>
 #include <memory>
 #include <set>
 #include <system_error>
@@ -157,11 +158,15 @@ std::string read_scene_text(const std::string& name_or_path) {
         if (scene.name == name) return std::string(scene.text);
         names.push_back(scene.name);
     }
-    const auto close = [](std::FILE* file) { static_cast<void>(std::fclose(file)); };
-    const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(name_or_path.c_str(), "rb"), close);
-    if (!file && errno == ENOENT) {
+    if (std::error_code error; !std::filesystem::exists(name_or_path, error) && !error) {
         refuse_file(name_or_path, "no such file, and not one of the built-in scenes " + alternatives(names));
     }
+    return read_text_file(name_or_path, "scene");
+}
+
+std::string read_text_file(const std::string& path, const std::string& what) {
+    const auto close = [](std::FILE* file) { static_cast<void>(std::fclose(file)); };
+    const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rb"), close);
     std::string text;
     std::array<char, 1 << 14> block{};
     while (file && text.size() <= kMaxSceneBytes) {
@@ -171,7 +176,7 @@ std::string read_scene_text(const std::string& name_or_path) {
     }
     if (!file || std::ferror(file.get()) != 0) {
         const int cause = errno;
-        refuse_file(name_or_path, "cannot read the scene: " + std::generic_category().message(cause));
+        refuse_file(path, "cannot read the " + what + ": " + std::generic_category().message(cause));
     }
     return text;
 }

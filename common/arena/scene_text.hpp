@@ -23,6 +23,8 @@ std::span<const BuiltInScene> built_in_scenes();
 
 /// The text of the built-in scene of that name, or else of the file at that path. Throws UsageError.
 std::string read_scene_text(const std::string& name_or_path);
+/// It stops reading just past kMaxSceneBytes. `what` names the kind of file in a UsageError.
+std::string read_text_file(const std::string& path, const std::string& what);
 
 /// Throws UsageError for text past a limit above, or in UTF-16. One pass, in constant memory.
 void screen_scene_text(std::string_view text, const std::string& file);

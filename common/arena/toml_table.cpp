@@ -177,6 +177,20 @@ int TomlTable::integer(std::string_view key, int fallback, Range range) {
     return node == nullptr ? fallback : source_->integer(*node, key, range);
 }
 
+double TomlTable::precise_number(std::string_view key, double fallback, Range range) {
+    const toml::node* node = source_->take(key);
+    return node == nullptr ? fallback : source_->number(*node, key, range);
+}
+
+std::int64_t TomlTable::large_integer(std::string_view key, std::int64_t fallback, Range range) {
+    const toml::node* node = source_->take(key);
+    if (node == nullptr) return fallback;
+    const double value = source_->number(*node, key, range);
+    if (const auto* whole = node->as_integer()) return whole->get();
+    if (value != std::floor(value) || std::abs(value) > 0x1p53) fail(key, "must be a whole number, not " + number_text(value));
+    return static_cast<std::int64_t>(value);
+}
+
 Vec3 TomlTable::vector(std::string_view key, Vec3 fallback, Range range) {
     const toml::node* node = source_->take(key);
     return node == nullptr ? fallback : source_->vector(*node, key, range);

@@ -53,6 +53,9 @@ public:
     bool flag(std::string_view key, bool fallback);
     float number(std::string_view key, float fallback, Range range);
     int integer(std::string_view key, int fallback, Range range);
+    double precise_number(std::string_view key, double fallback, Range range);
+    /// Exact over all of TOML's integers.
+    std::int64_t large_integer(std::string_view key, std::int64_t fallback, Range range);
     Vec3 vector(std::string_view key, Vec3 fallback, Range range);
     std::string text(std::string_view key);
     /// The index of the key's value among `choices`, whatever its letter case; 0 if the key is absent.

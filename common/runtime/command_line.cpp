@@ -61,7 +61,7 @@ void CommandLine::number(const std::string& name, const std::string& value_name,
     };
     app_->add_option_function<std::string>(name, store, help)
         ->type_name(value_name)
-        ->default_str(value == 0 ? "" : fmt::format("{}", value));
+        ->default_str(value == 0 || value < lowest ? "" : fmt::format("{}", value));
 }
 
 template void CommandLine::number(const std::string&, const std::string&, int&, int, int, const std::string&);

@@ -6,6 +6,9 @@
 
 namespace backstep::runtime {
 
+/// From now on each line is an object with `time` (UTC), `level` and `message`. Call it before any thread logs.
+void log_as_json();
+
 void log_info(std::string_view line);
 void log_warning(std::string_view line);
 

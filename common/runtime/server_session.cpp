@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "base/fixed_step_clock.hpp"
+#include "base/triple_buffer.hpp"
 #include "netcode/server/server_core.hpp"
 #include "runtime/clock.hpp"
 #include "runtime/duration_histogram.hpp"
@@ -95,6 +96,7 @@ public:
         while (simulation.running() && !stop_requested()) {
             sleep_until(clock_now() + kLogInterval);
             write_log();
+            if (published_vitals_.refresh() && match_.watch) match_.watch(published_vitals_.front());
         }
         simulation.stop();
         worker_.finish();
@@ -121,7 +123,7 @@ private:
                 log_info(line);
             }
         }
-        if (const Micros dropped = dropped_time_;
+        if (const Micros dropped = published_vitals_.front().dropped;
             dropped > reported_dropped_time_ && clock_now() >= next_warning_) {
             log_warning(fmt::format("the server cannot keep up, and the match has lost {:.1f} s so far",
                                     to_ms(dropped) / 1000));
@@ -158,8 +160,9 @@ private:
         while (!stop.stop_requested() && history.tick() < last_tick) {
             sleep_until(clock.next_due());
             const Micros start = clock_now();
+            vitals_.backlog = start - clock.next_due();
             if (!clock.take_step(start)) continue;
-            dropped_time_ = clock.dropped();
+            vitals_.dropped = clock.dropped();
 
             for (NetworkEvent event; network_.poll(event);) handle(event);
             for (Compressed done; compressed_.pop(done);)
@@ -170,10 +173,22 @@ private:
                 const Tick tick = history.tick();
                 recording_->add_tick(history.frame(tick).inputs, history.state(tick), history.hash(tick));
             }
-            network_.set_players(core_.players());
             pass_on_warning();
-            tick_times_.add(clock_now() - start);
+            count_tick(start);
         }
+    }
+
+    void count_tick(Micros start) {
+        vitals_.time = clock_now();
+        tick_times_.add(vitals_.time - start);
+        vitals_.add_tick(vitals_.time - start);
+        vitals_.totals = core_.totals();
+        vitals_.bytes_sent = network_.bytes_sent();
+        vitals_.bytes_received = network_.bytes_received();
+        vitals_.rejected_packets = core_.rejected_packets() + network_.rejected_packets();
+        network_.set_players(vitals_.totals.players);
+        published_vitals_.back() = vitals_;
+        published_vitals_.publish();
     }
 
     void pass_on_warning() {
@@ -245,7 +260,7 @@ private:
 
     SpscQueue<ServerNews> news_{kNewsCapacity};
     SpscQueue<Compressed> compressed_{netcode::ServerCore::kMaxCompressing};
-    std::atomic<Micros> dropped_time_ = 0;
+    TripleBuffer<ServerVitals> published_vitals_;
     Micros reported_dropped_time_ = 0;
     Micros next_warning_ = 0;
 
@@ -255,6 +270,7 @@ private:
     netcode::RateLimit refusal_log_limit_{kRefusalLogRate};
     PlayerRecords records_;
     DurationHistogram tick_times_;
+    ServerVitals vitals_;
 
     Worker worker_;
 };

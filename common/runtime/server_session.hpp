@@ -7,6 +7,7 @@
 #include "netcode/recording/contents.hpp"
 #include "runtime/address.hpp"
 #include "runtime/build_identity.hpp"
+#include "runtime/server_vitals.hpp"
 #include "runtime/summaries.hpp"
 
 namespace backstep::runtime {
@@ -35,6 +36,8 @@ struct ServedMatch {
     std::string scene;  ///< For those who look for servers.
     /// Optional, asked after each tick: a warning for the host, or nothing.
     std::function<std::string(const Game&, const GameState&)> warning;
+    /// Optional. It gets fresh figures many times a second, on the thread that called run_server.
+    std::function<void(const ServerVitals&)> watch;
     /// Only for a recording.
     netcode::Stage stage;
     netcode::PoseFunction poses = nullptr;

@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "bench_command.hpp"
 #include "bot_command.hpp"
+#include "check_command.hpp"
 #include "discover_command.hpp"
 #include "explain_command.hpp"
 #include "replay_command.hpp"
@@ -29,6 +30,7 @@ struct Command {
 const std::vector<Command> kCommands{
     {"bench", "Time the step and the rollback of a scene", bench_command},
     {"bot", "Play on a server as a full client without a window", bot_command},
+    {"check", "Validate a scene, and warn of bodies inside each other", check_command},
     {"discover", "List the servers on the LAN", discover_command},
     {"explain", "Put a desync report into words", explain_command},
     {"replay", "Describe, verify, compare or export recordings", replay_command},

@@ -19,6 +19,23 @@ struct PlayerStats {
     bool diverging = false;  ///< Its latest repairs have not lasted.
 };
 
+/// Who is there now, and sums over all clients there have been.
+struct ServerTotals {
+    int players = 0;  ///< Bots included.
+    int spectators = 0;
+    std::uint64_t inputs = 0;
+    std::uint64_t late_inputs = 0;
+    std::uint64_t desyncs = 0;
+    std::uint64_t snapshots_sent = 0;
+
+    void add(const PlayerStats& client) {
+        inputs += client.inputs;
+        late_inputs += client.late_inputs;
+        desyncs += client.desyncs;
+        snapshots_sent += client.snapshots_sent;
+    }
+};
+
 struct ServerEvent {
     enum class Kind : std::uint8_t {
         refused,      ///< `reason` is what the peer was told.

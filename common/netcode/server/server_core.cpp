@@ -29,6 +29,16 @@ std::vector<PlayerStats> ServerCore::everyone() const {
     return all;
 }
 
+ServerTotals ServerCore::totals() const {
+    ServerTotals totals = departed_;
+    totals.players = seats_.taken();
+    for (const auto& [peer, client] : clients_) {
+        totals.add(client.stats());
+        totals.spectators += client.stats().slot == kNoSlot ? 1 : 0;
+    }
+    return totals;
+}
+
 std::optional<PlayerStats> ServerCore::stats_of(PeerId peer) const {
     const auto client = clients_.find(peer);
     return client != clients_.end() ? std::optional(client->second.stats()) : std::nullopt;
@@ -42,6 +52,7 @@ void ServerCore::disconnected(Micros now, PeerId peer, Parting parting) {
     lobby_.disconnected(peer);
     const auto departed = clients_.extract(peer);
     if (departed.empty()) return;
+    departed_.add(departed.mapped().stats());
     departed.mapped().notify(ServerEvent::Kind::left, history_.tick());
     if (const PlayerSlot slot = departed.mapped().stats().slot; slot != kNoSlot) {
         seats_.leave(now, slot, parting);
@@ -117,14 +128,12 @@ void ServerCore::admit_one(Micros now) {
 }
 
 std::string ServerCore::lack_of_room(const Hello& hello, PlayerSlot slot) const {
-    if (hello.spectator) {
-        const std::size_t spectators = clients_.size() + bots_.size() - static_cast<std::size_t>(players());
-        return spectators < kMaxSpectators ? "" : "the server has no room for another spectator";
-    }
+    const ServerTotals now = totals();
+    if (hello.spectator) return now.spectators < int{kMaxSpectators} ? "" : "the server has no room for another spectator";
     if (slot != kNoSlot) return {};
-    std::string words = "the server is full, with " + std::to_string(players()) + " of " +
+    std::string words = "the server is full, with " + std::to_string(now.players) + " of " +
                         std::to_string(config_.max_players) + " players";
-    if (players() < config_.max_players)
+    if (now.players < config_.max_players)
         words += "; the other seats are kept a minute for those who lost them";
     return words;
 }

@@ -35,8 +35,7 @@ public:
 
     [[nodiscard]] const History& history() const { return history_; }
     [[nodiscard]] std::uint64_t rejected_packets() const { return rejected_packets_; }
-    /// Bots included.
-    [[nodiscard]] int players() const { return seats_.taken(); }
+    [[nodiscard]] ServerTotals totals() const;
     /// Connections, admitted or not.
     [[nodiscard]] std::size_t peers() const { return clients_.size() + lobby_.size(); }
     /// Empty unless the peer is admitted.
@@ -76,6 +75,7 @@ private:
 
     std::map<PeerId, RemoteClient> clients_;
     std::vector<Bot> bots_;
+    ServerTotals departed_;
     int compressing_ = 0;
     PeerId last_standing_ = 0;
     std::uint64_t rejected_packets_ = 0;

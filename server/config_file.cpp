@@ -1,0 +1,51 @@
+#include "config_file.hpp"
+
+#include <algorithm>
+
+#include "arena/scene_text.hpp"
+#include "arena/wording.hpp"
+
+namespace backstep::server {
+namespace {
+
+bool is_built_in_scene(const std::string& name) {
+    return std::ranges::count(arena::built_in_scenes(), arena::lower_case(name), &arena::BuiltInScene::name) != 0;
+}
+
+}  // namespace
+
+ConfigFile::ConfigFile(const std::string& path)
+    : folder_(std::filesystem::path(path).parent_path()),
+      table_(arena::TomlTable::parse(arena::read_text_file(path, "config"), path)) {}
+
+std::string ConfigFile::key_of(const std::string& option) {
+    const std::string with_dashes = option.substr(2);
+    std::string key = with_dashes;
+    std::ranges::replace(key, '-', '_');
+    if (key != with_dashes && table_.has(with_dashes)) {
+        if (table_.has(key)) table_.fail(with_dashes, "is also given as " + key);
+        key = with_dashes;
+    }
+    return known_keys_.emplace_back(key);
+}
+
+void ConfigFile::flag(const std::string& name, bool& value, const std::string& /*help*/) {
+    value = table_.flag(key_of(name), value);
+}
+
+void ConfigFile::text(const std::string& name, const std::string& value_name, std::string& value,
+                      const std::string& /*help*/) {
+    const std::string key = key_of(name);
+    if (!table_.has(key)) return;
+    value = table_.text(key);
+    if (value.find('\0') != std::string::npos) table_.fail(key, "must not hold a zero byte");
+    const bool is_path = value_name == "FILE" || (value_name == "NAME|FILE" && !is_built_in_scene(value));
+    if (is_path && !value.empty()) value = folder_ / value;
+}
+
+void ConfigFile::refuse_unknown_keys() const {
+    const std::vector<std::string_view> keys(known_keys_.begin(), known_keys_.end());
+    table_.allow_only({keys});
+}
+
+}  // namespace backstep::server

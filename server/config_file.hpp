@@ -1,0 +1,44 @@
+#pragma once
+
+#include <filesystem>
+
+#include "arena/toml_table.hpp"
+
+namespace backstep::server {
+
+/// Options as TOML, where `--tick-rate 30` is `tick_rate = 30` or `tick-rate = 30`. It has the methods of a
+/// runtime::CommandLine, but each sets its variable at once if the file has that key. All throw UsageError.
+class ConfigFile {
+public:
+    explicit ConfigFile(const std::string& path);
+
+    void flag(const std::string& name, bool& value, const std::string& help);
+    /// A relative path, which `value_name` gives away by the word FILE, starts at the config's own folder.
+    void text(const std::string& name, const std::string& value_name, std::string& value, const std::string& help);
+    void password(std::string& value, const std::string& help) { text("--password", "TEXT", value, help); }
+    template <class T>
+    void number(const std::string& name, const std::string& /*value_name*/, T& value, std::type_identity_t<T> lowest,
+                std::type_identity_t<T> highest, const std::string& /*help*/) {
+        const std::string key = key_of(name);
+        if (!table_.has(key)) return;
+        const arena::Range range{static_cast<double>(lowest), static_cast<double>(highest)};
+        if constexpr (std::is_integral_v<T>) {
+            value = static_cast<T>(table_.large_integer(key, 0, range));
+        } else {
+            value = table_.precise_number(key, 0, range);
+        }
+    }
+
+    /// After all the options.
+    void refuse_unknown_keys() const;
+
+private:
+    /// As this file spells it.
+    std::string key_of(const std::string& option);
+
+    std::filesystem::path folder_;
+    arena::TomlTable table_;
+    std::vector<std::string> known_keys_;
+};
+
+}  // namespace backstep::server
