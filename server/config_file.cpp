@@ -9,7 +9,8 @@ namespace backstep::server {
 namespace {
 
 bool is_built_in_scene(const std::string& name) {
-    return std::ranges::count(arena::built_in_scenes(), arena::lower_case(name), &arena::BuiltInScene::name) != 0;
+    return std::ranges::count(arena::built_in_scenes(), arena::lower_case(name),
+                              &arena::BuiltInScene::name) != 0;
 }
 
 }  // namespace

@@ -14,11 +14,13 @@ public:
 
     void flag(const std::string& name, bool& value, const std::string& help);
     /// A relative path, which `value_name` gives away by the word FILE, starts at the config's own folder.
-    void text(const std::string& name, const std::string& value_name, std::string& value, const std::string& help);
+    void text(const std::string& name, const std::string& value_name, std::string& value,
+              const std::string& help);
     void password(std::string& value, const std::string& help) { text("--password", "TEXT", value, help); }
     template <class T>
-    void number(const std::string& name, const std::string& /*value_name*/, T& value, std::type_identity_t<T> lowest,
-                std::type_identity_t<T> highest, const std::string& /*help*/) {
+    void number(const std::string& name, const std::string& /*value_name*/, T& value,
+                std::type_identity_t<T> lowest, std::type_identity_t<T> highest,
+                const std::string& /*help*/) {
         const std::string key = key_of(name);
         if (!table_.has(key)) return;
         const arena::Range range{static_cast<double>(lowest), static_cast<double>(highest)};

@@ -70,10 +70,12 @@ int serve(std::span<char*> arguments) {
 
     std::optional<MetricsServer> metrics;
     if (options->metrics_port >= 0) {
-        metrics.emplace(runtime::resolve(options->metrics_bind, static_cast<std::uint16_t>(options->metrics_port)));
+        metrics.emplace(
+            runtime::resolve(options->metrics_bind, static_cast<std::uint16_t>(options->metrics_port)));
         runtime::log_info("metrics are at http://" + metrics->address().str() + "/metrics");
     }
-    match.watch = [&metrics, status = StatusLog(options->status_interval_s)](const runtime::ServerVitals& vitals) mutable {
+    match.watch = [&metrics, status = StatusLog(options->status_interval_s)](
+                      const runtime::ServerVitals& vitals) mutable {
         if (metrics) metrics->update(vitals);
         status.note(vitals);
     };

@@ -11,11 +11,14 @@ namespace backstep::server {
 namespace {
 
 MHD_Result respond(void* server, MHD_Connection* connection, const char* path, const char* method,
-                   const char* /*version*/, const char* /*body*/, std::size_t* /*body_size*/, void** /*request*/) {
+                   const char* /*version*/, const char* /*body*/, std::size_t* /*body_size*/,
+                   void** /*request*/) {
     MetricsServer::Page page = static_cast<const MetricsServer*>(server)->page(method, path);
-    MHD_Response* response = MHD_create_response_from_buffer(page.text.size(), page.text.data(), MHD_RESPMEM_MUST_COPY);
+    MHD_Response* response =
+        MHD_create_response_from_buffer(page.text.size(), page.text.data(), MHD_RESPMEM_MUST_COPY);
     if (response == nullptr) return MHD_NO;
-    MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8");
+    MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE,
+                            "text/plain; version=0.0.4; charset=utf-8");
     const MHD_Result result = MHD_queue_response(connection, page.status, response);
     MHD_destroy_response(response);
     return result;
@@ -23,11 +26,13 @@ MHD_Result respond(void* server, MHD_Connection* connection, const char* path, c
 
 }  // namespace
 
-MetricsServer::MetricsServer(runtime::Address address) : address_(address), daemon_(nullptr, MHD_stop_daemon) {
+MetricsServer::MetricsServer(runtime::Address address)
+    : address_(address), daemon_(nullptr, MHD_stop_daemon) {
     sockaddr_in where = address.to_socket();
-    daemon_.reset(MHD_start_daemon(MHD_USE_AUTO_INTERNAL_THREAD, address.port, nullptr, nullptr, respond, this,
-                                   MHD_OPTION_SOCK_ADDR, &where, MHD_OPTION_CONNECTION_LIMIT, kMaxConnections,
-                                   MHD_OPTION_CONNECTION_TIMEOUT, kIdleSeconds, MHD_OPTION_END));
+    daemon_.reset(MHD_start_daemon(MHD_USE_AUTO_INTERNAL_THREAD, address.port, nullptr, nullptr, respond,
+                                   this, MHD_OPTION_SOCK_ADDR, &where, MHD_OPTION_CONNECTION_LIMIT,
+                                   kMaxConnections, MHD_OPTION_CONNECTION_TIMEOUT, kIdleSeconds,
+                                   MHD_OPTION_END));
     if (!daemon_) {
         const std::string cause = std::generic_category().message(errno);
         throw std::runtime_error("cannot serve metrics on " + address.str() + ": " + cause);

@@ -24,21 +24,22 @@ void declare(auto& source, Options& options) {
     source.password(server.password, "Admit only those who know it");
     source.number("--tick-rate", "HZ", server.tick_rate, kMinTickRate, kMaxTickRate, "Ticks a second");
     source.number("--max-players", "N", server.max_players, 1, kMaxPlayers,
-                        "The most players, bots included");
-    source.number("--bots", "N", options.bots, 0, kMaxPlayers,
-                        "Players whose input the server makes up");
+                  "The most players, bots included");
+    source.number("--bots", "N", options.bots, 0, kMaxPlayers, "Players whose input the server makes up");
     source.number("--seed", "N", options.match.seed, 0, std::numeric_limits<std::uint64_t>::max(),
-                        "Seeds the match and the bots");
+                  "Seeds the match and the bots");
     source.number("--threads", "N", options.threads, 1, physics::kMaxThreads,
-                        "Threads for the physics; it changes no result");
+                  "Threads for the physics; it changes no result");
     source.number("--duration", "S", server.duration_s, 0, 1e9, "Stop after S seconds of the match");
     source.text("--summary", "FILE", server.summary_path, "Write a JSON summary on exit");
     source.text("--hash-log", "FILE", server.hash_log_path, "Write each tick's hash");
     source.text("--record", "FILE", server.record_path,
-                      "Record the match, to a file that does not exist yet");
-    source.number("--metrics-port", "N", options.metrics_port, 0, 65535, "Serve /metrics and /health on this TCP port");
+                "Record the match, to a file that does not exist yet");
+    source.number("--metrics-port", "N", options.metrics_port, 0, 65535,
+                  "Serve /metrics and /health on this TCP port");
     source.text("--metrics-bind", "ADDR", options.metrics_bind, "The IPv4 address to serve them on");
-    source.number("--status-interval", "S", options.status_interval_s, 0, 1e6, "Log a status line this often; 0 for never");
+    source.number("--status-interval", "S", options.status_interval_s, 0, 1e6,
+                  "Log a status line this often; 0 for never");
     source.flag("--json-logs", options.json_logs, "Log one JSON object a line");
 }
 
@@ -48,7 +49,8 @@ bool parse_command_line(std::span<char*> arguments, Options& options, std::strin
         {"backstep-server --bots 3", "backstep-server --scene my-level.toml --port 4000",
          "backstep-server --config server.toml --metrics-port 9850",
          "backstep-server --bind 127.0.0.1 --duration 60 --summary server.json"});
-    command_line.text("--config", "FILE", config_path, "Take options from a TOML file; the command line wins");
+    command_line.text("--config", "FILE", config_path,
+                      "Take options from a TOML file; the command line wins");
     declare(command_line, options);
     return command_line.parse(arguments);
 }
@@ -66,7 +68,8 @@ std::optional<Options> parse_options(std::span<char*> arguments) {
         parse_command_line(arguments, options, config_path);  // again, so that it wins
     }
     if (options.bots > options.server.max_players) {
-        throw UsageError(fmt::format("--bots {} is more than --max-players {}", options.bots, options.server.max_players));
+        throw UsageError(
+            fmt::format("--bots {} is more than --max-players {}", options.bots, options.server.max_players));
     }
     options.match.tick_rate = options.server.tick_rate;
     return options;

@@ -18,8 +18,8 @@ struct Options {
     bool json_logs = false;
 };
 
-/// From the command line, and from the config file that it names. Empty if it printed the help or the version.
-/// Throws UsageError.
+/// From the command line, and from the config file that it names. Empty if it printed the help or the
+/// version. Throws UsageError.
 std::optional<Options> parse_options(std::span<char*> arguments);
 
 }  // namespace backstep::server

@@ -12,7 +12,9 @@ double seconds(Micros time) {
 }  // namespace
 
 std::string status_line(const runtime::ServerVitals& before, const runtime::ServerVitals& now) {
-    const auto kbit_per_s = [&](std::uint64_t bytes) { return static_cast<double>(bytes) * 8 / to_ms(now.time - before.time); };
+    const auto kbit_per_s = [&](std::uint64_t bytes) {
+        return static_cast<double>(bytes) * 8 / to_ms(now.time - before.time);
+    };
     return fmt::format(
         "status: tick {}; players: {}; spectators: {}; {:.2f} ms a tick; late inputs: {} of {}; desyncs: {}; "
         "{:.0f} kbit/s out and {:.0f} in",
@@ -46,7 +48,8 @@ std::string metrics_text(const runtime::ServerVitals& vitals) {
 
     const netcode::ServerTotals& totals = vitals.totals;
     metric("gauge", "backlog_seconds", seconds(vitals.backlog), "How late the latest tick began.");
-    metric("counter", "dropped_seconds_total", seconds(vitals.dropped), "Time that the match lost to overload.");
+    metric("counter", "dropped_seconds_total", seconds(vitals.dropped),
+           "Time that the match lost to overload.");
     metric("gauge", "players", totals.players, "Players, bots included.");
     metric("gauge", "spectators", totals.spectators, "Spectators.");
     metric("counter", "inputs_total", totals.inputs, "Inputs from clients.");
@@ -54,8 +57,10 @@ std::string metrics_text(const runtime::ServerVitals& vitals) {
     metric("counter", "desyncs_total", totals.desyncs, "Desyncs found in clients.");
     metric("counter", "snapshots_sent_total", totals.snapshots_sent, "Snapshots, for joins and repairs.");
     metric("counter", "sent_bytes_total", vitals.bytes_sent, "Bytes sent, with UDP and IP headers.");
-    metric("counter", "received_bytes_total", vitals.bytes_received, "Bytes received, with UDP and IP headers.");
-    metric("counter", "rejected_packets_total", vitals.rejected_packets, "Malformed, misplaced or flooding packets.");
+    metric("counter", "received_bytes_total", vitals.bytes_received,
+           "Bytes received, with UDP and IP headers.");
+    metric("counter", "rejected_packets_total", vitals.rejected_packets,
+           "Malformed, misplaced or flooding packets.");
     return text;
 }
 

@@ -187,7 +187,8 @@ std::int64_t TomlTable::large_integer(std::string_view key, std::int64_t fallbac
     if (node == nullptr) return fallback;
     const double value = source_->number(*node, key, range);
     if (const auto* whole = node->as_integer()) return whole->get();
-    if (value != std::floor(value) || std::abs(value) > 0x1p53) fail(key, "must be a whole number, not " + number_text(value));
+    if (value != std::floor(value) || std::abs(value) > 0x1p53)
+        fail(key, "must be a whole number, not " + number_text(value));
     return static_cast<std::int64_t>(value);
 }
 

@@ -37,7 +37,8 @@ void log(spdlog::level::level_enum level, std::string_view line) {
 
 void log_as_json() {
     as_json = true;
-    logger().set_pattern(R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ","level":"%l","message":"%v"})", spdlog::pattern_time_type::utc);
+    logger().set_pattern(R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ","level":"%l","message":"%v"})",
+                         spdlog::pattern_time_type::utc);
 }
 
 void log_info(std::string_view line) {

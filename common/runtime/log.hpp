@@ -6,7 +6,8 @@
 
 namespace backstep::runtime {
 
-/// From now on each line is an object with `time` (UTC), `level` and `message`. Call it before any thread logs.
+/// From now on each line is an object with `time` (UTC), `level` and `message`. Call it before any thread
+/// logs.
 void log_as_json();
 
 void log_info(std::string_view line);

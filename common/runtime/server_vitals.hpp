@@ -6,7 +6,8 @@ namespace backstep::runtime {
 
 /// How a server is doing, as of its latest tick. Counts run from its start.
 struct ServerVitals {
-    static constexpr std::array<Micros, 9> kTickBounds{250, 500, 1000, 2000, 4000, 8000, 16'000, 32'000, 64'000};
+    static constexpr std::array<Micros, 9> kTickBounds{250,  500,    1000,   2000,  4000,
+                                                       8000, 16'000, 32'000, 64'000};
 
     Micros time = 0;  ///< On `clock_now()`.
     Tick ticks = 0;
@@ -24,7 +25,8 @@ struct ServerVitals {
     void add_tick(Micros duration) {
         ++ticks;
         work += duration;
-        for (std::size_t i = 0; i < kTickBounds.size(); ++i) ticks_within[i] += duration <= kTickBounds[i] ? 1U : 0U;
+        for (std::size_t i = 0; i < kTickBounds.size(); ++i)
+            ticks_within[i] += duration <= kTickBounds[i] ? 1U : 0U;
     }
 };
 

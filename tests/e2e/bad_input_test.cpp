@@ -76,7 +76,8 @@ TEST(Help, EveryCommandHasExamplesAndAVersion) {
                                                                                   {"backstep"},
                                                                                   {"backstep", "bot"},
                                                                                   {"backstep", "discover"},
-                                                                                  {"backstep", "soak"}, {"backstep", "check"},
+                                                                                  {"backstep", "soak"},
+                                                                                  {"backstep", "check"},
                                                                                   {"backstep", "explain"},
                                                                                   {"backstep", "run"}}) {
         command[0] = program(command[0]);

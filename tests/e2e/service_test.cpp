@@ -44,7 +44,8 @@ TEST_F(Play, MetricsCountWhatTheSummaryDoes) {
     EXPECT_THAT(ask(address, "GET /other"), StartsWith("HTTP/1.1 404"));
     EXPECT_THAT(ask(address, "POST /metrics"), StartsWith("HTTP/1.1 405"));
 
-    Process rival({program("backstep-server"), "--bind", "127.0.0.1", "--port", "0", "--metrics-port", address.substr(address.find(':') + 1)});
+    Process rival({program("backstep-server"), "--bind", "127.0.0.1", "--port", "0", "--metrics-port",
+                   address.substr(address.find(':') + 1)});
     EXPECT_EQ(rival.wait(), 1);
     EXPECT_THAT(rival.err(), HasSubstr("cannot serve metrics on " + address + ": Address already in use"));
     finish();
@@ -60,21 +61,25 @@ TEST_F(Play, MetricsCountWhatTheSummaryDoes) {
 TEST(Config, GivesEveryKindOfOptionAndTheCommandLineWins) {
     const TempDir dir;
     static_cast<void>(dir.write("pläne.toml", "[[body]]\n"));
-    const std::string config = dir.write("server.toml",
-                                         "\xEF\xBB\xBF# as Windows saves it\r\nbind = \"127.0.0.1\"\r\nport = 0\r\n"
-                                         "scene = \"pläne.toml\"\r\nsummary = \"out.json\"\r\ntick-rate = 100.0\r\n"
-                                         "bots = 5\r\nduration = 0.25\r\nseed = 9007199254740993\r\njson_logs = true\r\n"
-                                         "hash_log = \"hashes\"\r\n");
+    const std::string config =
+        dir.write("server.toml",
+                  "\xEF\xBB\xBF# as Windows saves it\r\nbind = \"127.0.0.1\"\r\nport = 0\r\n"
+                  "scene = \"pläne.toml\"\r\nsummary = \"out.json\"\r\ntick-rate = 100.0\r\n"
+                  "bots = 5\r\nduration = 0.25\r\nseed = 9007199254740993\r\njson_logs = true\r\n"
+                  "hash_log = \"hashes\"\r\n");
     Process server({program("backstep-server"), "--bots", "2", "--config", config});
     ASSERT_EQ(server.wait(), 0) << server.err();
 
     const Json summary = Json::parse(read_file(dir.file("out.json")));
     EXPECT_EQ(summary.at("ticks"), 25);
     EXPECT_EQ(summary.at("players").size(), 2U);
-    Process run({program("backstep"), "run", dir.file("pläne.toml"), "--ticks", "25", "--tick-rate", "100", "--bots", "2", "--seed", "9007199254740993"});
+    Process run({program("backstep"), "run", dir.file("pläne.toml"), "--ticks", "25", "--tick-rate", "100",
+                 "--bots", "2", "--seed", "9007199254740993"});
     ASSERT_EQ(run.wait(), 0);
-    EXPECT_THAT(read_file(dir.file("hashes")), HasSubstr(Json::parse(run.out()).at("hash").get<std::string>()));
-    EXPECT_THAT(Json::parse(server.err().substr(0, server.err().find('\n'))).at("message").get<std::string>(), StartsWith("listening on"));
+    EXPECT_THAT(read_file(dir.file("hashes")),
+                HasSubstr(Json::parse(run.out()).at("hash").get<std::string>()));
+    EXPECT_THAT(Json::parse(server.err().substr(0, server.err().find('\n'))).at("message").get<std::string>(),
+                StartsWith("listening on"));
 }
 
 TEST(Config, AMistakeGetsItsFileLineAndCause) {
@@ -87,7 +92,8 @@ TEST(Config, AMistakeGetsItsFileLineAndCause) {
              {"password = 1234", "password: expected text in quotes"},
              {"max-players = 2\nmax_players = 3", "max-players: is also given as max_players"},
              {"[server]", "server: unknown key"}}) {
-        Process server({program("backstep-server"), "--bind", "127.0.0.1", "--config", dir.write("c.toml", "port = 0\n" + line)});
+        Process server({program("backstep-server"), "--bind", "127.0.0.1", "--config",
+                        dir.write("c.toml", "port = 0\n" + line)});
         EXPECT_EQ(server.wait(), 2);
         EXPECT_THAT(server.err(), HasSubstr("c.toml:2: " + words));
     }
@@ -96,7 +102,8 @@ TEST(Config, AMistakeGetsItsFileLineAndCause) {
 TEST(JsonLogs, StayValidWhateverAPlayerIsCalled) {
     Process server({program("backstep-server"), "--bind", "127.0.0.1", "--port", "0", "--json-logs"});
     const std::string rest = server.wait_for_log("listening on ");
-    Process bot({program("backstep"), "bot", rest.substr(0, rest.find('"')), "--name", "\\\"},%v{\n\xff", "--duration", "0.1"});
+    Process bot({program("backstep"), "bot", rest.substr(0, rest.find('"')), "--name", "\\\"},%v{\n\xff",
+                 "--duration", "0.1"});
     ASSERT_EQ(bot.wait(), 0);
     ASSERT_EQ(server.stop(), 0);
 
@@ -129,7 +136,8 @@ joint = [{type = "weld", bodies = ["post", "door"], anchor = [5, 0, 0]}]
         EXPECT_EQ(built_in.wait(), 0);
         EXPECT_THAT(built_in.out(), StartsWith(std::string(scene) + " is valid"));
     }
-    EXPECT_EQ(Process({program("backstep"), "check", dir.write("bad.toml", "[[body]]\nradius = nan")}).wait(), 2);
+    EXPECT_EQ(Process({program("backstep"), "check", dir.write("bad.toml", "[[body]]\nradius = nan")}).wait(),
+              2);
 }
 
 }  // namespace

@@ -16,7 +16,8 @@ constexpr std::size_t kMaxWarnings = 20;
 
 int check_command(std::span<char*> arguments) {
     arena::MatchSetup setup{.scene = ""};
-    runtime::CommandLine command_line("backstep check", "Validates a scene, and warns of bodies that start inside each other.",
+    runtime::CommandLine command_line("backstep check",
+                                      "Validates a scene, and warns of bodies that start inside each other.",
                                       {"backstep check my-level.toml"});
     command_line.text("scene", "NAME|FILE", setup.scene, "A built-in scene or a TOML file");
     command_line.require("scene");
@@ -27,13 +28,14 @@ int check_command(std::span<char*> arguments) {
     const std::vector<arena::Overlap> overlaps = arena::find_overlaps(scene.start, kMaxWarnings + 1);
     for (const arena::Overlap& overlap : std::span(overlaps).first(std::min(overlaps.size(), kMaxWarnings))) {
         const Vec3 at = scene.start.motion(overlap.b).position_m;
-        fmt::print("warning: {} and {} start {:.3g} m inside each other; the second is at [{:g}, {:g}, {:g}]\n",
-                   scene.name_of(overlap.a), scene.name_of(overlap.b), overlap.depth_m, at.x, at.y, at.z);
+        fmt::print(
+            "warning: {} and {} start {:.3g} m inside each other; the second is at [{:g}, {:g}, {:g}]\n",
+            scene.name_of(overlap.a), scene.name_of(overlap.b), overlap.depth_m, at.x, at.y, at.z);
     }
     if (overlaps.size() > kMaxWarnings) fmt::print("warning: more bodies overlap than these\n");
-    fmt::print("{} is valid; bodies: {}, of which dynamic: {}; joints: {}; spawn points: {}; goals: {}\n", setup.scene,
-               scene.body_count(), scene.props().size() + scene.balls.size(), scene.start.joints().size(),
-               scene.spawns.size(), scene.goals.size());
+    fmt::print("{} is valid; bodies: {}, of which dynamic: {}; joints: {}; spawn points: {}; goals: {}\n",
+               setup.scene, scene.body_count(), scene.props().size() + scene.balls.size(),
+               scene.start.joints().size(), scene.spawns.size(), scene.goals.size());
     return 0;
 }
 

@@ -129,7 +129,8 @@ void ServerCore::admit_one(Micros now) {
 
 std::string ServerCore::lack_of_room(const Hello& hello, PlayerSlot slot) const {
     const ServerTotals now = totals();
-    if (hello.spectator) return now.spectators < int{kMaxSpectators} ? "" : "the server has no room for another spectator";
+    if (hello.spectator)
+        return now.spectators < int{kMaxSpectators} ? "" : "the server has no room for another spectator";
     if (slot != kNoSlot) return {};
     std::string words = "the server is full, with " + std::to_string(now.players) + " of " +
                         std::to_string(config_.max_players) + " players";
