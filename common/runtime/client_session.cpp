@@ -70,6 +70,8 @@ private:
             if (wanted_link_.refresh()) link_->set_profile(wanted_link_.front());
             if (core_) run_pass(now);
             sleep_until(core_ ? core_->next_wake(clock_now()) : now + kConnectingPoll);
+            // We were suspended, and the server has given up on us. What waits in the socket would hide that.
+            if (joined_ && core_ && clock_now() - now > netcode::kTimeout) call_again();
         }
     }
 

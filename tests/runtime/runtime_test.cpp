@@ -89,6 +89,29 @@ TEST(Network, ReliableMessagesCrossALossyLinkInOrderAndOthersAreDelayedOrLost) {
     EXPECT_EQ(server.rejected_packets(), 0U);
 }
 
+TEST(Network, AFloodIsCountedAndDroppedAndOtherPeersAreStillHeard) {
+    Network server(Network::Listen{Address::loopback()});
+    Network flooder(Network::Connect{server.address()});
+    const netcode::PeerId flooded = next_event(flooder).peer;
+    const netcode::PeerId flooding = next_event(server).peer;
+    Network other(Network::Connect{server.address()});
+    const netcode::PeerId calm = next_event(other).peer;
+    ASSERT_EQ(next_event(server).kind, Kind::connected);
+
+    const std::array<std::byte, 1> byte{};
+    ASSERT_TRUE(testing::eventually([&] {
+        for (int count = 0; count < 300; ++count) flooder.send(flooded, Channel::ticks, byte);
+        flooder.flush();
+        return server.rejected_packets() > 3000;
+    }));
+    other.send(calm, Channel::control, byte);
+    other.flush();
+    NetworkEvent event = next_event(server);
+    for (int count = 0; count < 100'000 && event.peer == flooding; ++count) event = next_event(server);
+    EXPECT_NE(event.peer, flooding);
+    EXPECT_EQ(event.kind, Kind::message);
+}
+
 TEST(Network, SaysGoodbyeWhenItIsDestroyed) {
     Network server(Network::Listen{Address::loopback()});
     {
