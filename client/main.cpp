@@ -1,6 +1,7 @@
 // backstep-client: plays a match or a recording in a window.
 #include <fmt/core.h>
 
+#include "audio/sound.hpp"
 #include "modes.hpp"
 #include "render/instance.hpp"
 #include "runtime/log.hpp"
@@ -26,6 +27,7 @@ int run(std::span<char*> arguments) {
 }  // namespace backstep::client
 
 int main(int argc, char** argv) {
+    backstep::client::quieten_audio_libraries();
     const std::span arguments(argv, static_cast<std::size_t>(argc));
     return backstep::runtime::run_program("backstep-client",
                                           [&] { return backstep::client::run(arguments); });

@@ -5,6 +5,8 @@
 #include "bindings.hpp"
 #include "overlay/annotations.hpp"
 #include "overlay/hud.hpp"
+#include "overlay/motion_panel.hpp"
+#include "runtime/clock.hpp"
 
 namespace backstep::client {
 namespace {
@@ -22,6 +24,15 @@ MatchScreen::MatchScreen(const Options& options, Screen& screen, const MatchLog&
                   static_cast<float>(options.session.jitter_ms),
                   static_cast<float>(options.session.loss_percent)},
       ball_camera_(options.autoplay) {}
+
+void MatchScreen::await_tick(ViewChannel& views) const {
+    for (;;) {
+        const Micros now = runtime::clock_now();
+        const Micros wait = pacer_.wait(now, views.newest().ticks, screen_.settings().mode);
+        if (wait == 0) return;
+        runtime::sleep_until(now + wait);
+    }
+}
 
 Intent MatchScreen::read_input() {
     Window& window = screen_.window();
@@ -46,10 +57,12 @@ Screen::Scene MatchScreen::compose(const ViewChannel::Shown& shown) {
     Vec2 size = vector(ImGui::GetIO().DisplaySize);
     requests_ = {};
     if (overlay_shown_) {
-        requests_ = overlay_.draw(log_, conditions_, view_options_, fonts);
+        requests_ = overlay_.draw(log_, conditions_, view_options_, fonts,
+                                  [&] { draw_motion(screen_.settings(), pacer_.counts(), fonts); });
         size.x = std::max(1.0F, size.x - Overlay::width(size.x, fonts));
     }
-    interpolate(shown.ticks, screen_.now(), view_);
+    pacer_.note_frame(screen_.now(), shown.ticks, screen_.settings().mode);
+    view_at(shown.ticks, screen_.now(), screen_.settings(), view_);
     mark(shown.insight);
     camera_.update(view_, shown.ticks.self, std::exchange(camera_input_, {}), screen_.elapsed_s());
     if (shown.ticks.empty()) {

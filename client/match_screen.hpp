@@ -4,6 +4,7 @@
 
 #include "overlay/overlay.hpp"
 #include "screen.hpp"
+#include "view/frame_pacer.hpp"
 #include "view/input_channel.hpp"
 #include "view/view_channel.hpp"
 
@@ -16,6 +17,8 @@ public:
     /// The arguments must outlive it.
     MatchScreen(const Options& options, Screen& screen, const MatchLog& log);
 
+    /// Before a frame: waits for the next tick, if the view mode paces frames by ticks.
+    void await_tick(ViewChannel& views) const;
     /// Within a frame: reads the keyboard and the mouse.
     Intent read_input();
     /// Within a frame: lays out the GUI, and gives the scene under it.
@@ -44,6 +47,7 @@ private:
     Conditions conditions_;
     ViewOptions view_options_;
 
+    FramePacer pacer_;
     arena::ArenaView view_;
     Marks marks_;
     /// For each listed desync by number: its bodies just after the repair, since a projectile is soon gone.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <charconv>
+#include <cmath>
 
 #include "base/error.hpp"
 #include "runtime/command_line.hpp"
@@ -37,6 +38,13 @@ const Quality* parse_quality(const std::string& text) {
     return nullptr;
 }
 
+ViewMode parse_view_mode(const std::string& text) {
+    for (int i = 0; i < static_cast<int>(ViewMode::count); ++i) {
+        if (text == words_for(static_cast<ViewMode>(i)).key) return static_cast<ViewMode>(i);
+    }
+    throw UsageError(fmt::format("--view takes interpolate, extrapolate or latest, not '{}'", text));
+}
+
 /// Those whose effect someone would wait for in vain.
 void refuse_what_needs_a_server(const Options& options) {
     const runtime::ClientOptions& session = options.session;
@@ -56,6 +64,10 @@ std::optional<Options> parse_options(std::span<char*> arguments) {
     Options options;
     std::string window = fmt::format("{}x{}", options.window_width, options.window_height);
     std::string quality = "auto";
+    std::string view = words_for(options.play.mode).key;
+    bool no_smoothing = false;
+    bool no_vsync = false;
+    int volume = static_cast<int>(std::lround(100 * options.play.volume));
     runtime::CommandLine command_line("backstep-client",
                                       "Play Backstep in a window. F1 shows and hides the netcode's graphs.",
                                       {"backstep-client", "backstep-client 192.168.1.20:27850 --name Ada",
@@ -71,14 +83,23 @@ std::optional<Options> parse_options(std::span<char*> arguments) {
                       "Save the window's picture on exit");
     command_line.text("--window", "WxH", window, "The window's size");
     command_line.text("--quality", "LEVEL", quality, "low or high; auto takes low on a software renderer");
-    command_line.number("--max-fps", "N", options.max_fps, 1, 1000,
+    command_line.number("--max-fps", "N", options.play.max_fps, 1, 1000,
                         "Draw at most N frames a second (default: the display's rate, or 30 in software)");
+    command_line.flag("--no-vsync", no_vsync, "Do not wait for the display");
+    command_line.text("--view", "MODE", view,
+                      "What to draw between ticks: interpolate, extrapolate or latest");
+    command_line.flag("--no-smoothing", no_smoothing, "Let corrections snap");
+    command_line.number("--volume", "PERCENT", volume, 0, 100, "How loud the sound is");
     command_line.flag("--validate", options.validate,
                       "Turn on Vulkan's validation layers, and exit with 1 if they say anything");
     if (!command_line.parse(arguments)) return {};
     if (!options.replay_path.empty()) refuse_what_needs_a_server(options);
     parse_window(window, options);
     options.quality = parse_quality(quality);
+    options.play.mode = parse_view_mode(view);
+    if (no_smoothing) options.play.smoothing = false;
+    if (no_vsync) options.play.vsync = false;
+    options.play.volume = static_cast<float>(volume) / 100;
     return options;
 }
 

@@ -5,6 +5,7 @@
 
 #include "render/quality.hpp"
 #include "runtime/client_options.hpp"
+#include "view/play_settings.hpp"
 
 namespace backstep::client {
 
@@ -17,7 +18,7 @@ struct Options {
     int window_width = 1280;
     int window_height = 720;
     const Quality* quality = nullptr;  ///< Null: what suits the device.
-    int max_fps = 0;                   ///< Zero: what suits the device.
+    PlaySettings play;
 };
 
 /// Empty if it printed the help or the version. Throws UsageError.

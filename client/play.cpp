@@ -1,4 +1,5 @@
 #include "arena/arena.hpp"
+#include "audio/sound.hpp"
 #include "diagnoser.hpp"
 #include "inspect/lab_game.hpp"
 #include "match_screen.hpp"
@@ -6,17 +7,6 @@
 
 namespace backstep::client {
 namespace {
-
-class HumanController final : public Controller {
-public:
-    explicit HumanController(InputChannel& channel) : channel_(channel) {}
-    Input next_input(const GameState& /*state*/, PlayerSlot /*self*/) override {
-        return arena::to_input(channel_.next_controls());
-    }
-
-private:
-    InputChannel& channel_;
-};
 
 void impose(const Conditions& conditions, runtime::ClientSession& session) {
     const auto micros = [](float ms) { return static_cast<Micros>(ms * kMillisecond); };
@@ -46,10 +36,9 @@ void play(const Options& options, ValidationLog* validation) {
     ViewChannel views(*rules);
     inspect::LabGame game(std::move(rules));
     InputChannel input;
-    const std::unique_ptr<Controller> controller =
-        options.autoplay ? arena::make_bot(static_cast<std::uint64_t>(screen.now()))
-                         : std::make_unique<HumanController>(input);
-    runtime::ClientSession session(options.session, game, *controller, &views);
+    const std::unique_ptr<Controller> bot = arena::make_bot(static_cast<std::uint64_t>(screen.now()));
+    runtime::ClientSession session(options.session, game, options.autoplay ? *bot : input, &views);
+    Sound sound;
 
     const auto compose = [&] {
         for (runtime::SessionEvent event; session.poll(event);) log.note(event);
@@ -57,12 +46,16 @@ void play(const Options& options, ValidationLog* validation) {
     };
     Conditions imposed = match.conditions();
     while (session.running() && screen.wanted()) {
+        match.await_tick(views);
         screen.begin_frame();
         const Intent intent = match.read_input();
         // What is pressed without a connection is not saved up for the match.
         const bool connected = !views.newest().ticks.empty() && !log.reconnecting();
         if (connected) input.send(intent);
-        screen.end_frame(compose());
+        const std::span<const netcode::EffectEvent> effects = views.take_effects();
+        const Screen::Scene scene = compose();
+        sound.play(effects, scene.view, scene.camera, screen.settings().volume);
+        screen.end_frame(scene);
 
         if (connected) cause(match.requests().fault, session, game);
         if (std::exchange(imposed, match.conditions()) != match.conditions()) impose(imposed, session);

@@ -62,7 +62,7 @@ private:
     /// What `ticks_` was last asked to hold, and where that came from in the end.
     std::optional<std::pair<Tick, Source>> loaded_;
     Source source_ = Source::none;
-    TickPair ticks_{.tick_period = kSecond / playback_.tick_rate()};
+    TickPair ticks_{{.tick_period = kSecond / playback_.tick_rate()}};
     netcode::Roster roster_;
     std::string notice_;
     Micros notice_time_ = 0;
@@ -137,8 +137,8 @@ Screen::Scene ReplayScreen::compose() {
     load();
     // Blending all the way would round, and a paused tick is shown as it is.
     if (playback_.blend() < 1) {
-        interpolate(ticks_, static_cast<Micros>(playback_.blend() * static_cast<float>(ticks_.tick_period)),
-                    view_);
+        view_at(ticks_, static_cast<Micros>(playback_.blend() * static_cast<float>(ticks_.tick_period)), {},
+                view_);
     } else {
         view_ = ticks_.current;
     }

@@ -6,6 +6,7 @@
 #include "runtime/clock.hpp"
 #include "runtime/log.hpp"
 #include "runtime/stop_signal.hpp"
+#include "view/frame_pacer.hpp"
 
 namespace backstep::client {
 namespace {
@@ -14,8 +15,8 @@ constexpr Micros kHiddenFramePeriod = 50 * kMillisecond;
 /// A software renderer has no display to wait for, and would take the processor from the simulation.
 constexpr int kSoftwareFps = 30;
 
-Micros frame_period(const Options& options, const Device& device) {
-    if (options.max_fps > 0) return kSecond / options.max_fps;
+Micros frame_period(const PlaySettings& settings, const Device& device) {
+    if (settings.max_fps > 0) return kSecond / settings.max_fps;
     return device.is_software() ? kSecond / kSoftwareFps : 0;
 }
 
@@ -26,7 +27,7 @@ Screen::Screen(const Options& options, const std::string& title, ValidationLog* 
       gui_(window_),
       renderer_(window_, options.quality, validation),
       screenshot_(options.screenshot_path),
-      period_(frame_period(options, renderer_.device())),
+      settings_(options.play),
       start_(runtime::clock_now()),
       due_(start_),
       frame_time_(start_) {
@@ -39,7 +40,8 @@ bool Screen::wanted() const {
 
 void Screen::begin_frame() {
     runtime::sleep_until(due_);
-    due_ = runtime::clock_now() + period_;
+    due_ = next_capped_frame(due_, runtime::clock_now(), frame_period(settings_, renderer_.device()));
+    renderer_.set_vsync(settings_.vsync);
     drawing_ = renderer_.begin_frame();
     window_.poll(drawing_ ? 0 : kHiddenFramePeriod);
     const Micros before = std::exchange(frame_time_, runtime::clock_now());

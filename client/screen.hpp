@@ -25,6 +25,8 @@ public:
 
     [[nodiscard]] Window& window() { return window_; }
     [[nodiscard]] const Fonts& fonts() const { return gui_.fonts(); }
+    /// A change takes effect with the next frame.
+    [[nodiscard]] PlaySettings& settings() { return settings_; }
     /// False once the window is to close, or a signal has asked the program to end.
     [[nodiscard]] bool wanted() const;
     /// When this frame began, and how long after the last one.
@@ -48,7 +50,7 @@ private:
     Renderer renderer_;
     runtime::OutputFile screenshot_;
 
-    Micros period_;
+    PlaySettings settings_;
     Micros start_;
     Micros due_;
     Micros frame_time_;

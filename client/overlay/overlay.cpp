@@ -39,7 +39,7 @@ float Overlay::width(float window_width, const Fonts& fonts) {
 }
 
 Overlay::Requests Overlay::draw(const MatchLog& log, Conditions& conditions, ViewOptions& view,
-                                const Fonts& fonts) {
+                                const Fonts& fonts, const std::function<void()>& draw_motion) {
     const ImVec2 window = ImGui::GetIO().DisplaySize;
     const float panel_width = width(window.x, fonts);
     // The renderer clears to the panel's colour, which costs a software device less than blending it.
@@ -63,6 +63,7 @@ Overlay::Requests Overlay::draw(const MatchLog& log, Conditions& conditions, Vie
                 requests.fault = fault;
         });
         tab("View", "", [&] { draw_view_options(view); });
+        if (draw_motion) tab("Motion", "", draw_motion);
         ImGui::EndTabBar();
     }
     ImGui::End();

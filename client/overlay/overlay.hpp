@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "overlay/graphs.hpp"
 #include "overlay/inspector.hpp"
 #include "overlay/panels.hpp"
@@ -21,9 +23,9 @@ public:
 
     static float width(float window_width, const Fonts& fonts);
 
-    /// Changes `conditions` and `view` as the user does.
+    /// Changes `conditions` and `view` as the user does. `draw_motion`, if given, fills a tab of that name.
     [[nodiscard]] Requests draw(const MatchLog& log, Conditions& conditions, ViewOptions& view,
-                                const Fonts& fonts);
+                                const Fonts& fonts, const std::function<void()>& draw_motion = {});
 
 private:
     void draw_upper_part(const MatchLog& log, float height, const Fonts& fonts);

@@ -73,14 +73,14 @@ bool Renderer::fit_window() {
     if (window_.minimized() || window.width == 0 || window.height == 0) return false;
     // Not every platform calls a swapchain out of date when its window is resized.
     const bool resized = window.width != fitted_window_.width || window.height != fitted_window_.height;
-    if (swapchain_ && !swapchain_->stale() && !resized) return true;
+    if (swapchain_ && !swapchain_->stale() && !resized && swapchain_->vsync() == vsync_) return true;
 
     device_.wait_idle();
     const VkExtent2D extent = surface_extent(device_, surface_.get(), window);
     if (extent.width == 0 || extent.height == 0) return false;
     target_ = {};
-    swapchain_ =
-        std::make_unique<Swapchain>(device_, surface_.get(), colour_pass_.format(), extent, swapchain_.get());
+    swapchain_ = std::make_unique<Swapchain>(device_, surface_.get(), colour_pass_.format(), extent, vsync_,
+                                             swapchain_.get());
     std::vector<VkImageView> views;
     for (const Swapchain::Slot& slot : swapchain_->slots()) views.push_back(slot.view.get());
     target_ = colour_pass_.make_target(extent, views);

@@ -33,6 +33,9 @@ public:
     [[nodiscard]] const Device& device() const { return device_; }
     [[nodiscard]] const Quality& quality() const { return quality_; }
 
+    /// From the next frame on.
+    void set_vsync(bool vsync) { vsync_ = vsync; }
+
     /// Waits until a frame can be drawn, and follows the window's size. False if the window takes none now.
     /// Reading input after this wait, not before it, keeps the picture fresh.
     [[nodiscard]] bool begin_frame();
@@ -63,6 +66,7 @@ private:
     std::unique_ptr<Swapchain> swapchain_;
     ColourPass::Target target_;
     VkExtent2D fitted_window_{};
+    bool vsync_ = true;
     std::array<Frame, kFramesInFlight> frames_;
     std::size_t frame_ = 0;
     std::uint32_t slot_ = 0;

@@ -16,6 +16,16 @@ VkSurfaceCapabilitiesKHR capabilities_of(const Device& device, VkSurfaceKHR surf
     return capabilities;
 }
 
+/// Only FIFO is sure to exist. Of the two that do not wait, mailbox does not tear.
+VkPresentModeKHR choose_present_mode(const Device& device, VkSurfaceKHR surface, bool vsync) {
+    const std::vector<VkPresentModeKHR> offers =
+        enumerate<VkPresentModeKHR>(vkGetPhysicalDeviceSurfacePresentModesKHR, device.physical(), surface);
+    for (const VkPresentModeKHR mode : {VK_PRESENT_MODE_MAILBOX_KHR, VK_PRESENT_MODE_IMMEDIATE_KHR}) {
+        if (!vsync && std::ranges::find(offers, mode) != offers.end()) return mode;
+    }
+    return VK_PRESENT_MODE_FIFO_KHR;
+}
+
 }  // namespace
 
 VkFormat choose_surface_format(const Device& device, VkSurfaceKHR surface) {
@@ -36,8 +46,8 @@ VkExtent2D surface_extent(const Device& device, VkSurfaceKHR surface, VkExtent2D
 }
 
 Swapchain::Swapchain(const Device& device, VkSurfaceKHR surface, VkFormat format, VkExtent2D extent,
-                     const Swapchain* retired)
-    : device_(device) {
+                     bool vsync, const Swapchain* retired)
+    : device_(device), vsync_(vsync) {
     const VkSurfaceCapabilitiesKHR limits = capabilities_of(device, surface);
     const VkCompositeAlphaFlagsKHR alphas = limits.supportedCompositeAlpha;
     const VkSwapchainCreateInfoKHR info{
@@ -54,7 +64,7 @@ Swapchain::Swapchain(const Device& device, VkSurfaceKHR surface, VkFormat format
         .preTransform = limits.currentTransform,
         // The lowest bit on offer, which is "opaque" wherever that exists.
         .compositeAlpha = static_cast<VkCompositeAlphaFlagBitsKHR>(alphas & (~alphas + 1)),
-        .presentMode = VK_PRESENT_MODE_FIFO_KHR,
+        .presentMode = choose_present_mode(device, surface, vsync),
         .clipped = VK_TRUE,
         .oldSwapchain = retired != nullptr ? retired->swapchain_.get() : VK_NULL_HANDLE};
     check(vkCreateSwapchainKHR(device.get(), &info, nullptr, swapchain_.put(device.get())),

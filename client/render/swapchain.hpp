@@ -16,8 +16,9 @@ VkExtent2D surface_extent(const Device& device, VkSurfaceKHR surface, VkExtent2D
 /// The window's images, at one size.
 class Swapchain {
 public:
-    /// `retired` is the swapchain that this one replaces, if any.
-    Swapchain(const Device& device, VkSurfaceKHR surface, VkFormat format, VkExtent2D extent,
+    /// `retired` is the swapchain that this one replaces, if any. A display may keep to `vsync` even without
+    /// it.
+    Swapchain(const Device& device, VkSurfaceKHR surface, VkFormat format, VkExtent2D extent, bool vsync,
               const Swapchain* retired);
 
     struct Slot {
@@ -28,6 +29,7 @@ public:
     };
 
     [[nodiscard]] std::span<const Slot> slots() const { return slots_; }
+    [[nodiscard]] bool vsync() const { return vsync_; }
     /// Whether the window has changed, so that this swapchain must be replaced.
     [[nodiscard]] bool stale() const { return stale_; }
 
@@ -40,6 +42,7 @@ private:
     void note(VkResult result, const char* action);
 
     const Device& device_;
+    bool vsync_;
     Handle<VkSwapchainKHR, vkDestroySwapchainKHR> swapchain_;
     std::vector<Slot> slots_;
     bool stale_ = false;

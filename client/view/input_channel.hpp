@@ -1,5 +1,7 @@
 #pragma once
 
+#include <backstep/game.hpp>
+
 #include "arena/controls.hpp"
 #include "base/spsc_queue.hpp"
 
@@ -23,7 +25,7 @@ struct Intent {
 
 /// Carries the player's input from the window's thread to the simulation thread. Whatever the rates of frames
 /// and ticks, each tap is pressed on exactly one tick, and the shortest push of the stick lasts for one.
-class InputChannel {
+class InputChannel final : public Controller {
 public:
     /// Frames that can wait for a tick. Beyond that their taps are kept, and go with the next frame that
     /// fits.
@@ -33,6 +35,9 @@ public:
     void send(Intent intent);
     /// On the simulation thread, once a tick.
     arena::Controls next_controls();
+    Input next_input(const GameState& /*state*/, PlayerSlot /*self*/) override {
+        return arena::to_input(next_controls());
+    }
 
 private:
     SpscQueue<Intent> queue_{kCapacity};

@@ -5,37 +5,35 @@
 namespace backstep::client {
 namespace {
 
-/// A tick is published some time after it was due. Running on a little hides that wait, which would
-/// otherwise show as a hitch in every tick.
-constexpr float kMaxBlend = 1.5F;
+using arena::ArenaView;
+using arena::BodyView;
+
+/// Half a period of a high tick rate is less than a thread may take to wake.
+constexpr Micros kLeastRunOn = 10 * kMillisecond;
 /// The solver also moves bodies apart, which their velocities do not show.
 constexpr float kTeleportSlackMetres = 0.5F;
 
-bool continues(const arena::BodyView& before, const arena::BodyView& after, float period_s) {
-    const float speed = std::max(glm::length(before.velocity), glm::length(after.velocity));
-    return before.shape == after.shape && before.role == after.role &&
-           glm::distance(before.position_m, after.position_m) <= 2 * speed * period_s + kTeleportSlackMetres;
-}
-
 template <class Predicate>
-const arena::BodyView* find_body(const arena::ArenaView& view, const Predicate& wanted) {
+const BodyView* find_first(const ArenaView& view, const Predicate& wanted) {
     const auto found = std::find_if(view.bodies.begin(), view.bodies.end(), wanted);
     return found == view.bodies.end() ? nullptr : &*found;
 }
 
-}  // namespace
+auto place_of(auto& bodies, std::uint32_t id) {
+    return std::ranges::lower_bound(bodies, id, {}, &BodyView::id);
+}
 
-void interpolate(const TickPair& ticks, Micros now, arena::ArenaView& out) {
-    out = ticks.current;
-    if (ticks.empty()) return;
-    const auto period = static_cast<float>(ticks.tick_period);
-    const float blend = std::clamp(static_cast<float>(now - ticks.due_time) / period, 0.0F, kMaxBlend);
-
+/// `out` holds `current`, and goes to `ahead_s` after it, which is before it unless the next tick is late.
+void interpolate(const TickPair& ticks, float ahead_s, ArenaView& out) {
+    const float blend = 1 + ahead_s / seconds(ticks.tick_period);
     auto before = ticks.previous.bodies.begin();
     const auto end = ticks.previous.bodies.end();
-    for (arena::BodyView& body : out.bodies) {
+    for (BodyView& body : out.bodies) {
         while (before != end && before->id < body.id) ++before;
-        if (before == end || before->id != body.id || !continues(*before, body, period / kSecond)) continue;
+        if (before == end || before->id != body.id || !continues(*before, body, ticks.tick_period)) {
+            coast(body, ahead_s);  // or a new projectile would hang in the air for a tick
+            continue;
+        }
         body.position_m = before->position_m + (body.position_m - before->position_m) * blend;
         if (body.orientation != before->orientation) {
             body.orientation = glm::normalize(glm::slerp(before->orientation, body.orientation, blend));
@@ -43,14 +41,75 @@ void interpolate(const TickPair& ticks, Micros now, arena::ArenaView& out) {
     }
 }
 
+void smooth(const TickPair& ticks, Micros now, float ahead_s, ArenaView& out) {
+    // Each turn was measured before the later corrections, so those are undone first.
+    for (std::size_t i = ticks.fades.size(); i-- > 0;) {
+        const Fade& fade = ticks.fades[i];
+        const float left = std::min(1 - seconds(now - fade.start) / seconds(kFadeTime), 1.0F);
+        const auto body = place_of(out.bodies, fade.body);
+        if (left <= 0 || body == out.bodies.end() || body->id != fade.body) continue;
+        body->position_m += fade.offset_m * left;
+        body->orientation = glm::normalize(glm::slerp(kNoRotation, fade.turn, left) * body->orientation);
+    }
+    for (const Straggler& straggler : ticks.stragglers) {
+        if (now < straggler.until)
+            coast(*out.bodies.insert(place_of(out.bodies, straggler.body.id), straggler.body), ahead_s);
+    }
+}
+
+}  // namespace
+
+Micros TickTiming::slip_at(Micros now) const {
+    return slip * std::clamp<Micros>(published + tick_period - now, 0, tick_period) / tick_period;
+}
+
+Micros TickTiming::run_on() const {
+    return std::max(tick_period / 2, kLeastRunOn);
+}
+
+void view_at(const TickPair& ticks, Micros now, const PlaySettings& settings, ArenaView& out) {
+    out = ticks.current;
+    if (ticks.empty()) return;
+    const Micros since_due =
+        std::clamp<Micros>(now + ticks.slip_at(now) - ticks.due_time, 0, ticks.tick_period + ticks.run_on());
+    float ahead_s = 0;
+    if (settings.mode == ViewMode::interpolate) {
+        ahead_s = seconds(since_due - ticks.tick_period);
+        interpolate(ticks, ahead_s, out);
+    } else if (settings.mode == ViewMode::extrapolate) {
+        ahead_s = seconds(since_due);
+        for (BodyView& body : out.bodies) coast(body, ahead_s);
+    }
+    if (settings.smoothing) smooth(ticks, now, ahead_s, out);
+}
+
+void coast(BodyView& body, float time_s) {
+    if (body.asleep || time_s == 0) return;
+    body.position_m += body.velocity * time_s;
+    if (const float rate = glm::length(body.angular_velocity); rate > 1e-4F)
+        body.orientation = glm::angleAxis(rate * time_s, body.angular_velocity / rate) * body.orientation;
+}
+
+bool continues(const BodyView& before, const BodyView& after, Micros period) {
+    const float speed = std::max(glm::length(before.velocity), glm::length(after.velocity));
+    return before.shape == after.shape && before.role == after.role &&
+           glm::distance(before.position_m, after.position_m) <=
+               2 * speed * seconds(period) + kTeleportSlackMetres;
+}
+
+const BodyView* find_body(const ArenaView& view, std::uint32_t id) {
+    const auto body = place_of(view.bodies, id);
+    return body != view.bodies.end() && body->id == id ? &*body : nullptr;
+}
+
 const arena::BodyView* find_avatar(const arena::ArenaView& view, PlayerSlot player) {
-    return find_body(view, [&](const arena::BodyView& body) {
+    return find_first(view, [&](const arena::BodyView& body) {
         return body.role == arena::Role::avatar && body.player == player;
     });
 }
 
 const arena::BodyView* find_ball(const arena::ArenaView& view) {
-    return find_body(view, [](const arena::BodyView& body) { return body.role == arena::Role::ball; });
+    return find_first(view, [](const arena::BodyView& body) { return body.role == arena::Role::ball; });
 }
 
 float bounding_radius_m(const arena::ArenaView& view, const arena::BodyView& body) {

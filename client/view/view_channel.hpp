@@ -2,8 +2,9 @@
 
 #include "base/triple_buffer.hpp"
 #include "runtime/client_session.hpp"
+#include "view/corrections.hpp"
+#include "view/effect_channel.hpp"
 #include "view/marks.hpp"
-#include "view/tick_pair.hpp"
 
 namespace backstep::client {
 
@@ -19,6 +20,7 @@ public:
     explicit ViewChannel(arena::WatchedGame& game) : game_(game) {}
 
     void present(const runtime::Presentation& presentation) override;
+    void effect(const netcode::EffectEvent& event) override { effects_.send(presented_at_, event); }
 
     /// For the window's thread. The simulation pays only for the insight that is asked for.
     void want(ViewOptions options) { wanted_ = options; }
@@ -27,6 +29,8 @@ public:
         buffer_.refresh();
         return buffer_.front().shown;
     }
+    /// For the window's thread, once a frame: the effects since the last call, valid until the next.
+    std::span<const netcode::EffectEvent> take_effects() { return effects_.take(presented_at_); }
 
 private:
     struct Buffer {
@@ -39,7 +43,11 @@ private:
     arena::WatchedGame& game_;
     std::atomic<ViewOptions> wanted_;
     std::shared_ptr<const arena::BodyNames> names_;
+    Corrections corrections_;
+    Tick presented_tick_ = 0;
+    std::atomic<Micros> presented_at_ = 0;
     TripleBuffer<Buffer> buffer_;
+    EffectChannel effects_;
 };
 
 }  // namespace backstep::client

@@ -149,7 +149,8 @@ private:
         if (const netcode::Timeline* timeline = core_->timeline(); news && presenter_ != nullptr) {
             presenter_->present({timeline->state_before_head(), timeline->head_state(),
                                  *timeline->confirmed_state(sample->confirmed_tick), sample->tick,
-                                 joined_->self, core_->head_due_time(), kSecond / joined_->tick_rate});
+                                 joined_->self, core_->head_due_time(), kSecond / joined_->tick_rate,
+                                 clock_now()});
         }
         const Micros work = clock_now() - now;
         core_->charge(work);

@@ -21,6 +21,7 @@ struct Presentation {
     /// When, on `clock_now()`, the tick was due. Draw `previous` then, and `current` one period later.
     Micros due_time = 0;
     Micros tick_period = 0;
+    Micros now = 0;  ///< On the same clock. It is later than `due_time` by the work that the tick took.
 };
 
 /// Receives what to show. It is called on the simulation thread, so it must copy what it needs and not wait.

@@ -24,12 +24,13 @@ Desktop::Desktop()
         throw std::runtime_error("Xvfb did not start: " + server_.err());
     }
     const std::string name = ':' + std::to_string(std::stoi(server_.out()));
-    environment_ = {"DISPLAY=" + name, "WAYLAND_DISPLAY"};
+    environment_ = {"DISPLAY=" + name, "WAYLAND_DISPLAY", "ALSOFT_DRIVERS=null"};
     connection_->display.reset(XOpenDisplay(name.c_str()));
     if (!connection_->display) throw std::runtime_error("cannot open the display " + name);
 }
 
 Desktop::~Desktop() {
+    set_frozen(false);
     connection_.reset();
     // Asked politely, it removes its socket.
     server_.signal(SIGTERM);

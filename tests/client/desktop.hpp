@@ -18,7 +18,7 @@ public:
     Desktop(const Desktop&) = delete;
     Desktop& operator=(const Desktop&) = delete;
 
-    /// For a Process that should use it.
+    /// For a Process that should use it. It also keeps that from making a sound.
     [[nodiscard]] const std::vector<std::string>& environment() const { return environment_; }
     /// Runs xdotool to its end, and throws if it fails.
     void xdotool(const std::vector<std::string>& arguments) const;
@@ -29,6 +29,8 @@ public:
     [[nodiscard]] std::uint32_t pixel(int x, int y) const;
     /// The same for the first `height` rows.
     [[nodiscard]] std::vector<std::uint32_t> column(int x, int height) const;
+    /// A frozen X server answers nothing, which blocks the thread that draws in every client.
+    void set_frozen(bool frozen) { server_.signal(frozen ? SIGSTOP : SIGCONT); }
     void ask_to_close(const std::string& window) const;
     void set_minimized(const std::string& window, bool minimized) const;
 

@@ -1,4 +1,4 @@
-// Input, interpolation, the camera and the draw list, on a virtual clock.
+// Input, the camera and the draw list, on a virtual clock.
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -18,12 +18,12 @@ using arena::ViewShape;
 constexpr std::array kFrameRates{15, 30, 60, 144, 240};
 constexpr std::array kTickRates{15, 60, 240};
 
-/// Calls `frame(now)` and `tick(due)` in the order of their times. A tick runs `tick_lag` after it was due.
-void run_clocks(int frame_rate, int tick_rate, Micros tick_lag, Micros duration, auto&& frame, auto&& tick) {
+/// Calls `frame(now)` and `tick(due)` in the order of their times.
+void run_clocks(int frame_rate, int tick_rate, Micros duration, auto&& frame, auto&& tick) {
     for (Micros frames = 0, ticks = 0; frames * kSecond / frame_rate < duration;) {
         const Micros frame_time = frames * kSecond / frame_rate;
         const Micros due = ticks * kSecond / tick_rate;
-        if (due + tick_lag <= frame_time) {
+        if (due <= frame_time) {
             tick(due);
             ++ticks;
         } else {
@@ -42,7 +42,7 @@ TEST(InputChannel, EachTapActsExactlyOnceAtAnyRates) {
             const auto frame = [&](Micros) {
                 channel.send({.taps = frames++ < 100 ? Taps{1, frames % 2, 2} : Taps{}});
             };
-            run_clocks(frame_rate, tick_rate, 0, 20 * kSecond, frame, [&](Micros) {
+            run_clocks(frame_rate, tick_rate, 20 * kSecond, frame, [&](Micros) {
                 const arena::Controls controls = channel.next_controls();
                 acted += {controls.jump, controls.dash, controls.fire};
             });
@@ -91,57 +91,6 @@ TEST(InputChannel, RightAndAheadAreWhatTheCameraShows) {
         EXPECT_NEAR(glm::length(controls.stick), 1, 1e-5F);
         EXPECT_EQ(controls.aim_rad, yaw_rad);
     }
-}
-
-TEST(Interpolation, SteadyMotionAdvancesEvenlyAtAnyRates) {
-    constexpr float kSpeed = 12;
-    const auto rolling = [](Micros time) {
-        return BodyView{.position_m = {kSpeed * static_cast<float>(time) / kSecond, 0, 0},
-                        .velocity = {kSpeed, 0, 0}};
-    };
-    for (const int frame_rate : kFrameRates) {
-        for (const int tick_rate : kTickRates) {
-            const Micros period = kSecond / tick_rate;
-            TickPair ticks;
-            std::vector<float> drawn;
-            const auto frame = [&](Micros now) {
-                ArenaView view;
-                interpolate(ticks, now, view);
-                if (!view.bodies.empty()) drawn.push_back(view.bodies[0].position_m.x);
-            };
-            run_clocks(frame_rate, tick_rate, period * 2 / 5, kSecond, frame, [&](Micros due) {
-                ticks = {{{rolling(due)}}, {{rolling(due + period)}}, 0, due, period};
-            });
-            ASSERT_GT(drawn.size(), 10U);
-            const float step_m = kSpeed / static_cast<float>(frame_rate);
-            for (std::size_t i = 1; i < drawn.size(); ++i) {
-                ASSERT_NEAR(drawn[i] - drawn[i - 1], step_m, 0.02F * step_m)
-                    << frame_rate << " over " << tick_rate;
-            }
-        }
-    }
-}
-
-TEST(Interpolation, SpawnsRemovalsAndTeleportsDoNotStreak) {
-    const Quat turned = glm::angleAxis(1.0F, Vec3(0, 1, 0));
-    const TickPair ticks{
-        .previous = {{{.id = 1}, {.id = 2}, {.id = 4}, {.id = 5}}},
-        .current = {{{.id = 2, .position_m = {20, 0, 0}},
-                     {.id = 3, .position_m = {0.2F, 0, 0}},
-                     {.id = 4, .position_m = {2, 0, 0}, .orientation = -turned, .velocity = {100, 0, 0}},
-                     {.id = 5, .shape = ViewShape::sphere, .position_m = {0.2F, 0, 0}}}},
-        .tick_period = 20 * kMillisecond};
-    ArenaView view;
-    interpolate(ticks, 10 * kMillisecond, view);
-    ASSERT_EQ(view.bodies.size(), 4U);
-    EXPECT_EQ(view.bodies[0].position_m.x, 20) << "teleported";
-    EXPECT_EQ(view.bodies[1].position_m.x, 0.2F) << "spawned";
-    EXPECT_EQ(view.bodies[2].position_m.x, 1) << "merely fast";
-    EXPECT_NEAR(glm::angle(view.bodies[2].orientation), 0.5F, 1e-4F) << "turns the short way";
-    EXPECT_EQ(view.bodies[3].position_m.x, 0.2F) << "another body under the same id";
-
-    interpolate(ticks, 10 * kSecond, view);
-    EXPECT_LE(view.bodies[2].position_m.x, 3) << "a stalled simulation lets nothing fly away";
 }
 
 /// Player 0 at the origin, attacking the goal at +x.

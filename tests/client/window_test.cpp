@@ -270,6 +270,39 @@ TEST_F(OnADesktop, TheWindowResizesHidesItsOverlayAndPlaysOnWhileMinimized) {
     EXPECT_GT(picture.grass_share(), 0.3);
 }
 
+TEST_F(OnADesktop, AWindowThatIsBlockedForTenSecondsStaysConnectedAndInSync) {
+    Player ada(*desktop, *server, "ada", 0, {"--autoplay", "--view=latest", "--no-vsync"});
+    ASSERT_TRUE(ada.shows_button(kWidth));
+    desktop->set_frozen(true);
+    ASSERT_TRUE(ada.plays_on(10 * 60));
+    // Only the window's thread acts on a signal, so this shows that it is blocked.
+    ada.process().signal(SIGTERM);
+    ASSERT_TRUE(ada.plays_on(60));
+    desktop->set_frozen(false);
+    expect_clean_exit(ada.process());
+
+    EXPECT_EQ(ada.summary().at("snapshots_received"), 1) << "no repair and no rejoin";
+    const Json on_server = players_on_server().at("ada");
+    EXPECT_EQ(on_server.at("desyncs"), 0);
+    EXPECT_GE(on_server.at("inputs"), 600);
+    EXPECT_GT(on_server.at("hashes_checked"), 300);
+}
+
+TEST_F(OnADesktop, WithoutASoundCardItPlaysAndSaysNothingOfIt) {
+    const std::string no_cards = files.file("alsa.conf");
+    std::ofstream(no_cards) << '\n';
+    const auto log_with = [&](const std::string& log_level) {
+        Process client({program("backstep-client"), server->address(), "--autoplay", "--window=320x200",
+                        "--max-fps=10", "--duration=0.3", "--report-dir=" + files.path()},
+                       environment_with({"ALSOFT_DRIVERS=alsa", "ALSA_CONFIG_PATH=" + no_cards, log_level}));
+        EXPECT_EQ(client.wait(), 0) << client.err();
+        return client.err();
+    };
+    const auto complains = ::testing::ContainsRegex("ALSA|AL lib|ALSOFT");
+    EXPECT_THAT(log_with("ALSOFT_LOGLEVEL"), ::testing::Not(complains));
+    EXPECT_THAT(log_with("ALSOFT_LOGLEVEL=1"), complains) << "unless asked to";
+}
+
 TEST_F(OnADesktop, AReplayIsSteppedThroughExactlyOrElseFromItsPoseTrack) {
     for (const auto& [revision, source] :
          {std::pair(arena::kSimulationRevision, "simulated again, exact"),
@@ -341,6 +374,8 @@ TEST(ClientOptions, AWrongValueIsOneLineAndStatusTwo) {
     for (const char* size : {"1280", "0x0", "640x", "640x480x2", "-640x480", "99999x480"}) {
         expect_one_line({std::string("--window=") + size}, no_display, 2, "--window takes a size");
     }
+    expect_one_line({"--view=next"}, no_display, 2, "--view takes");
+    expect_one_line({"--volume=101"}, no_display, 2, "--volume");
     expect_one_line({"--quality=best"}, no_display, 2, "--quality takes");
     expect_one_line({"--fullscreen"}, no_display, 2, "--fullscreen");
     const std::string no_recording = program("backstep-client");

@@ -4,7 +4,8 @@
 
 packages_server=(g++ cmake ninja-build pkg-config libglm-dev libcereal-dev libxxhash-dev libzstd-dev libenet-dev
     libcli11-dev libspdlog-dev libfmt-dev libtomlplusplus-dev nlohmann-json3-dev libsodium-dev libmicrohttpd-dev)
-packages_client=(libglfw3-dev libvulkan-dev glslc libimgui-dev libstb-dev mesa-vulkan-drivers fonts-dejavu-core)
+packages_client=(libglfw3-dev libvulkan-dev glslc libimgui-dev libstb-dev mesa-vulkan-drivers fonts-dejavu-core
+    libopenal-dev)
 packages_tests=(libgtest-dev libgmock-dev xvfb xauth xdotool libx11-dev vulkan-validationlayers iproute2 nftables)
 packages_fuzz=(clang libclang-rt-14-dev)
 packages_lint=(git clang clang-format clang-tidy shellcheck)

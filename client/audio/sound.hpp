@@ -1,0 +1,35 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+
+#include "netcode/telemetry.hpp"
+#include "runtime/worker.hpp"
+#include "view/camera.hpp"
+
+namespace backstep::client {
+
+class Mixer;
+
+/// Keeps OpenAL and ALSA from writing to standard error, as both do without a sound card, unless
+/// ALSOFT_LOGLEVEL is set. It changes the environment, so call it before any thread starts.
+void quieten_audio_libraries();
+
+/// A match's sound, on the default device. A worker opens that and synthesizes the clips, which can take a
+/// moment. Until then, and for good if there is no device, it is silent. There is one at a time.
+class Sound {
+public:
+    Sound();
+    ~Sound();
+
+    /// Once a frame; see Mixer::play.
+    void play(std::span<const netcode::EffectEvent> events, const arena::ArenaView& view,
+              const Camera& listener, float volume);
+
+private:
+    std::unique_ptr<Mixer> mixer_;  ///< The worker's, until `ready_`.
+    std::atomic<bool> ready_ = false;
+    runtime::Worker worker_{[] {}};
+};
+
+}  // namespace backstep::client

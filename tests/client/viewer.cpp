@@ -1,0 +1,50 @@
+#include "client/viewer.hpp"
+
+namespace backstep::client {
+
+netcode::MatchOptions arena_match(const std::string& scene, int tick_rate) {
+    netcode::MatchOptions options;
+    options.server.tick_rate = tick_rate;
+    options.make_game = [] { return arena::make_game(); };
+    options.make_state = [=](Game&) { return arena::load_match({scene, tick_rate}); };
+    return options;
+}
+
+Viewer::Viewer(netcode::TestMatch& match, const netcode::LinkProfile& link, const PlaySettings& initial,
+               std::unique_ptr<Controller> controller)
+    : VirtualClient(match,
+                    {.link = link,
+                     .game = arena::make_game(),
+                     .controller = controller ? std::move(controller) : std::make_unique<InputChannel>()}),
+      settings(initial),
+      test_match_(match) {
+    match.agenda().after(0, [this] { try_frame(); });
+}
+
+void Viewer::on_pass(const netcode::TickSample& pass) {
+    const bool news = pass.tick != sample.tick || pass.rollback_ticks > 0;
+    sample = pass;
+    if (!news) return;
+    test_match_.agenda().after(step_cost * pass.steps, [this] {
+        const netcode::Timeline& timeline = *core().timeline();
+        views_.present({timeline.state_before_head(), timeline.head_state(),
+                        *timeline.confirmed_state(sample.confirmed_tick), sample.tick, welcome_.slot,
+                        core().head_due_time(), kSecond / welcome_.tick_rate, local_time()});
+    });
+}
+
+void Viewer::try_frame() {
+    const Micros now = local_time();
+    Micros wait = std::max(pacer.wait(now, ticks(), settings.mode), frame_due_ - now);
+    if (wait == 0) {
+        frame_due_ = next_capped_frame(frame_due_ > 0 ? frame_due_ : now, now, kSecond / settings.max_fps);
+        wait = frame_due_ - now;
+        effects = views_.take_effects();
+        pacer.note_frame(now, ticks(), settings.mode);
+        view_at(ticks(), now, settings, view);
+        if (after_each_frame) after_each_frame();
+    }
+    test_match_.agenda().after(wait, [this] { try_frame(); });
+}
+
+}  // namespace backstep::client

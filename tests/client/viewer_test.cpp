@@ -1,0 +1,168 @@
+// From a press to the server and to the picture: the real netcode and view logic in the simulator.
+#include <gmock/gmock.h>
+
+#include "client/viewer.hpp"
+
+namespace backstep::client {
+namespace {
+
+using netcode::kWan;
+using netcode::TestMatch;
+
+void add_bots(TestMatch& match, int count) {
+    for (int bot = 1; bot <= count; ++bot)
+        match.join({.controller = arena::make_bot(static_cast<std::uint64_t>(bot))});
+}
+
+TEST(Viewer, AHundredShortTapsAreAHundredActionsOnTheServer) {
+    for (const int frame_rate : {15, 240}) {
+        TestMatch match;
+        netcode::Seat& seat = match.join({.link = kWan, .controller = std::make_unique<InputChannel>()});
+        match.join();
+        match.run_for(kSecond);
+
+        // Each is over within a frame, and at 15 frames a second some frames hold several.
+        int taps = 0;
+        Micros next_tap = match.now();
+        const Micros end = match.now() + 15 * kSecond;
+        while (match.now() < end) {
+            Intent intent;
+            for (; taps < 100 && next_tap <= match.now(); ++taps) {
+                ++intent.taps.jump;
+                next_tap += 20 * kMillisecond + match.random().below(150'000);
+            }
+            dynamic_cast<InputChannel&>(seat.controller()).send(intent);
+            match.run_for(kSecond / frame_rate);
+        }
+        EXPECT_EQ(match.tally().presses[seat.slot()], 100U) << frame_rate << " frames a second";
+        expect_in_sync(match, seat);
+    }
+}
+
+TEST(Viewer, APressShowsWithinATickAndAFrameAtAnyLatency) {
+    for (const ViewMode mode : {ViewMode::interpolate, ViewMode::extrapolate, ViewMode::latest_tick}) {
+        for (const auto& [frame_rate, tick_rate, round_trip_ms] :
+             {std::tuple(144, 60, 1), std::tuple(61, 60, 300), std::tuple(233, 15, 300),
+              std::tuple(31, 240, 300)}) {
+            SCOPED_TRACE(testing::Message()
+                         << words_for(mode).name << ", " << frame_rate << " frames over " << tick_rate);
+            TestMatch match(arena_match("arena", tick_rate));
+            Viewer viewer(match, {round_trip_ms * kMillisecond}, {.mode = mode, .max_fps = frame_rate});
+            match.run_for(3 * kSecond);
+            for (int jump = 0; jump < 3; ++jump) {
+                std::optional<Micros> pressed;
+                std::optional<Micros> shown;
+                float rest_m = 0;
+                viewer.after_each_frame = [&] {
+                    const float height_m = find_avatar(viewer.view, viewer.ticks().self)->position_m.y;
+                    if (!pressed) {
+                        viewer.input().send({.taps = {.jump = 1}});
+                        pressed = match.now();
+                        rest_m = height_m;
+                    }
+                    if (!shown && height_m > rest_m + 1e-4F) shown = match.now();
+                };
+                match.run_for(1711 * kMillisecond);
+                ASSERT_TRUE(pressed && shown);
+                EXPECT_LE(*shown - *pressed, kSecond / tick_rate + kSecond / frame_rate);
+            }
+        }
+    }
+}
+
+TEST(Viewer, InLatestTickModeFramesFollowTheTicks) {
+    const auto counts = [](ViewMode mode, int frame_rate, int tick_rate) {
+        TestMatch match(arena_match("arena", tick_rate));
+        Viewer viewer(match, kWan, {.mode = ViewMode::extrapolate, .max_fps = frame_rate});
+        viewer.step_cost = 100;
+        add_bots(match, 1);
+        match.run_for(2 * kSecond);
+        viewer.settings.mode = mode;
+        match.run_for(3 * kSecond);
+        return viewer.pacer.counts();
+    };
+    for (const auto& [frame_rate, tick_rate] : {std::pair(240, 15), std::pair(144, 60), std::pair(65, 60)}) {
+        const FrameCounts paced = counts(ViewMode::latest_tick, frame_rate, tick_rate);
+        EXPECT_NEAR(static_cast<double>(paced.frames), 3 * tick_rate, 3);
+        EXPECT_EQ(paced.repeated, 0);
+        EXPECT_EQ(paced.skipped, 0);
+    }
+    const FrameCounts slow = counts(ViewMode::latest_tick, 30, 60);
+    EXPECT_EQ(slow.repeated, 0);
+    EXPECT_NEAR(static_cast<double>(slow.skipped), 90, 3) << "those that have to be";
+    EXPECT_NEAR(static_cast<double>(counts(ViewMode::interpolate, 144, 60).repeated), 3 * (144 - 60), 5);
+}
+
+TEST(Viewer, UnderOverloadFramesKeepComingAndTimeNeverRunsBack) {
+    TestMatch match(arena_match());
+    // The one mode in which a frame waits for the simulation at all.
+    Viewer viewer(match, {200 * kMillisecond}, {.mode = ViewMode::latest_tick, .max_fps = 240});
+    add_bots(match, 2);
+    match.run_for(2 * kSecond);
+
+    Micros last_frame = match.now();
+    Micros longest_frame = 0;
+    Tick last_tick = 0;
+    int most_behind = 0;
+    viewer.after_each_frame = [&] {
+        longest_frame = std::max(longest_frame, match.now() - last_frame);
+        last_frame = match.now();
+        EXPECT_GE(viewer.ticks().tick, last_tick);
+        last_tick = viewer.ticks().tick;
+        most_behind = std::max(most_behind, viewer.sample.overload_ticks);
+    };
+    viewer.step_cost = 13 * kMillisecond;
+    match.run_for(5 * kSecond);
+    EXPECT_THAT(most_behind, testing::AllOf(testing::Ge(10), testing::Le(16))) << "its cap is the round trip";
+    viewer.step_cost = 0;
+    match.run_for(4 * kSecond);
+    EXPECT_EQ(viewer.sample.overload_ticks + viewer.sample.backlog_ticks, 0);
+    EXPECT_LE(longest_frame, kSecond / 60 + viewer.ticks().run_on() + kMillisecond);
+}
+
+/// A bot's match against three others, as it is drawn with these settings.
+struct Watched {
+    Watched(const PlaySettings& settings, const netcode::LinkProfile& link) {
+        TestMatch match(arena_match());
+        Viewer viewer(match, link, settings, arena::make_bot(9));
+        add_bots(match, 3);
+        std::map<std::uint32_t, std::pair<Micros, arena::BodyView>> seen;
+        viewer.after_each_frame = [&] {
+            for (const arena::BodyView& body : viewer.view.bodies) {
+                if (body.player == kNoSlot) continue;
+                const auto [entry, fresh] = seen.try_emplace(body.id);
+                const auto [time, before] = std::exchange(entry->second, {match.now(), body});
+                if (fresh) continue;
+                const Micros absence = match.now() - time - kSecond / settings.max_fps;
+                if (absence > 0 && absence < kFadeTime) ++blinks;
+                if (absence > 0 || body.role != arena::Role::avatar) continue;
+                const float speed = std::max(glm::length(before.velocity), glm::length(body.velocity));
+                const float jump_m =
+                    glm::distance(before.position_m, body.position_m) - speed * seconds(match.now() - time);
+                if (jump_m > 0.25F) ++jumps;
+            }
+        };
+        match.run_for(6 * kSecond);
+        hashes = viewer.hashes;
+        for (const auto& [tick, hash] : hashes) EXPECT_EQ(hash, match.hashes.at(tick));
+    }
+
+    std::map<Tick, std::uint64_t> hashes;
+    int blinks = 0;
+    int jumps = 0;  ///< Of avatars, by more than their speed explains.
+};
+
+TEST(Viewer, NoViewSettingChangesAHashAndSmoothingHidesWhatSnaps) {
+    const Watched smooth({.max_fps = 60}, kWan);
+    const Watched raw({.smoothing = false, .max_fps = 60}, kWan);
+    ASSERT_GT(smooth.hashes.size(), 300U);
+    EXPECT_EQ(raw.hashes, smooth.hashes);
+    EXPECT_EQ(Watched({.mode = ViewMode::extrapolate, .max_fps = 240}, kWan).hashes, smooth.hashes);
+    EXPECT_EQ(Watched({.mode = ViewMode::latest_tick, .max_fps = 30}, kWan).hashes, smooth.hashes);
+    EXPECT_GT(raw.jumps, 5);
+    EXPECT_LE(smooth.jumps, raw.jumps / 4);
+    EXPECT_EQ(smooth.blinks, 0);
+}
+
+}  // namespace
+}  // namespace backstep::client
