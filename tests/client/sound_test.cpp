@@ -153,7 +153,7 @@ TEST(Sound, ACollapseDrownsNeitherAShotNorTheHorn) {
     }
 }
 
-TEST(Sound, NoDeviceIsAnErrorOfTheMixerAlone) {
+TEST(Sound, AMixerRefusesAMissingDevice) {
     EXPECT_THROW(Mixer(nullptr), std::runtime_error);
 }
 

@@ -1,12 +1,23 @@
 #include "client/viewer.hpp"
 
+#include "arena/scene_file.hpp"
+#include "arena/state.hpp"
+
 namespace backstep::client {
 
-netcode::MatchOptions arena_match(const std::string& scene, int tick_rate) {
+netcode::MatchOptions arena_match(int tick_rate) {
+    constexpr const char* kPitch = R"(
+body = [{type = "static", half_extents = [80, 1, 80], position = [0, -1, 0]},
+        {ball = true, shape = "sphere", radius = 1.2, position = [0, 1.2, 0], density = 225}]
+goal = [{team = 0, position = [-30, 2, 0], half_extents = [2, 2, 5], mirror = true}]
+spawn = [{team = 0, position = [-13, 0, 0], mirror = true}, {team = 0, position = [-16, 0, 4], mirror = true}]
+)";
     netcode::MatchOptions options;
     options.server.tick_rate = tick_rate;
     options.make_game = [] { return arena::make_game(); };
-    options.make_state = [=](Game&) { return arena::load_match({scene, tick_rate}); };
+    options.make_state = [=](Game&) {
+        return std::make_unique<arena::ArenaState>(arena::parse_scene(kPitch, "pitch", tick_rate), 1);
+    };
     return options;
 }
 

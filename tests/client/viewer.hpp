@@ -8,7 +8,8 @@
 
 namespace backstep::client {
 
-netcode::MatchOptions arena_match(const std::string& scene = "arena", int tick_rate = 60);
+/// Arena on a bare floor with a ball and two goals, which is quick to step and to draw.
+netcode::MatchOptions arena_match(int tick_rate = 60);
 
 /// A client of Arena in the simulator, with all that is between its simulation and its window: the real
 /// channels, the pacer and the view. It does what ClientSession and the frame loop do, on the virtual clock.

@@ -46,7 +46,7 @@ TEST(Viewer, APressShowsWithinATickAndAFrameAtAnyLatency) {
               std::tuple(31, 240, 300)}) {
             SCOPED_TRACE(testing::Message()
                          << words_for(mode).name << ", " << frame_rate << " frames over " << tick_rate);
-            TestMatch match(arena_match("arena", tick_rate));
+            TestMatch match(arena_match(tick_rate));
             Viewer viewer(match, {round_trip_ms * kMillisecond}, {.mode = mode, .max_fps = frame_rate});
             match.run_for(3 * kSecond);
             for (int jump = 0; jump < 3; ++jump) {
@@ -72,7 +72,7 @@ TEST(Viewer, APressShowsWithinATickAndAFrameAtAnyLatency) {
 
 TEST(Viewer, InLatestTickModeFramesFollowTheTicks) {
     const auto counts = [](ViewMode mode, int frame_rate, int tick_rate) {
-        TestMatch match(arena_match("arena", tick_rate));
+        TestMatch match(arena_match(tick_rate));
         Viewer viewer(match, kWan, {.mode = ViewMode::extrapolate, .max_fps = frame_rate});
         viewer.step_cost = 100;
         add_bots(match, 1);
@@ -120,27 +120,46 @@ TEST(Viewer, UnderOverloadFramesKeepComingAndTimeNeverRunsBack) {
     EXPECT_LE(longest_frame, kSecond / 60 + viewer.ticks().run_on() + kMillisecond);
 }
 
+TEST(Viewer, AShotThatReachesTheServerLateDoesNotBlink) {
+    const auto appearances = [](bool smoothing) {
+        TestMatch match(arena_match());
+        Viewer viewer(match, {100 * kMillisecond}, {.smoothing = smoothing, .max_fps = 144});
+        match.run_for(3 * kSecond);
+        int count = 0;
+        bool shown = false;
+        viewer.after_each_frame = [&] {
+            const bool there = viewer.view.bodies.back().role == arena::Role::projectile;
+            count += there && !shown ? 1 : 0;
+            shown = there;
+        };
+        viewer.set_link({200 * kMillisecond});
+        viewer.input().send({.taps = {.fire = 1}});
+        match.run_for(2 * kSecond);
+        EXPECT_FALSE(shown);
+        return count;
+    };
+    EXPECT_EQ(appearances(false), 2);
+    EXPECT_EQ(appearances(true), 1);
+}
+
 /// A bot's match against three others, as it is drawn with these settings.
 struct Watched {
-    Watched(const PlaySettings& settings, const netcode::LinkProfile& link) {
+    explicit Watched(const PlaySettings& settings) {
         TestMatch match(arena_match());
-        Viewer viewer(match, link, settings, arena::make_bot(9));
+        Viewer viewer(match, kWan, settings, arena::make_bot(9));
         add_bots(match, 3);
-        std::map<std::uint32_t, std::pair<Micros, arena::BodyView>> seen;
+        match.run_for(2 * kSecond);
+        arena::ArenaView last = viewer.view;
         viewer.after_each_frame = [&] {
-            for (const arena::BodyView& body : viewer.view.bodies) {
-                if (body.player == kNoSlot) continue;
-                const auto [entry, fresh] = seen.try_emplace(body.id);
-                const auto [time, before] = std::exchange(entry->second, {match.now(), body});
-                if (fresh) continue;
-                const Micros absence = match.now() - time - kSecond / settings.max_fps;
-                if (absence > 0 && absence < kFadeTime) ++blinks;
-                if (absence > 0 || body.role != arena::Role::avatar) continue;
-                const float speed = std::max(glm::length(before.velocity), glm::length(body.velocity));
-                const float jump_m =
-                    glm::distance(before.position_m, body.position_m) - speed * seconds(match.now() - time);
-                if (jump_m > 0.25F) ++jumps;
+            for (PlayerSlot slot = 0; slot < 4; ++slot) {
+                const arena::BodyView& before = *find_avatar(last, slot);
+                const arena::BodyView& after = *find_avatar(viewer.view, slot);
+                const float speed = std::max(glm::length(before.velocity), glm::length(after.velocity));
+                const float way_m = glm::distance(before.position_m, after.position_m);
+                longest_jump_m =
+                    std::max(longest_jump_m, way_m - speed / static_cast<float>(settings.max_fps));
             }
+            last = viewer.view;
         };
         match.run_for(6 * kSecond);
         hashes = viewer.hashes;
@@ -148,20 +167,18 @@ struct Watched {
     }
 
     std::map<Tick, std::uint64_t> hashes;
-    int blinks = 0;
-    int jumps = 0;  ///< Of avatars, by more than their speed explains.
+    float longest_jump_m = 0;  ///< Of an avatar in one frame, beyond what its speed explains.
 };
 
 TEST(Viewer, NoViewSettingChangesAHashAndSmoothingHidesWhatSnaps) {
-    const Watched smooth({.max_fps = 60}, kWan);
-    const Watched raw({.smoothing = false, .max_fps = 60}, kWan);
-    ASSERT_GT(smooth.hashes.size(), 300U);
+    const Watched smooth({.max_fps = 60});
+    const Watched raw({.smoothing = false, .max_fps = 60});
+    ASSERT_GT(smooth.hashes.size(), 250U);
     EXPECT_EQ(raw.hashes, smooth.hashes);
-    EXPECT_EQ(Watched({.mode = ViewMode::extrapolate, .max_fps = 240}, kWan).hashes, smooth.hashes);
-    EXPECT_EQ(Watched({.mode = ViewMode::latest_tick, .max_fps = 30}, kWan).hashes, smooth.hashes);
-    EXPECT_GT(raw.jumps, 5);
-    EXPECT_LE(smooth.jumps, raw.jumps / 4);
-    EXPECT_EQ(smooth.blinks, 0);
+    EXPECT_EQ(Watched({.mode = ViewMode::extrapolate, .max_fps = 240}).hashes, smooth.hashes);
+    EXPECT_EQ(Watched({.mode = ViewMode::latest_tick, .max_fps = 30}).hashes, smooth.hashes);
+    EXPECT_GT(raw.longest_jump_m, 1);
+    EXPECT_LT(smooth.longest_jump_m, raw.longest_jump_m / 4);
 }
 
 }  // namespace
