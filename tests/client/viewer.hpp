@@ -16,7 +16,7 @@ netcode::MatchOptions arena_match(int tick_rate = 60);
 class Viewer final : public netcode::VirtualClient {
 public:
     /// Without a `controller`, the frames' input plays.
-    Viewer(netcode::TestMatch& match, const netcode::LinkProfile& link, const PlaySettings& settings,
+    Viewer(netcode::TestMatch& match, const netcode::LinkProfile& link, const PlaySettings& initial,
            std::unique_ptr<Controller> controller = nullptr);
 
     [[nodiscard]] InputChannel& input() { return dynamic_cast<InputChannel&>(controller()); }
