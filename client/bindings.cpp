@@ -7,6 +7,8 @@ namespace {
 
 constexpr float kRadiansPerPixel = 0.004F;
 constexpr float kKeyTurnRadiansPerSecond = 2.4F;
+constexpr Vec2 kStickTurnRadiansPerSecond{3.2F, -1.6F};
+constexpr float kPadZoomStepsPerSecond = 8;
 constexpr float kFastFlight = 4;
 
 float any_held(const Window& window, auto... keys) {
@@ -46,9 +48,37 @@ Commands read_commands(const Window& window, bool mouse_on_gui, float elapsed_s)
                      .dash = window.presses(GLFW_KEY_LEFT_SHIFT) + window.presses(GLFW_KEY_RIGHT_SHIFT),
                      .fire = window.presses(GLFW_KEY_F) + clicks};
     commands.toggle_ghosts = toggled(window, GLFW_KEY_G);
-    commands.capture_mouse = clicks > 0;
-    commands.release_mouse = window.presses(GLFW_KEY_ESCAPE) > 0;
+    commands.scoreboard = window.held(GLFW_KEY_TAB);
+    commands.menu = window.presses(GLFW_KEY_ESCAPE) > 0;
+    add_gamepad_commands(window.gamepad(), elapsed_s, commands);
     return commands;
+}
+
+void add_gamepad_commands(const Gamepad& pad, float elapsed_s, Commands& commands) {
+    const auto presses = [&](auto... buttons) { return (static_cast<int>(pad.pressed(buttons)) + ...); };
+    commands.move += pad.left_stick();
+    commands.taps += {.jump = presses(GLFW_GAMEPAD_BUTTON_A),
+                      .dash = presses(GLFW_GAMEPAD_BUTTON_X, Gamepad::kLeftTrigger),
+                      .fire = presses(Gamepad::kRightTrigger)};
+    // Squared, so that a small push aims finely.
+    commands.camera.turn_rad +=
+        pad.right_stick() * glm::length(pad.right_stick()) * kStickTurnRadiansPerSecond * elapsed_s;
+    if (pad.held(GLFW_GAMEPAD_BUTTON_DPAD_UP))
+        commands.camera.zoom_steps += kPadZoomStepsPerSecond * elapsed_s;
+    if (pad.held(GLFW_GAMEPAD_BUTTON_DPAD_DOWN))
+        commands.camera.zoom_steps -= kPadZoomStepsPerSecond * elapsed_s;
+    commands.toggle_camera |= pad.pressed(GLFW_GAMEPAD_BUTTON_Y);
+    commands.toggle_overlay |= pad.pressed(GLFW_GAMEPAD_BUTTON_DPAD_RIGHT);
+    commands.scoreboard |= pad.held(GLFW_GAMEPAD_BUTTON_BACK);
+    commands.menu |= pad.pressed(GLFW_GAMEPAD_BUTTON_START);
+}
+
+bool asks_back(const Window& window) {
+    return window.presses(GLFW_KEY_ESCAPE) > 0 || window.gamepad().pressed(GLFW_GAMEPAD_BUTTON_B);
+}
+
+bool toggles_fullscreen(const Window& window) {
+    return toggled(window, GLFW_KEY_F11);
 }
 
 ReplayCommands read_replay_commands(const Window& window, bool mouse_on_gui, float elapsed_s) {

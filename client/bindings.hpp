@@ -6,7 +6,7 @@
 
 namespace backstep::client {
 
-/// What the keyboard and the mouse asked for during one frame, of what a match and a replay share.
+/// What the player asked for during one frame, of what a match and a replay share.
 struct ViewCommands {
     CameraInput camera;
     bool toggle_overlay = false;
@@ -18,8 +18,8 @@ struct Commands : ViewCommands {
     Vec2 move{};  ///< As in Intent.
     Taps taps;
     bool toggle_ghosts = false;
-    bool capture_mouse = false;
-    bool release_mouse = false;
+    bool scoreboard = false;
+    bool menu = false;
 };
 
 struct ReplayCommands : ViewCommands {
@@ -37,5 +37,11 @@ struct ReplayCommands : ViewCommands {
 /// `mouse_on_gui` leaves the mouse to the GUI.
 Commands read_commands(const Window& window, bool mouse_on_gui, float elapsed_s);
 ReplayCommands read_replay_commands(const Window& window, bool mouse_on_gui, float elapsed_s);
+/// Part of `read_commands`.
+void add_gamepad_commands(const Gamepad& pad, float elapsed_s, Commands& commands);
+
+/// Whether to leave a menu, or its page.
+bool asks_back(const Window& window);
+bool toggles_fullscreen(const Window& window);
 
 }  // namespace backstep::client

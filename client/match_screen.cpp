@@ -6,6 +6,7 @@
 #include "overlay/annotations.hpp"
 #include "overlay/hud.hpp"
 #include "overlay/motion_panel.hpp"
+#include "overlay/scoreboard.hpp"
 #include "runtime/clock.hpp"
 
 namespace backstep::client {
@@ -14,12 +15,32 @@ namespace {
 /// While the overlay is shown, the bodies of a new desync are marked for this long without being asked for.
 constexpr Micros kNewDesyncGlow = 4 * kSecond;
 
+/// What matters most comes first.
+std::vector<Hint> hints_for(const Window& window, bool playing, bool ball_camera) {
+    const bool pad = window.gamepad_in_use();
+    std::vector<Hint> hints;
+    if (playing) {
+        hints = {{pad ? "Left stick" : "WASD", "roll"},
+                 {pad ? "A" : "Space", "jump"},
+                 {pad ? "X" : "Shift", "dash"},
+                 {pad ? "RT" : "Click", "fire"}};
+    }
+    const char* mouse = window.mouse_captured() ? "Mouse" : "Right drag";
+    hints.insert(hints.end(), {{pad ? "Right stick" : mouse, "look"},
+                               {pad ? "Start" : "Esc", "menu"},
+                               {pad ? "Back" : "Tab", "scores"},
+                               {pad ? "Pad right" : "F1", "graphs"}});
+    if (playing) hints.push_back({pad ? "Y" : "C", ball_camera ? "free camera" : "face ball"});
+    return hints;
+}
+
 }  // namespace
 
-MatchScreen::MatchScreen(const Options& options, Screen& screen, const MatchLog& log)
+MatchScreen::MatchScreen(const Options& options, Entry entry, Screen& screen, const MatchLog& log)
     : options_(options),
       screen_(screen),
       log_(log),
+      entry_(entry),
       conditions_{static_cast<float>(options.session.latency_ms),
                   static_cast<float>(options.session.jitter_ms),
                   static_cast<float>(options.session.loss_percent)},
@@ -36,41 +57,74 @@ void MatchScreen::await_tick(ViewChannel& views) const {
 
 Intent MatchScreen::read_input() {
     Window& window = screen_.window();
-    const Commands commands = read_commands(window, ImGui::GetIO().WantCaptureMouse, screen_.elapsed_s());
+    Commands commands = read_commands(window, ImGui::GetIO().WantCaptureMouse, screen_.elapsed_s());
+    const bool in_menu = menu_.open() || joining_;
+    if (joining_) {
+        leaving_ = asks_back(window);
+    } else if (commands.menu || (in_menu && asks_back(window))) {
+        menu_.escape();
+    }
+    if (in_menu) commands = {};
+    commands.camera.turn_rad *= static_cast<float>(screen_.preferences().look_percent) / 100;
+    scoreboard_shown_ = commands.scoreboard;
     if (commands.toggle_overlay) overlay_shown_ = !overlay_shown_;
     if (commands.toggle_camera) ball_camera_ = !ball_camera_;
     if (commands.toggle_ghosts) view_options_.ghosts = !view_options_.ghosts;
     view_options_.cycle_colouring(commands.next_colourings);
-    // The overlay needs the pointer. Without it, the mouse steers the camera until Esc.
-    if (overlay_shown_ || commands.release_mouse) {
-        window.capture_mouse(false);
-    } else if (commands.toggle_overlay || commands.capture_mouse) {
-        window.capture_mouse(true);
-    }
+    // The overlay and the menu need the pointer. Without them, the mouse steers the camera.
+    window.capture_mouse(!overlay_shown_ && !menu_.open());
     camera_input_ = commands.camera;
     camera_input_.face_ball = ball_camera_;
     return {commands.move, camera_.camera().yaw_rad - commands.camera.turn_rad.x, commands.taps};
 }
 
-Screen::Scene MatchScreen::compose(const ViewChannel::Shown& shown) {
+void MatchScreen::note(std::span<const netcode::EffectEvent> effects) {
+    for (const netcode::EffectEvent& event : effects) flair_.note(event);
+}
+
+Screen::Scene MatchScreen::compose(const ViewChannel::Shown& shown, runtime::JoinProgress progress) {
     const Fonts& fonts = screen_.fonts();
     Vec2 size = vector(ImGui::GetIO().DisplaySize);
     requests_ = {};
-    if (overlay_shown_) {
+    joining_ = shown.ticks.empty();
+    if (overlay_shown_ && !joining_) {
         requests_ = overlay_.draw(log_, conditions_, view_options_, fonts,
                                   [&] { draw_motion(screen_.settings(), pacer_.counts(), fonts); });
         size.x = std::max(1.0F, size.x - Overlay::width(size.x, fonts));
     }
     pacer_.note_frame(screen_.now(), shown.ticks, screen_.settings().mode);
     view_at(shown.ticks, screen_.now(), screen_.settings(), view_);
+    flair_.advance(view_, screen_.elapsed_s());
     mark(shown.insight);
     camera_.update(view_, shown.ticks.self, std::exchange(camera_input_, {}), screen_.elapsed_s());
-    if (shown.ticks.empty()) {
-        draw_connecting(options_.session.address, size, fonts);
+    if (joining_) {
+        draw_joining(progress, size);
     } else {
         draw_over_scene(shown.ticks.self, size);
+        draw_menu(size);
     }
-    return {view_, marks_.ghosts(), camera_.camera(), size.x};
+    return {view_, marks_.ghosts(), camera_.camera(), size.x, flair_.streaks()};
+}
+
+void MatchScreen::draw_joining(runtime::JoinProgress progress, Vec2 size) {
+    using Step = runtime::JoinProgress::Step;
+    Progress shown{"Calling the server", 0.2F};
+    if (progress.step == Step::greeting) shown = {"Asking to come in", 0.35F};
+    if (progress.step == Step::loading)
+        shown = {fmt::format("Receiving the world, {:.0f}%", 100 * progress.share),
+                 0.5F + progress.share / 2};
+    const bool own = entry_ == Entry::practice || entry_ == Entry::hosted;
+    leaving_ |= draw_progress(own ? "Starting your match" : "Joining " + options_.session.address, shown,
+                              size, screen_.fonts());
+}
+
+void MatchScreen::draw_menu(Vec2 size) {
+    // It covers the overlay if it does not fit beside it.
+    if (size.x < MenuPanel::kWidth * screen_.fonts().scale) size.x = ImGui::GetIO().DisplaySize.x;
+    const MatchMenu::Choice choice =
+        menu_.draw(screen_.preferences(), screen_.graphics(), size, screen_.fonts());
+    leaving_ = choice == MatchMenu::Choice::leave;
+    if (choice == MatchMenu::Choice::quit) screen_.window().close();
 }
 
 void MatchScreen::remember_new_desyncs(const Insight& insight) {
@@ -110,19 +164,7 @@ void MatchScreen::mark(const Insight& insight) {
 void MatchScreen::draw_over_scene(PlayerSlot self, Vec2 size) const {
     const Fonts& fonts = screen_.fonts();
     const bool playing = find_avatar(view_, self) != nullptr;
-    const Hint look =
-        screen_.window().mouse_captured() ? Hint{"Esc", "free mouse"} : Hint{"Right drag", "look"};
-    const Hint overlay{"F1", "graphs"};
-    const Hint zoom{"Wheel", "zoom"};
-    const std::array watching_hints{look, zoom, overlay};
-    const std::array<Hint, 8> playing_hints{{{"WASD", "roll"},
-                                             {"Space", "jump"},
-                                             {"Shift", "dash"},
-                                             {"Click", "fire"},
-                                             look,
-                                             overlay,
-                                             {"C", ball_camera_ ? "free camera" : "face ball"},
-                                             zoom}};
+    const std::vector<Hint> hints = hints_for(screen_.window(), playing, ball_camera_);
     const char* role = self == kNoSlot ? ", spectating" : options_.autoplay ? ", autoplay" : "";
     const std::string status =
         log_.reconnecting() ? "no connection"
@@ -134,9 +176,10 @@ void MatchScreen::draw_over_scene(PlayerSlot self, Vec2 size) const {
               .self = self,
               .title = log_.joined().server_name,
               .status = status,
-              .hints = playing ? std::span<const Hint>(playing_hints) : watching_hints,
+              .hints = hints,
               .live = true},
              size, fonts);
+    if (scoreboard_shown_) draw_scoreboard(view_, log_, size, fonts);
     draw_trouble(log_, size, fonts);
 }
 

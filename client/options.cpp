@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/error.hpp"
+#include "render/quality.hpp"
 #include "runtime/command_line.hpp"
 
 namespace backstep::client {
@@ -30,14 +31,6 @@ void parse_window(std::string_view text, Options& options) {
     }
 }
 
-const Quality* parse_quality(const std::string& text) {
-    for (const Quality* quality : {&kLowQuality, &kHighQuality}) {
-        if (text == quality->name) return quality;
-    }
-    if (text != "auto") throw UsageError(fmt::format("--quality takes auto, low or high, not '{}'", text));
-    return nullptr;
-}
-
 ViewMode parse_view_mode(const std::string& text) {
     for (int i = 0; i < static_cast<int>(ViewMode::count); ++i) {
         if (text == words_for(static_cast<ViewMode>(i)).key) return static_cast<ViewMode>(i);
@@ -49,7 +42,7 @@ ViewMode parse_view_mode(const std::string& text) {
 void refuse_what_needs_a_server(const Options& options) {
     const runtime::ClientOptions& session = options.session;
     for (const auto& [given, name] :
-         {std::pair(session.address != Options().session.address, "a server's address"),
+         {std::pair(!session.address.empty(), "a server's address"),
           std::pair(options.autoplay, "--autoplay"),
           std::pair(!session.inject_desync_after_ticks.empty(), "--inject-desync"),
           std::pair(!session.summary_path.empty(), "--summary"),
@@ -61,20 +54,25 @@ void refuse_what_needs_a_server(const Options& options) {
 }  // namespace
 
 std::optional<Options> parse_options(std::span<char*> arguments) {
-    Options options;
+    Options options{.preferences = load_preferences(preferences_path())};
+    Preferences& preferences = options.preferences;
+    options.session.name = preferences.name.empty() ? Preferences().name : preferences.name;
     std::string window = fmt::format("{}x{}", options.window_width, options.window_height);
-    std::string quality = "auto";
-    std::string view = words_for(options.play.mode).key;
+    std::string& quality = preferences.graphics.quality;
+    std::string gpu;
+    bool fullscreen = false;
+    std::string view = words_for(preferences.play.mode).key;
     bool no_smoothing = false;
     bool no_vsync = false;
-    int volume = static_cast<int>(std::lround(100 * options.play.volume));
-    runtime::CommandLine command_line("backstep-client",
-                                      "Play Backstep in a window. F1 shows and hides the netcode's graphs.",
-                                      {"backstep-client", "backstep-client 192.168.1.20:27850 --name Ada",
-                                       "backstep-client --autoplay --latency 100 --inject-desync 300 "
-                                       "--duration 10 --screenshot match.png",
-                                       "backstep-client --replay match.replay"});
-    command_line.text("address", "HOST[:PORT]", options.session.address, "The server to join");
+    int volume = static_cast<int>(std::lround(100 * preferences.play.volume));
+    runtime::CommandLine command_line(
+        "backstep-client", "Play Backstep in a window. F1 shows and hides the netcode's graphs.",
+        {"backstep-client", "backstep-client 192.168.1.20:27850 --name Ada",
+         "backstep-client 127.0.0.1 --autoplay --latency 100 --inject-desync 300 "
+         "--duration 10 --screenshot match.png",
+         "backstep-client --replay match.replay"});
+    command_line.text("address", "HOST[:PORT]", options.session.address,
+                      "The server to join; without one, a menu opens");
     runtime::add_client_options(command_line, options.session);
     command_line.flag("--autoplay", options.autoplay, "Let a bot do the playing");
     command_line.text("--replay", "FILE", options.replay_path,
@@ -82,8 +80,10 @@ std::optional<Options> parse_options(std::span<char*> arguments) {
     command_line.text("--screenshot", "FILE.png", options.screenshot_path,
                       "Save the window's picture on exit");
     command_line.text("--window", "WxH", window, "The window's size");
+    command_line.flag("--fullscreen", fullscreen, "Fill the screen; F11 switches");
+    command_line.text("--gpu", "NAME", gpu, "Draw on the graphics device that has this in its name");
     command_line.text("--quality", "LEVEL", quality, "low or high; auto takes low on a software renderer");
-    command_line.number("--max-fps", "N", options.play.max_fps, 1, 1000,
+    command_line.number("--max-fps", "N", preferences.play.max_fps, 1, 1000,
                         "Draw at most N frames a second (default: the display's rate, or 30 in software)");
     command_line.flag("--no-vsync", no_vsync, "Do not wait for the display");
     command_line.text("--view", "MODE", view,
@@ -95,11 +95,16 @@ std::optional<Options> parse_options(std::span<char*> arguments) {
     if (!command_line.parse(arguments)) return {};
     if (!options.replay_path.empty()) refuse_what_needs_a_server(options);
     parse_window(window, options);
-    options.quality = parse_quality(quality);
-    options.play.mode = parse_view_mode(view);
-    if (no_smoothing) options.play.smoothing = false;
-    if (no_vsync) options.play.vsync = false;
-    options.play.volume = static_cast<float>(volume) / 100;
+    if (quality != "auto" && find_quality(quality) == nullptr)
+        throw UsageError(fmt::format("--quality takes auto, low or high, not '{}'", quality));
+    preferences.name = options.session.name;
+    preferences.fullscreen |= fullscreen;
+    options.gpu_required = !gpu.empty();
+    if (options.gpu_required) preferences.graphics.gpu = gpu;
+    preferences.play.mode = parse_view_mode(view);
+    if (no_smoothing) preferences.play.smoothing = false;
+    if (no_vsync) preferences.play.vsync = false;
+    preferences.play.volume = static_cast<float>(volume) / 100;
     return options;
 }
 

@@ -3,22 +3,21 @@
 #include <optional>
 #include <span>
 
-#include "render/quality.hpp"
+#include "preferences.hpp"
 #include "runtime/client_options.hpp"
-#include "view/play_settings.hpp"
 
 namespace backstep::client {
 
 struct Options {
-    runtime::ClientOptions session{.address = "127.0.0.1", .adjustable_link = true};
+    runtime::ClientOptions session{.adjustable_link = true};  ///< Without an address: the menu.
     bool autoplay = false;
     bool validate = false;
     std::string replay_path;  ///< Empty: join a server.
     std::string screenshot_path;
     int window_width = 1280;
     int window_height = 720;
-    const Quality* quality = nullptr;  ///< Null: what suits the device.
-    PlaySettings play;
+    Preferences preferences;    ///< The saved ones, under those of the command line.
+    bool gpu_required = false;  ///< The command line named it.
 };
 
 /// Empty if it printed the help or the version. Throws UsageError.

@@ -3,6 +3,7 @@
 #include "diagnoser.hpp"
 #include "inspect/lab_game.hpp"
 #include "match_screen.hpp"
+#include "menu/local_server.hpp"
 #include "modes.hpp"
 
 namespace backstep::client {
@@ -26,10 +27,9 @@ void cause(LabFault fault, runtime::ClientSession& session, inspect::LabGame& ga
 
 }  // namespace
 
-void play(const Options& options, ValidationLog* validation) {
-    Screen screen(options, options.session.name, validation);
+bool play_match(const Options& options, Screen& screen, Entry entry, LocalServer* own_server) {
     MatchLog log;
-    MatchScreen match(options, screen, log);
+    MatchScreen match(options, entry, screen, log);
     Diagnoser diagnoser([] { return arena::make_game(); });
 
     std::unique_ptr<arena::WatchedGame> rules = arena::make_watched_game();
@@ -42,10 +42,11 @@ void play(const Options& options, ValidationLog* validation) {
 
     const auto compose = [&] {
         for (runtime::SessionEvent event; session.poll(event);) log.note(event);
-        return match.compose(views.newest());
+        return match.compose(views.newest(), session.join_progress());
     };
     Conditions imposed = match.conditions();
-    while (session.running() && screen.wanted()) {
+    while (session.running() && screen.wanted() && !match.leaving()) {
+        if (own_server != nullptr) own_server->poll();
         match.await_tick(views);
         screen.begin_frame();
         const Intent intent = match.read_input();
@@ -53,6 +54,7 @@ void play(const Options& options, ValidationLog* validation) {
         const bool connected = !views.newest().ticks.empty() && !log.reconnecting();
         if (connected) input.send(intent);
         const std::span<const netcode::EffectEvent> effects = views.take_effects();
+        match.note(effects);
         const Screen::Scene scene = compose();
         sound.play(effects, scene.view, scene.camera, screen.settings().volume);
         screen.end_frame(scene);
@@ -70,9 +72,12 @@ void play(const Options& options, ValidationLog* validation) {
     } catch (const std::exception&) {
         failure = std::current_exception();
     }
-    screen.save_screenshot(compose);
+    const bool left = match.leaving() || !screen.wanted();
+    const bool time_is_up = !left && !failure && options.session.duration_s > 0;
+    if (entry == Entry::command_line || time_is_up) screen.window().close();
+    if (!screen.wanted()) screen.save_screenshot(compose);
     if (failure) std::rethrow_exception(failure);
-    screen.log_frame_rate();
+    return left;
 }
 
 }  // namespace backstep::client

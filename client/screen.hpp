@@ -1,5 +1,6 @@
 #pragma once
 
+#include "menu/settings_page.hpp"
 #include "options.hpp"
 #include "overlay/gui.hpp"
 #include "render/renderer.hpp"
@@ -8,12 +9,15 @@
 
 namespace backstep::client {
 
-/// The window with its GUI and renderer, frame by frame. A match or a replay says what is in it.
+/// The window with its GUI and renderer, frame by frame. The menu, a match or a replay says what is in it.
 class Screen {
 public:
     /// `validation`, which may be null, must outlive it. Throws a one-line reason if there is no display or
     /// no Vulkan driver, or if the screenshot's file cannot be made.
     Screen(const Options& options, const std::string& title, ValidationLog* validation);
+    ~Screen();
+    Screen(const Screen&) = delete;
+    Screen& operator=(const Screen&) = delete;
 
     /// What a frame shows under the GUI.
     struct Scene {
@@ -21,12 +25,17 @@ public:
         std::span<const arena::BodyView> ghosts;
         const Camera& camera;
         float width = 0;  ///< From the left of the window.
+        std::span<const Streak> streaks;
     };
 
     [[nodiscard]] Window& window() { return window_; }
     [[nodiscard]] const Fonts& fonts() const { return gui_.fonts(); }
-    /// A change takes effect with the next frame.
-    [[nodiscard]] PlaySettings& settings() { return settings_; }
+    /// A change takes effect with the next frame, and is saved.
+    [[nodiscard]] Preferences& preferences() { return preferences_; }
+    [[nodiscard]] PlaySettings& settings() { return preferences_.play; }
+    [[nodiscard]] const GraphicsFacts& graphics() const { return facts_; }
+    /// False for good after a failure in `begin_frame` or `end_frame`, or between the two.
+    [[nodiscard]] bool between_frames() const { return between_frames_; }
     /// False once the window is to close, or a signal has asked the program to end.
     [[nodiscard]] bool wanted() const;
     /// When this frame began, and how long after the last one.
@@ -43,18 +52,27 @@ public:
     void log_frame_rate() const;
 
 private:
+    /// Makes the fonts and the renderer, unless those that there are suit the preferences and the monitor.
+    void fit_graphics();
+    void save_changes();
     FrameContent content_of(const Scene& scene);
 
     Window window_;
     Gui gui_;
-    Renderer renderer_;
+    ValidationLog* validation_;
+    std::unique_ptr<Renderer> renderer_;
     runtime::OutputFile screenshot_;
 
-    PlaySettings settings_;
-    Micros start_;
-    Micros due_;
-    Micros frame_time_;
+    Preferences preferences_;
+    Preferences saved_;
+    Graphics fitted_;
+    GraphicsFacts facts_;
+
+    Micros start_ = 0;
+    Micros due_ = 0;
+    Micros frame_time_ = 0;
     float elapsed_s_ = 0;
+    bool between_frames_ = true;
     bool drawing_ = false;
     std::int64_t frames_drawn_ = 0;
 };

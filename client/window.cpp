@@ -18,6 +18,19 @@ std::string glfw_reason() {
     return description != nullptr ? description : "no reason given";
 }
 
+/// The one under this point of the desktop, or else the first. Null if there is none.
+GLFWmonitor* monitor_at(glm::ivec2 point) {
+    int count = 0;
+    GLFWmonitor** monitors = glfwGetMonitors(&count);
+    for (int i = 0; i < count; ++i) {
+        glm::ivec2 low{};
+        glm::ivec2 size{};
+        glfwGetMonitorWorkarea(monitors[i], &low.x, &low.y, &size.x, &size.y);
+        if (glm::clamp(point, low, low + size) == point) return monitors[i];
+    }
+    return glfwGetPrimaryMonitor();
+}
+
 }  // namespace
 
 Window::Library::Library() {
@@ -34,6 +47,8 @@ Window::Library::~Library() {
 Window::Window(const std::string& title, int width, int height) : window_(nullptr, glfwDestroyWindow) {
     glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
     glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+    glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
+    glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
     glfwWindowHintString(GLFW_X11_CLASS_NAME, "Backstep");
     window_.reset(glfwCreateWindow(width, height, title.c_str(), nullptr, nullptr));
     if (!window_) throw std::runtime_error("cannot open a window (" + glfw_reason() + ")");
@@ -72,6 +87,24 @@ void Window::show() {
     glfwShowWindow(get());
 }
 
+void Window::set_fullscreen(bool fullscreen) {
+    if (fullscreen == (glfwGetWindowMonitor(get()) != nullptr)) return;
+    if (!fullscreen) {
+        glfwSetWindowMonitor(get(), nullptr, windowed_.x, windowed_.y, windowed_.z, windowed_.w,
+                             GLFW_DONT_CARE);
+        return;
+    }
+    glfwGetWindowPos(get(), &windowed_.x, &windowed_.y);
+    glfwGetWindowSize(get(), &windowed_.z, &windowed_.w);
+    GLFWmonitor* monitor = monitor_at({windowed_.x + windowed_.z / 2, windowed_.y + windowed_.w / 2});
+    if (const GLFWvidmode* mode = monitor != nullptr ? glfwGetVideoMode(monitor) : nullptr)
+        glfwSetWindowMonitor(get(), monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
+}
+
+void Window::close() {
+    glfwSetWindowShouldClose(get(), GLFW_TRUE);
+}
+
 VkExtent2D Window::size_in_pixels() const {
     int width = 0;
     int height = 0;
@@ -107,6 +140,16 @@ void Window::poll(Micros patience) {
     }
     const Vec2 before = std::exchange(pointer_, pointer());
     motion_ = pointer_ - before;
+    poll_gamepad();
+}
+
+void Window::poll_gamepad() {
+    GLFWgamepadstate state{};
+    bool found = false;
+    for (int stick = GLFW_JOYSTICK_1; stick <= GLFW_JOYSTICK_LAST && !found; ++stick)
+        found = glfwGetGamepadState(stick, &state) == GLFW_TRUE;
+    gamepad_.update(found && glfwGetWindowAttrib(get(), GLFW_FOCUSED) == GLFW_TRUE ? &state : nullptr);
+    gamepad_in_use_ = gamepad_.touched() || (gamepad_in_use_ && pressed_.empty());
 }
 
 int Window::presses(int key_or_button) const {

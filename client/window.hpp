@@ -5,13 +5,14 @@
 
 #include "base/math.hpp"
 #include "base/time.hpp"
+#include "gamepad.hpp"
 #include "render/handle.hpp"
 
 struct GLFWwindow;
 
 namespace backstep::client {
 
-/// The program's one window, with its keyboard and mouse. Keys and buttons go by GLFW's numbers.
+/// The program's one window, with its keyboard, mouse and gamepad. Keys and buttons go by GLFW's numbers.
 class Window {
 public:
     /// Throws a one-line reason if there is no display.
@@ -25,6 +26,10 @@ public:
     [[nodiscard]] Surface make_surface(VkInstance instance) const;
     /// It starts hidden, so that nothing flashes up when the renderer cannot start.
     void show();
+    /// On the monitor that it is on, without changing that monitor's mode.
+    void set_fullscreen(bool fullscreen);
+    /// As if the user had asked.
+    void close();
 
     [[nodiscard]] VkExtent2D size_in_pixels() const;
     /// How much larger than on an ordinary screen text should be, in the window's own coordinates.
@@ -40,6 +45,10 @@ public:
     [[nodiscard]] bool held(int key_or_button) const;
     [[nodiscard]] Vec2 mouse_motion() const { return motion_; }
     [[nodiscard]] float wheel_steps() const { return wheel_steps_; }
+    /// The first one that is plugged in. It is at rest while another window has the keyboard.
+    [[nodiscard]] const Gamepad& gamepad() const { return gamepad_; }
+    /// Whether that was used more recently than a key or mouse button.
+    [[nodiscard]] bool gamepad_in_use() const { return gamepad_in_use_; }
 
     /// A captured mouse has no pointer, and moves without limit.
     void capture_mouse(bool captured);
@@ -55,6 +64,7 @@ private:
 
     static Window& of(GLFWwindow* window);
     [[nodiscard]] Vec2 pointer() const;
+    void poll_gamepad();
 
     Library library_;
     std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)> window_;
@@ -63,6 +73,9 @@ private:
     Vec2 motion_{};
     float wheel_steps_ = 0;
     bool captured_ = false;
+    Gamepad gamepad_;
+    bool gamepad_in_use_ = false;
+    glm::ivec4 windowed_{};  ///< Its place and size before it filled the screen.
 };
 
 }  // namespace backstep::client

@@ -1,7 +1,7 @@
 # Compiles each shader to SPIR-V and embeds it: "shaders.hpp" declares NAME.vert as shaders::NAME_vert.
 set(shaders
     backdrop.frag backdrop.vert clear.vert flat.frag flat.vert ghost.frag ghost.vert glass.frag goal.frag
-    ground.frag ground.vert round.frag round.vert shadow.vert)
+    ground.frag ground.vert round.frag round.vert shadow.vert streak.frag streak.vert)
 find_program(GLSLC glslc REQUIRED)
 
 set(header "#pragma once\n#include <cstdint>\nnamespace backstep::client::shaders {\n")

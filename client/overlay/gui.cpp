@@ -1,5 +1,6 @@
 #include "overlay/gui.hpp"
 
+#include <GLFW/glfw3.h>
 #include <imgui_impl_glfw.h>
 #include <unistd.h>
 
@@ -13,9 +14,10 @@
 namespace backstep::client {
 namespace {
 
-// Pairs of first and last code points.
+// Pairs of first and last code points. The last pair is dashes and quotation marks.
 constexpr std::array<ImWchar, 3> kAscii{0x20, 0x7E, 0};
-constexpr std::array<ImWchar, 7> kLatinGreekCyrillic{0x20, 0x24F, 0x370, 0x4FF, 0x1E00, 0x1EFF, 0};
+constexpr std::array<ImWchar, 9> kLatinGreekCyrillic{0x20,   0x24F,  0x370,  0x4FF, 0x1E00,
+                                                     0x1EFF, 0x2010, 0x2026, 0};
 
 /// DejaVu from where the large distributions keep it, or else ImGui's own pixel font.
 ImFont* load_font(const char* file, float size, const ImWchar* glyphs) {
@@ -34,6 +36,7 @@ ImFont* load_font(const char* file, float size, const ImWchar* glyphs) {
 
 void set_style(float scale) {
     ImGuiStyle& style = ImGui::GetStyle();
+    style = {};
     style.WindowPadding = {12, 10};
     style.FramePadding = {8, 4};
     style.ItemSpacing = {6, 4};
@@ -62,6 +65,8 @@ void set_style(float scale) {
         set(role, ink(palette::kChosen));
     set(ImGuiCol_SliderGrab, ink(palette::kPending));
     set(ImGuiCol_SliderGrabActive, ink(palette::kQuietText));
+    set(ImGuiCol_NavHighlight, ink(palette::kText));
+    set(ImGuiCol_TextDisabled, ink(palette::kPending));
     set(ImGuiCol_CheckMark, ink(palette::kText));
     set(ImGuiCol_TableRowBg, ink(palette::kWell));
     set(ImGuiCol_TableRowBgAlt, ink(0, 0));
@@ -72,21 +77,35 @@ void set_style(float scale) {
 
 Fonts dress_gui(float scale) {
     ImGui::GetIO().IniFilename = nullptr;
+    ImGui::GetIO().Fonts->Clear();
     set_style(scale);
     ImFont* body = load_font("DejaVuSans.ttf", 14 * scale, kLatinGreekCyrillic.data());  // the default: first
     return {.small = load_font("DejaVuSans.ttf", 12 * scale, kLatinGreekCyrillic.data()),
             .body = body,
             .bold = load_font("DejaVuSans-Bold.ttf", 14 * scale, kLatinGreekCyrillic.data()),
+            .menu = load_font("DejaVuSans.ttf", 16 * scale, kLatinGreekCyrillic.data()),
             .mono = load_font("DejaVuSansMono.ttf", 14 * scale, kAscii.data()),
             .score = load_font("DejaVuSans-Bold.ttf", 26 * scale, kAscii.data()),
             .banner = load_font("DejaVuSans-Bold.ttf", 64 * scale, kAscii.data()),
             .scale = scale};
 }
 
-Gui::Gui(const Window& window)
-    : window_(window),
-      context_(ImGui::CreateContext(), ImGui::DestroyContext),
-      fonts_(dress_gui(window.text_scale())) {
+void steer_gui(const Gamepad& pad) {
+    ImGuiIO& io = ImGui::GetIO();
+    io.ConfigFlags |= ImGuiConfigFlags_NavEnableGamepad;
+    io.BackendFlags |= ImGuiBackendFlags_HasGamepad;
+    const auto feed = [&](ImGuiNavInput input, int button, float push = 0) {
+        io.NavInputs[input] = pad.held(button) || push > 0.5F ? 1 : 0;
+    };
+    feed(ImGuiNavInput_Activate, GLFW_GAMEPAD_BUTTON_A);
+    feed(ImGuiNavInput_Cancel, GLFW_GAMEPAD_BUTTON_B);
+    feed(ImGuiNavInput_DpadLeft, GLFW_GAMEPAD_BUTTON_DPAD_LEFT, -pad.left_stick().x);
+    feed(ImGuiNavInput_DpadRight, GLFW_GAMEPAD_BUTTON_DPAD_RIGHT, pad.left_stick().x);
+    feed(ImGuiNavInput_DpadUp, GLFW_GAMEPAD_BUTTON_DPAD_UP, pad.left_stick().y);
+    feed(ImGuiNavInput_DpadDown, GLFW_GAMEPAD_BUTTON_DPAD_DOWN, -pad.left_stick().y);
+}
+
+Gui::Gui(const Window& window) : window_(window), context_(ImGui::CreateContext(), ImGui::DestroyContext) {
     ImGui_ImplGlfw_InitForVulkan(window.get(), true);
 }
 
@@ -96,8 +115,12 @@ Gui::~Gui() {
 
 void Gui::begin_frame() {
     ImGuiIO& io = ImGui::GetIO();
-    io.ConfigFlags = window_.mouse_captured() ? ImGuiConfigFlags_NoMouse : ImGuiConfigFlags_None;
+    io.ConfigFlags =
+        ImGuiConfigFlags_NavEnableKeyboard | (window_.mouse_captured() ? ImGuiConfigFlags_NoMouse : 0);
     ImGui_ImplGlfw_NewFrame();
+    // The back end loses a key that goes down and up within one frame, and knows the buttons of only one pad.
+    for (const int key : io.KeyMap) io.KeysDown[key] = window_.held(key);
+    steer_gui(window_.gamepad());
     io.DisplaySize = {std::max(io.DisplaySize.x, 1.0F), std::max(io.DisplaySize.y, 1.0F)};
     ImGui::NewFrame();
 }

@@ -10,12 +10,14 @@
 
 namespace backstep::client {
 
+class Gamepad;
 class Window;
 
 struct Fonts {
     ImFont* small = nullptr;
     ImFont* body = nullptr;
     ImFont* bold = nullptr;
+    ImFont* menu = nullptr;
     ImFont* mono = nullptr;    ///< ASCII only.
     ImFont* score = nullptr;   ///< ASCII only.
     ImFont* banner = nullptr;  ///< ASCII only.
@@ -24,6 +26,8 @@ struct Fonts {
 
 /// Gives the current ImGui context our fonts and style.
 Fonts dress_gui(float scale);
+/// Before ImGui begins a frame: lets the pad move through menus.
+void steer_gui(const Gamepad& pad);
 
 /// The Dear ImGui context with our fonts and style, fed by one window.
 class Gui {
@@ -34,6 +38,8 @@ public:
     Gui& operator=(const Gui&) = delete;
 
     [[nodiscard]] const Fonts& fonts() const { return fonts_; }
+    /// Makes the fonts, before the first frame or between two. Whatever paints them must be made anew.
+    void set_scale(float scale) { fonts_ = dress_gui(scale); }
     void begin_frame();
     /// Valid until the next frame begins.
     ImDrawData& end_frame();

@@ -153,8 +153,4 @@ void draw_hud(const HudContent& content, Vec2 size, const Fonts& fonts) {
         hud.dash(content.view.dash_readiness, team_look(avatar->team).colour, below);
 }
 
-void draw_connecting(std::string_view address, Vec2 size, const Fonts& fonts) {
-    Hud(size, fonts).banner("Backstep", fmt::format("Connecting to {} ...", address), Canvas::kPlate);
-}
-
 }  // namespace backstep::client

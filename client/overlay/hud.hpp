@@ -27,7 +27,5 @@ struct HudContent {
 
 /// Draws over the scene, which fills the top left `size` of the window.
 void draw_hud(const HudContent& content, Vec2 size, const Fonts& fonts);
-/// In place of the HUD, until there is a match to show.
-void draw_connecting(std::string_view address, Vec2 size, const Fonts& fonts);
 
 }  // namespace backstep::client

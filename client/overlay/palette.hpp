@@ -14,6 +14,10 @@ inline constexpr std::uint32_t kText = 0xEEF1F6;
 inline constexpr std::uint32_t kQuietText = 0x9AA5B8;
 inline constexpr std::uint32_t kChosen = 0x4A5B78;
 inline constexpr std::uint32_t kInjectButton = 0xB3440C;
+inline constexpr std::uint32_t kButton = 0x2C3546;
+inline constexpr std::uint32_t kPlayButton = 0x2468D8;
+inline constexpr std::uint32_t kHostButton = 0xC2551A;
+inline constexpr std::uint32_t kTextBox = 0x080A0F;
 
 inline constexpr std::uint32_t kPending = 0x6B7587;
 inline constexpr std::uint32_t kMatch = 0x009E73;

@@ -1,6 +1,7 @@
 #include "render/device.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <optional>
 #include <stdexcept>
 #include <string_view>
@@ -12,12 +13,18 @@ namespace {
 
 constexpr const char* kSwapchainExtension = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
 
-int preference(VkPhysicalDeviceType type) {
-    switch (type) {
-        case VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU: return 4;
-        case VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU: return 3;
-        case VK_PHYSICAL_DEVICE_TYPE_VIRTUAL_GPU: return 2;
-        default: return 1;
+bool contains(std::string_view name, std::string_view part) {
+    const auto lower = [](unsigned char letter) { return std::tolower(letter); };
+    return part.empty() || !std::ranges::search(name, part, {}, lower, lower).empty();
+}
+
+int preference(const VkPhysicalDeviceProperties& device, std::string_view wanted) {
+    const int bonus = contains(device.deviceName, wanted) ? 10 : 0;
+    switch (device.deviceType) {
+        case VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU: return bonus + 4;
+        case VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU: return bonus + 3;
+        case VK_PHYSICAL_DEVICE_TYPE_VIRTUAL_GPU: return bonus + 2;
+        default: return bonus + 1;
     }
 }
 
@@ -42,14 +49,15 @@ std::optional<std::uint32_t> find_queue_family(VkPhysicalDevice device, VkSurfac
 
 }  // namespace
 
-Device::Device(VkInstance instance, VkSurfaceKHR surface) {
+Device::Device(VkInstance instance, VkSurfaceKHR surface, std::string_view wanted) {
     int best = 0;
     for (VkPhysicalDevice candidate : enumerate<VkPhysicalDevice>(vkEnumeratePhysicalDevices, instance)) {
         VkPhysicalDeviceProperties properties;
         vkGetPhysicalDeviceProperties(candidate, &properties);
         const std::optional<std::uint32_t> family = find_queue_family(candidate, surface);
-        if (!family || preference(properties.deviceType) <= best) continue;
-        best = preference(properties.deviceType);
+        if (family) choices_.emplace_back(properties.deviceName);
+        if (!family || preference(properties, wanted) <= best) continue;
+        best = preference(properties, wanted);
         physical_ = candidate;
         properties_ = properties;
         queue_family_ = *family;
@@ -75,6 +83,10 @@ Device::Device(VkInstance instance, VkSurfaceKHR surface) {
                                        .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
                                        .queueFamilyIndex = queue_family_};
     check(vkCreateCommandPool(device, &pool, nullptr, pool_.put(device)), "create a command pool");
+}
+
+bool Device::is_called(std::string_view part) const {
+    return contains(properties_.deviceName, part);
 }
 
 bool Device::supports(VkFormat format, VkFormatFeatureFlags features) const {

@@ -114,6 +114,22 @@ DrawInstance place(const Mat3& axes, Vec3 origin_m, std::uint32_t colour, Patter
             .colour = unpack_colour(colour)};
 }
 
+/// As shaders/streak.vert reads an instance.
+DrawInstance strip_of(const Streak& streak, Vec3 eye_m) {
+    const auto half_width = [&](const Streak::End& end) {
+        const Vec3 across = glm::cross(end.along, eye_m - end.position_m);
+        return across * (end.radius_m / (glm::length(across) + 1e-6F));
+    };
+    const auto& [head, tail] = streak.ends;
+    return {.axis_x = head.position_m - half_width(head),
+            .stretch = head.opacity,
+            .axis_y = head.position_m + half_width(head),
+            .pattern = tail.opacity,
+            .axis_z = tail.position_m - half_width(tail),
+            .origin_m = tail.position_m + half_width(tail),
+            .colour = unpack_colour(streak.colour)};
+}
+
 Mat3 scaled(const Mat3& axes, Vec3 scale) {
     return {axes[0] * scale.x, axes[1] * scale.y, axes[2] * scale.z};
 }
@@ -121,7 +137,7 @@ Mat3 scaled(const Mat3& axes, Vec3 scale) {
 }  // namespace
 
 void DrawList::build(const ArenaView& view, const Camera& camera, float aspect, const Quality& quality,
-                     std::span<const BodyView> ghosts) {
+                     std::span<const BodyView> ghosts, std::span<const Streak> streaks) {
     const float texel_m = 2 * quality.shadow_reach_m / static_cast<float>(quality.shadow_map_size);
     uniforms_ = {.world_to_clip = camera.world_to_clip(aspect),
                  .world_to_shadow = world_to_shadow(camera, quality.shadow_reach_m, texel_m),
@@ -132,15 +148,27 @@ void DrawList::build(const ArenaView& view, const Camera& camera, float aspect, 
     entries_.clear();
     unsorted_.clear();
 
-    // The lowest ground has nothing to shade, and would fill the whole shadow map.
-    float lowest_ground_m = std::numeric_limits<float>::max();
-    for (const BodyView& body : view.bodies) {
-        if (is_ground(body)) lowest_ground_m = std::min(lowest_ground_m, top_m(body));
-    }
-
     const Frustum seen(uniforms_.world_to_clip);
     const Frustum sunlit(uniforms_.world_to_shadow);
+    candidates_.clear();
+    scenery_.update(view);
+    for (const SceneryChunks::Chunk& chunk : scenery_.chunks()) {
+        if (!seen.touches(chunk.centre_m, chunk.radius_m) && !sunlit.touches(chunk.centre_m, chunk.radius_m))
+            continue;
+        for (const std::uint32_t piece : chunk.pieces)
+            candidates_.push_back(&view.bodies[scenery_.body_index(piece)]);
+    }
+    // The lowest ground has nothing to shade, and would fill the whole shadow map.
+    float lowest_ground_m = std::numeric_limits<float>::max();
+    for (const BodyView* body : candidates_) {
+        if (is_ground(*body)) lowest_ground_m = std::min(lowest_ground_m, top_m(*body));
+    }
     for (const BodyView& body : view.bodies) {
+        if (body.role != Role::scenery) candidates_.push_back(&body);
+    }
+
+    for (const BodyView* candidate : candidates_) {
+        const BodyView& body = *candidate;
         const Material material = material_of(body);
         const float radius_m = bounding_radius_m(view, body);
         const float distance_m = glm::distance(body.position_m, camera.eye_m);
@@ -169,6 +197,10 @@ void DrawList::build(const ArenaView& view, const Camera& camera, float aspect, 
         const Mat3 axes = scaled(Mat3(1), goal.half_extents_m * 0.99F);
         add(Material::goal, Mesh::cube, glm::distance(goal.centre_m, camera.eye_m),
             place(axes, goal.centre_m, team_look(goal.defending_team).colour, Pattern::edged));
+    }
+    for (const Streak& streak : streaks) {
+        add(Material::streak, Mesh::square, glm::distance(streak.ends[0].position_m, camera.eye_m),
+            strip_of(streak, camera.eye_m));
     }
     add(Material::backdrop, Mesh::backdrop, 0, {});
     sort_into_batches();

@@ -7,13 +7,26 @@
 
 #include "render/meshes.hpp"
 #include "render/quality.hpp"
+#include "render/scenery_chunks.hpp"
 #include "view/camera.hpp"
+#include "view/streak.hpp"
 
 namespace backstep::client {
 
 /// Each has a pipeline of its own, since a software renderer runs both sides of every branch. They are drawn
 /// in this order: what hides most comes first, and what is blended comes last.
-enum class Material : std::uint8_t { shadow, round, flat, ground, backdrop, goal, ghost, glass, count };
+enum class Material : std::uint8_t {
+    shadow,
+    round,
+    flat,
+    ground,
+    backdrop,
+    goal,
+    streak,
+    ghost,
+    glass,
+    count
+};
 
 /// As in shaders/scene.glsl.
 enum class Pattern : std::uint8_t { plain, edged, crate, quarters, band, football, avatar, glow };
@@ -57,11 +70,13 @@ class DrawList {
 public:
     /// Reuses its memory. `ghosts` are drawn as outlines, with the hulls of `view`.
     void build(const arena::ArenaView& view, const Camera& camera, float aspect, const Quality& quality,
-               std::span<const arena::BodyView> ghosts = {});
+               std::span<const arena::BodyView> ghosts = {}, std::span<const Streak> streaks = {});
 
     [[nodiscard]] const SceneUniforms& uniforms() const { return uniforms_; }
     [[nodiscard]] std::span<const DrawInstance> instances() const { return sorted_; }
     [[nodiscard]] std::span<const Batch> batches() const { return batches_; }
+    /// How many bodies were culled one by one, and not with their whole chunk.
+    [[nodiscard]] std::size_t bodies_tested() const { return candidates_.size(); }
 
 private:
     struct Entry {
@@ -75,6 +90,8 @@ private:
     void sort_into_batches();
 
     SceneUniforms uniforms_;
+    SceneryChunks scenery_;
+    std::vector<const arena::BodyView*> candidates_;
     std::vector<Entry> entries_;
     std::vector<DrawInstance> unsorted_;
     std::vector<DrawInstance> sorted_;

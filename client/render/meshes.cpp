@@ -55,6 +55,11 @@ MeshSet build_meshes() {
     build(Mesh::fine_round, [&] { add_round(set, 36); });
     build(Mesh::coarse_round, [&] { add_round(set, 12); });
     build(Mesh::facet, [&] { set.add_triangle({{0, 0, 0}, 0, z}, {{1, 0, 0}, 0, z}, {{0, 1, 0}, 0, z}); });
+    build(Mesh::square, [&] {
+        set.add_grid(2, 2, [&](std::uint32_t row, std::uint32_t column) {
+            return Vertex{Vec3(column, row, 0), 0, z};
+        });
+    });
     build(Mesh::backdrop, [&] { add_backdrop(set); });
     return set;
 }

@@ -14,6 +14,7 @@ enum class Mesh : std::uint8_t {
     fine_round,    ///< A sphere of radius 1, cut at the equator so that it stretches into a capsule.
     coarse_round,  ///< The same with few triangles.
     facet,         ///< The triangle (origin, x, y). Any triangle of a hull is an instance of it.
+    square,        ///< From 0 to 1 in x and y.
     backdrop,      ///< Sky and mountains. Its positions are directions, and its normals sRGB colours.
     count,
 };

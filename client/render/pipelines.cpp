@@ -27,6 +27,7 @@ Recipe recipe_for(Material material) {
         case Material::backdrop: return {backdrop_vert, backdrop_frag, false};
         // A goal shows its inside, so that it is open towards whoever looks at it.
         case Material::goal: return {clear_vert, goal_frag, false, true, VK_CULL_MODE_FRONT_BIT};
+        case Material::streak: return {streak_vert, streak_frag, false, true, VK_CULL_MODE_NONE};
         case Material::ghost: return {ghost_vert, ghost_frag, false, true};
         case Material::glass: return {clear_vert, glass_frag, false, true};
         default: return {shadow_vert, {}};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 namespace backstep::client {
 
@@ -17,5 +18,11 @@ struct Quality {
 
 inline constexpr Quality kLowQuality{"low", 1, 1024, 32, false, 0.035F};
 inline constexpr Quality kHighQuality{"high", 4, 4096, 48, true, 0.008F};
+
+/// Null if there is none of that name.
+inline const Quality* find_quality(std::string_view name) {
+    if (name == kLowQuality.name) return &kLowQuality;
+    return name == kHighQuality.name ? &kHighQuality : nullptr;
+}
 
 }  // namespace backstep::client

@@ -44,11 +44,12 @@ void copy_to_host(VkCommandBuffer commands, VkImage image, VkExtent2D extent, Vk
 
 }  // namespace
 
-Renderer::Renderer(const Window& window, const Quality* quality, ValidationLog* validation)
+Renderer::Renderer(const Window& window, const Quality* quality, std::string_view gpu,
+                   ValidationLog* validation)
     : window_(window),
       instance_(window.vulkan_extensions(), validation),
       surface_(window.make_surface(instance_.get())),
-      device_(instance_.get(), surface_.get()),
+      device_(instance_.get(), surface_.get(), gpu),
       quality_(quality != nullptr ? *quality : suitable_quality(device_)),
       colour_pass_(device_, choose_surface_format(device_, surface_.get()),
                    static_cast<VkSampleCountFlagBits>(quality_.samples)),
@@ -126,7 +127,7 @@ void Renderer::record(VkCommandBuffer commands, const FrameContent& content, con
     const float width =
         std::max(1.0F, std::round(static_cast<float>(target.extent.width) * content.scene_share));
     draw_list_.build(content.view, content.camera, width / static_cast<float>(target.extent.height), quality_,
-                     content.ghosts);
+                     content.ghosts, content.streaks);
     scene_painter_.prepare(commands, frame_, draw_list_);
     colour_pass_.begin(commands, target, image, content.background);
     scene_painter_.paint(commands, draw_list_, {static_cast<std::uint32_t>(width), target.extent.height});

@@ -14,6 +14,7 @@ class Window;
 struct FrameContent {
     const arena::ArenaView& view;
     std::span<const arena::BodyView> ghosts;
+    std::span<const Streak> streaks;
     const Camera& camera;
     ImDrawData& gui;
     float scene_share = 1;         ///< How much of the width, from the left, the scene takes.
@@ -23,9 +24,10 @@ struct FrameContent {
 /// Draws into a window, with two frames in flight.
 class Renderer {
 public:
-    /// Without a `quality` it takes the low one on a software device and the high one elsewhere. `validation`
-    /// may be null. The window and the ImGui context must outlive it. Throws a one-line reason.
-    Renderer(const Window& window, const Quality* quality, ValidationLog* validation);
+    /// Without a `quality` it takes the low one on a software device and the high one elsewhere. `gpu` is for
+    /// Device. `validation` may be null. The window and the ImGui context must outlive it. Throws a one-line
+    /// reason.
+    Renderer(const Window& window, const Quality* quality, std::string_view gpu, ValidationLog* validation);
     ~Renderer();
     Renderer(const Renderer&) = delete;
     Renderer& operator=(const Renderer&) = delete;

@@ -38,6 +38,11 @@ public:
     [[nodiscard]] const SnapshotBegin& begin() const { return begin_; }
     [[nodiscard]] std::uint32_t chunks() const { return chunks_; }
     [[nodiscard]] bool complete() const { return bytes_.size() == begin_.compressed_bytes; }
+    /// How much has arrived, from 0 to 1.
+    [[nodiscard]] float share() const {
+        return complete() ? 1
+                          : static_cast<float>(bytes_.size()) / static_cast<float>(begin_.compressed_bytes);
+    }
     /// False if it is more than was announced.
     [[nodiscard]] bool add(const SnapshotChunk& chunk);
     /// Throws DecodeError.

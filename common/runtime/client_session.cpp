@@ -68,6 +68,7 @@ private:
             }
             if (joined_ && core_ && now - last_heard_ > kSilence) call_again();
             if (wanted_link_.refresh()) link_->set_profile(wanted_link_.front());
+            if (core_ && !joined_) note_progress(core_->snapshot_share());
             if (core_) run_pass(now);
             sleep_until(core_ ? core_->next_wake(clock_now()) : now + kConnectingPoll);
             // We were suspended, and the server has given up on us. What waits in the socket would hide that.
@@ -100,6 +101,10 @@ private:
             }
         }
         return true;
+    }
+
+    void note_progress(std::optional<float> share) {
+        progress_ = {share ? JoinProgress::Step::loading : JoinProgress::Step::greeting, share.value_or(0)};
     }
 
     void start_core() {
@@ -220,6 +225,7 @@ private:
     ClientJournal journal_;
     RejoinToken token_;
     SpscQueue<SessionEvent> events_{kEventCapacity};
+    std::atomic<JoinProgress> progress_;
     std::atomic<bool> injection_wanted_ = false;
     std::atomic<Micros> step_load_ = 0;
     TripleBuffer<netcode::LinkProfile> wanted_link_;
@@ -247,6 +253,10 @@ ClientSession::~ClientSession() = default;
 
 bool ClientSession::running() const {
     return threads_->simulation_.running();
+}
+
+JoinProgress ClientSession::join_progress() const {
+    return threads_->progress_;
 }
 
 bool ClientSession::poll(SessionEvent& event) {

@@ -58,6 +58,13 @@ using SessionEvent = std::variant<netcode::TickSample, netcode::VerdictRange, ne
                                   netcode::Desync, Reported, netcode::Spread, netcode::Standing, Joined,
                                   Reconnecting, Diverging, std::shared_ptr<const netcode::Roster>>;
 
+/// How far the first connection has come.
+struct JoinProgress {
+    enum class Step : std::uint32_t { calling, greeting, loading };
+    Step step = Step::calling;
+    float share = 0;  ///< Of the world, while that is loading.
+};
+
 /// A client with its simulation, network and worker threads. It logs, and writes the files that the options
 /// name. Call its methods from one thread.
 class ClientSession {
@@ -70,6 +77,7 @@ public:
     /// False once the duration is over, the server has ended the match, or the connection has failed for
     /// good.
     [[nodiscard]] bool running() const;
+    [[nodiscard]] JoinProgress join_progress() const;
     /// Takes the oldest event. About a minute of them is kept for a caller that does not ask; later ones are
     /// lost.
     [[nodiscard]] bool poll(SessionEvent& event);

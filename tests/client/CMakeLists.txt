@@ -2,8 +2,10 @@ find_package(nlohmann_json CONFIG REQUIRED)
 pkg_check_modules(X11 REQUIRED IMPORTED_TARGET x11)
 
 backstep_test(client
-    SOURCES gui_bench.cpp marks_test.cpp overlay_test.cpp panels_test.cpp view_test.cpp
+    SOURCES flair_test.cpp gui_bench.cpp marks_test.cpp menu_test.cpp overlay_test.cpp panels_test.cpp view_test.cpp
     LIBRARIES backstep::client_screen backstep_test_support)
+target_compile_definitions(client_tests PRIVATE GLFW_INCLUDE_NONE)
+add_dependencies(client_tests backstep-server)
 
 backstep_test(motion
     SOURCES motion_test.cpp sound_test.cpp viewer.cpp viewer_test.cpp
@@ -15,3 +17,10 @@ backstep_test(window
     LIBRARIES backstep::client_screen backstep::inspect backstep_test_support nlohmann_json::nlohmann_json PkgConfig::X11
     PROPERTIES RUN_SERIAL TRUE)
 add_dependencies(window_tests backstep-client backstep-server)
+
+# A program of its own, since only a process without threads can make a user namespace.
+backstep_test(lobby
+    SOURCES desktop.cpp lobby_test.cpp
+    LIBRARIES backstep::client_logic backstep_test_support PkgConfig::X11
+    PROPERTIES RUN_SERIAL TRUE)
+add_dependencies(lobby_tests backstep-client backstep-server)

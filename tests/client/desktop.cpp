@@ -16,8 +16,11 @@ bool Desktop::available() {
     return Process({"sh", "-c", "command -v Xvfb && command -v xdotool"}).wait() == 0;
 }
 
+// It has only an abstract socket. From another network namespace it could otherwise replace the socket file
+// of the user's own display.
 Desktop::Desktop()
-    : server_({"Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset"}),
+    : server_({"Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-nolisten",
+               "unix", "-noreset"}),
       connection_(std::make_unique<Connection>()) {
     const auto ready = [&] { return server_.out().ends_with('\n'); };
     if (!eventually([&] { return ready() || !server_.running(); }) || !ready()) {
@@ -32,7 +35,6 @@ Desktop::Desktop()
 Desktop::~Desktop() {
     set_frozen(false);
     connection_.reset();
-    // Asked politely, it removes its socket.
     server_.signal(SIGTERM);
     std::ignore = eventually([&] { return !server_.running(); });
 }

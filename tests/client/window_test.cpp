@@ -348,6 +348,8 @@ TEST_F(OnADesktop, WhatIsMissingIsSaidInOneLineBeforeConnecting) {
                     "no Vulkan driver");
     expect_one_line({address, "--validate"}, environment_with({"VK_LAYER_PATH=" + nothing}), 1,
                     "install vulkan-validationlayers");
+    expect_one_line({address, "--gpu=abacus"}, desktop->environment(), 2,
+                    "no graphics device is called 'abacus', only: ");
     expect_one_line({address, "--screenshot", nothing + "/exit.png"}, desktop->environment(), 2,
                     "cannot write");
     EXPECT_EQ(players_on_server().size(), 0U);
@@ -377,7 +379,7 @@ TEST(ClientOptions, AWrongValueIsOneLineAndStatusTwo) {
     expect_one_line({"--view=next"}, no_display, 2, "--view takes");
     expect_one_line({"--volume=101"}, no_display, 2, "--volume");
     expect_one_line({"--quality=best"}, no_display, 2, "--quality takes");
-    expect_one_line({"--fullscreen"}, no_display, 2, "--fullscreen");
+    expect_one_line({"--borderless"}, no_display, 2, "--borderless");
     const std::string no_recording = program("backstep-client");
     expect_one_line({"--replay", no_recording}, no_display, 2, no_recording);
     expect_one_line({"--replay", no_recording, "--autoplay"}, no_display, 2, "does not go with --autoplay");

@@ -47,8 +47,9 @@ std::string program(const std::string& name) {
 
 Process::Process(const std::vector<std::string>& command, const std::vector<std::string>& environment)
     : name_(command.at(0)) {
-    // Tokens and reports stay out of the user's home.
-    std::vector<std::string> settings{"BACKSTEP_PASSWORD", "XDG_STATE_HOME=" + files_.path()};
+    // Tokens, reports and settings stay out of the user's home.
+    std::vector<std::string> settings{"BACKSTEP_PASSWORD", "XDG_STATE_HOME=" + files_.path(),
+                                      "XDG_CONFIG_HOME=" + files_.path()};
     settings.insert(settings.end(), environment.begin(), environment.end());
     std::vector<std::string> words = with_environment(command, settings);
     std::vector<char*> arguments(words.size() + 1);

@@ -38,6 +38,7 @@ public:
     /// Throws, quoting the output, if the process ends or the time runs out first.
     std::string wait_for_log(const std::string& text, double timeout_s = kPatienceSeconds);
 
+    [[nodiscard]] pid_t id() const { return id_; }
     [[nodiscard]] bool running();
     void signal(int number);
     /// The exit status, or 128 plus the signal that ended it. Throws if the time runs out.

@@ -40,6 +40,10 @@ public:
     /// Why the client cannot go on, in words; empty while it can.
     [[nodiscard]] const std::string& failure() const { return failure_; }
     [[nodiscard]] const ClientStats& stats() const { return stats_; }
+    /// How much of a snapshot has arrived, while one is on its way.
+    [[nodiscard]] std::optional<float> snapshot_share() const {
+        return incoming_ ? std::optional(incoming_->share()) : std::nullopt;
+    }
     /// Null until the client has joined.
     [[nodiscard]] const Timeline* timeline() const { return timeline_ ? &*timeline_ : nullptr; }
     /// When the timeline's head was due to be shown.

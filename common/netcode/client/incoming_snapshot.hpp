@@ -13,6 +13,7 @@ public:
     explicit IncomingSnapshot(const SnapshotBegin& begin) : receiver_(begin) {}
 
     [[nodiscard]] SnapshotReceiver& receiver() { return receiver_; }
+    [[nodiscard]] float share() const { return receiver_.share(); }
     [[nodiscard]] const SnapshotBegin& begin() const { return receiver_.begin(); }
 
     /// Call it before each pass, until the snapshot is adopted. It takes one step at most.

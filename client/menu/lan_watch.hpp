@@ -1,0 +1,22 @@
+#pragma once
+
+#include <future>
+
+#include "runtime/server_finder.hpp"
+
+namespace backstep::client {
+
+/// The servers on the LAN. It searches on another thread, and only while `update` is being called.
+class LanWatch {
+public:
+    void update(Micros now);
+    /// Empty until the first search is over.
+    [[nodiscard]] const std::optional<std::vector<runtime::FoundServer>>& servers() const { return servers_; }
+
+private:
+    std::future<std::vector<runtime::FoundServer>> search_;
+    std::optional<std::vector<runtime::FoundServer>> servers_;
+    Micros next_search_ = 0;
+};
+
+}  // namespace backstep::client

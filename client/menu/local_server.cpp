@@ -1,0 +1,129 @@
+#include "menu/local_server.hpp"
+
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <cstdio>
+#include <cstring>
+#include <filesystem>
+#include <stdexcept>
+#include <utility>
+
+#include "runtime/clock.hpp"
+
+namespace backstep::client {
+namespace {
+
+/// A server that has not ended this long after being asked to is killed.
+constexpr Micros kPatience = 3 * kSecond;
+/// The rest of a longer line is dropped.
+constexpr std::size_t kMaxLineBytes = 1024;
+constexpr std::string_view kPasswordIs = "BACKSTEP_PASSWORD=";
+constexpr std::string_view kListening = "listening on ";
+constexpr std::string_view kFailure = "backstep-server: ";
+
+std::vector<char*> pointers_to(std::vector<std::string>& words) {
+    std::vector<char*> pointers(words.size() + 1);
+    for (std::size_t i = 0; i < words.size(); ++i) pointers[i] = words[i].data();
+    return pointers;
+}
+
+/// Other users of the machine can read a process's arguments, and not this.
+std::vector<std::string> environment_with(const std::string& password) {
+    std::vector<std::string> all;
+    for (char** entry = environ; *entry != nullptr; ++entry) {
+        if (!std::string_view(*entry).starts_with(kPasswordIs)) all.emplace_back(*entry);
+    }
+    if (!password.empty()) all.push_back(std::string(kPasswordIs) + password);
+    return all;
+}
+
+/// After `fork` in a program with threads, only system calls are safe.
+[[noreturn]] void become_server(pid_t parent, int log, char* const* arguments, char* const* environment) {
+    std::signal(SIGTERM, SIG_DFL);
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    if (getppid() == parent && dup2(log, STDERR_FILENO) >= 0) {
+        closefrom(STDERR_FILENO + 1);
+        execve(arguments[0], arguments, environment);
+    }
+    _exit(127);
+}
+
+}  // namespace
+
+std::string LocalServer::program() {
+    return std::filesystem::read_symlink("/proc/self/exe").replace_filename("backstep-server");
+}
+
+LocalServer::LocalServer(const std::string& program, std::vector<std::string> arguments,
+                         const std::string& password) {
+    if (access(program.c_str(), X_OK) != 0)
+        throw std::runtime_error("cannot run " + program + ": " + std::strerror(errno));
+    arguments.insert(arguments.begin(), program);
+    std::vector<std::string> environment = environment_with(password);
+    const std::vector<char*> argument_pointers = pointers_to(arguments);
+    const std::vector<char*> environment_pointers = pointers_to(environment);
+
+    std::array<int, 2> ends{-1, -1};
+    log_.emplace(pipe2(ends.data(), O_CLOEXEC) == 0 ? ends[0] : -1);
+    const runtime::Descriptor its_end(ends[1]);
+    fcntl(log_->number(), F_SETFL, O_NONBLOCK);
+    const pid_t parent = getpid();
+    id_ = fork();
+    if (id_ < 0) throw std::runtime_error("cannot start " + program + ": " + std::strerror(errno));
+    if (id_ == 0) become_server(parent, ends[1], argument_pointers.data(), environment_pointers.data());
+}
+
+LocalServer::~LocalServer() {
+    if (!has_ended()) kill(id_, SIGTERM);
+    const Micros deadline = runtime::clock_now() + kPatience;
+    while (!has_ended() && runtime::clock_now() < deadline) {
+        read_log();
+        runtime::sleep_until(runtime::clock_now() + 5 * kMillisecond);
+    }
+    if (!has_ended()) {
+        kill(id_, SIGKILL);
+        waitpid(id_, nullptr, 0);
+    }
+    read_log();
+}
+
+bool LocalServer::has_ended() {
+    if (int status = 0; !status_ && waitpid(id_, &status, WNOHANG) != 0) status_ = status;
+    return status_.has_value();
+}
+
+void LocalServer::read_log() {
+    std::array<char, 4096> buffer{};
+    for (ssize_t count = 0; (count = read(log_->number(), buffer.data(), buffer.size())) > 0;) {
+        for (const char letter : std::string_view(buffer.data(), static_cast<std::size_t>(count))) {
+            if (letter != '\n') {
+                if (unfinished_line_.size() < kMaxLineBytes) unfinished_line_ += letter;
+                continue;
+            }
+            last_line_ = std::exchange(unfinished_line_, {});
+            std::fprintf(stderr, "%s (server)\n", last_line_.c_str());
+            if (address_.empty() && last_line_.find(kListening) != std::string::npos)
+                address_ = "127.0.0.1" + last_line_.substr(last_line_.find_last_of(':'));
+        }
+    }
+}
+
+void LocalServer::poll() {
+    const bool ended = has_ended();
+    read_log();
+    const int status = status_.value_or(0);
+    // One that was asked to stop has told its clients so.
+    if (!ended || (status == 0 && !address_.empty())) return;
+    std::string reason = "it ended with status " + std::to_string(WEXITSTATUS(status));
+    if (WIFSIGNALED(status)) reason = strsignal(WTERMSIG(status));
+    if (last_line_.starts_with(kFailure)) reason = last_line_.substr(kFailure.size());
+    throw std::runtime_error((address_.empty() ? "the server did not start: " : "the server has stopped: ") +
+                             reason);
+}
+
+}  // namespace backstep::client

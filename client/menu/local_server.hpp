@@ -1,0 +1,43 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runtime/descriptor.hpp"
+
+namespace backstep::client {
+
+/// A `backstep-server` as a child process. It ends with this object, or with the thread that made it, even if
+/// that is killed. Its log becomes part of ours.
+class LocalServer {
+public:
+    /// The one that lies beside this program.
+    static std::string program();
+
+    /// Throws if the program is missing.
+    LocalServer(const std::string& program, std::vector<std::string> arguments, const std::string& password);
+    ~LocalServer();
+    LocalServer(const LocalServer&) = delete;
+    LocalServer& operator=(const LocalServer&) = delete;
+
+    /// Reads its log, without waiting. Throws, with its last words, if it has failed.
+    void poll();
+    /// Where this machine reaches it. Empty until `poll` has seen that it listens.
+    [[nodiscard]] const std::string& address() const { return address_; }
+
+private:
+    void read_log();
+    [[nodiscard]] bool has_ended();
+
+    std::optional<runtime::Descriptor> log_;
+    pid_t id_ = 0;
+    std::optional<int> status_;
+    std::string unfinished_line_;
+    std::string last_line_;
+    std::string address_;
+};
+
+}  // namespace backstep::client

@@ -1,0 +1,168 @@
+#include "menu/main_menu.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "arena/arena.hpp"
+#include "netcode/text.hpp"
+
+namespace backstep::client {
+namespace {
+
+constexpr std::size_t kMaxBoxBytes = 255;
+constexpr float kServerRowHeight = 38;
+
+std::string capitalized(std::string_view words) {
+    std::string text(words);
+    if (!text.empty() && text[0] >= 'a' && text[0] <= 'z') text[0] = static_cast<char>(text[0] - 'a' + 'A');
+    return text;
+}
+
+/// The other built-in scenes are benchmarks.
+std::vector<std::string> playable_scenes() {
+    const std::vector<std::string> built_in = arena::built_in_scene_names();
+    std::vector<std::string> scenes{"arena", "demolition", "city"};
+    std::erase_if(scenes, [&](const std::string& name) { return std::ranges::count(built_in, name) == 0; });
+    return scenes;
+}
+
+/// What stands between us and the server, if anything.
+const char* obstacle(const netcode::ServerListing& server, const GameIdentity& ours) {
+    if (server.game != ours.name) return "another game";
+    if (server.protocol != netcode::kProtocolVersion || server.revision != ours.revision)
+        return "another release";
+    if (server.players >= server.max_players) return "full";
+    return server.needs_password ? "needs a password" : "";
+}
+
+}  // namespace
+
+MainMenu::MainMenu(Preferences& preferences, std::string password)
+    : preferences_(preferences),
+      game_(arena::make_game()->identity()),
+      scenes_(playable_scenes()),
+      password_(std::move(password)) {}
+
+void MainMenu::tell(std::string_view news) {
+    news_ = capitalized(news);
+}
+
+MainMenu::Choice MainMenu::draw(const Content& content, const Fonts& fonts) {
+    const Vec2 area = vector(ImGui::GetIO().DisplaySize);
+    const MenuPanel panel(in_settings_ ? "settings" : "main", area, 0, fonts);
+    if (in_settings_) {
+        in_settings_ = !draw_settings(panel, preferences_, content.graphics, fonts) && !content.back;
+        return Choice::none;
+    }
+    ui::text(palette::kText, "Backstep", area.y < 700 * fonts.scale ? fonts.score : fonts.banner);
+    if (news_.empty()) {
+        ui::paragraph(palette::kQuietText, "Roll the ball into the other goal. Knock over the rest.");
+    } else {
+        ui::paragraph(palette::kRepaired, news_);
+    }
+    ImGui::Spacing();
+    panel.label("Your name");
+    MenuPanel::text_box("##name", "player", preferences_.name, netcode::kMaxNameBytes,
+                        ImGuiInputTextFlags_AutoSelectAll);
+    panel.label("Password");
+    MenuPanel::text_box("##password", "optional: to join with, or to host with", password_, kMaxBoxBytes,
+                        ImGuiInputTextFlags_Password | ImGuiInputTextFlags_AutoSelectAll);
+
+    Choice choice = draw_own_match(panel);
+    choice = std::max(choice, draw_joining(panel, content, fonts));
+    ImGui::Spacing();
+    const float half = MenuPanel::share(2);
+    in_settings_ = panel.button("Settings", half);
+    ImGui::SameLine();
+    if (panel.button("Quit", half)) choice = Choice::quit;
+    if (choice != Choice::none) news_.clear();
+    return choice;
+}
+
+MainMenu::Choice MainMenu::draw_own_match(const MenuPanel& panel) {
+    panel.heading("Start a match");
+    panel.label("Scene");
+    const float width = MenuPanel::share(static_cast<int>(scenes_.size()));
+    for (const std::string& scene : scenes_) {
+        if (&scene != scenes_.data()) ImGui::SameLine();
+        if (MenuPanel::option(capitalized(scene).c_str(), preferences_.scene == scene, width))
+            preferences_.scene = scene;
+    }
+    panel.label("Bots");
+    ImGui::SliderInt("##bots", &preferences_.bots, 0, Preferences::kMaxBots, "%d", ImGuiSliderFlags_NoInput);
+
+    Choice choice = Choice::none;
+    const float half = MenuPanel::share(2);
+    if (panel.button("Practice with bots", half, palette::kPlayButton)) choice = Choice::practice;
+    ImGui::SetItemDefaultFocus();
+    ImGui::SameLine();
+    if (panel.button("Host a match", half, palette::kHostButton)) choice = Choice::host;
+    ui::tooltip("Others on this network see it in their menu, and can join");
+    return choice;
+}
+
+MainMenu::Choice MainMenu::draw_joining(const MenuPanel& panel, const Content& content, const Fonts& fonts) {
+    bool join = false;
+    panel.heading("Join a match");
+    ImGui::PushStyleColor(ImGuiCol_ChildBg, ink(palette::kWell));
+    ImGui::PushStyleVar(ImGuiStyleVar_ChildRounding, 4 * fonts.scale);
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, fonts.scale});
+    const float height = 2.6F * kServerRowHeight * fonts.scale;
+    if (ImGui::BeginChild("servers", {0, height}, false, ImGuiWindowFlags_NavFlattened)) {
+        if (!content.servers || content.servers->empty()) {
+            Pen().write(vector(ImGui::GetWindowPos()) + vector(ImGui::GetWindowSize()) / 2.0F,
+                        ink(palette::kQuietText),
+                        content.servers ? "Nobody is hosting on this network yet" : "Looking for matches...",
+                        {0.5F, 0.5F});
+        } else {
+            for (const runtime::FoundServer& server : *content.servers) {
+                if (!draw_server(server, fonts)) continue;
+                preferences_.address = server.address.str();
+                join = true;
+            }
+        }
+    }
+    ImGui::EndChild();
+    ImGui::PopStyleVar(2);
+    ImGui::PopStyleColor();
+    ImGui::Spacing();
+
+    const float button_width = 70 * fonts.scale;
+    panel.label("Address");
+    ImGui::SetNextItemWidth(MenuPanel::share(1) - button_width - ImGui::GetStyle().ItemSpacing.x);
+    join |= MenuPanel::text_box("##address", "host, or host:port", preferences_.address, kMaxBoxBytes,
+                                ImGuiInputTextFlags_CharsNoBlank | ImGuiInputTextFlags_AutoSelectAll);
+    ImGui::SameLine();
+    join |= ImGui::Button("Join", {button_width, 0});
+    if (join && preferences_.address.empty()) {
+        tell("Type a server's address, or choose a match from the list.");
+        return Choice::none;
+    }
+    return join ? Choice::join : Choice::none;
+}
+
+bool MainMenu::draw_server(const runtime::FoundServer& server, const Fonts& fonts) const {
+    const netcode::ServerListing& listing = server.listing;
+    const std::string address = server.address.str();
+    const Vec2 size(MenuPanel::share(1), kServerRowHeight * fonts.scale);
+    const Vec2 inset = Vec2(10, 4) * fonts.scale;
+    const Vec2 low = vector(ImGui::GetCursorScreenPos()) + inset;
+    const Vec2 high = low + size - 2.0F * inset;
+    const bool clicked = ImGui::Button(("##" + address).c_str(), point(size));
+
+    const Pen bold(*ImGui::GetWindowDrawList(), fonts.bold);
+    const Pen small(*ImGui::GetWindowDrawList(), fonts.small);
+    const float room = 0.6F * size.x;
+    bold.write(low, ink(palette::kText), bold.shortened(listing.name, room));
+    small.write({low.x, high.y}, ink(palette::kQuietText),
+                small.shortened(fmt::format("{}, {}", listing.scene, address), room), {0, 1});
+    small.write(
+        {high.x, low.y}, ink(palette::kText),
+        fmt::format("{}/{} players, {:.0f} ms", listing.players, listing.max_players, to_ms(server.ping)),
+        {1, 0});
+    small.write(high, ink(palette::kWarning), obstacle(listing, game_), {1, 1});
+    return clicked;
+}
+
+}  // namespace backstep::client

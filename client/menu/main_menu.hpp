@@ -1,0 +1,42 @@
+#pragma once
+
+#include <backstep/game.hpp>
+
+#include "menu/settings_page.hpp"
+#include "runtime/server_finder.hpp"
+
+namespace backstep::client {
+
+/// Where a player without a match chooses one. It knows no connection.
+class MainMenu {
+public:
+    enum class Choice : std::uint8_t { none, join, practice, host, quit };
+
+    struct Content {
+        const std::optional<std::vector<runtime::FoundServer>>& servers;  ///< Empty: still looking.
+        const GraphicsFacts& graphics;
+        bool back = false;  ///< Esc, or the like, was pressed.
+    };
+
+    /// `preferences` gets the name, address, scene and bots that go with a choice, and must outlive it.
+    MainMenu(Preferences& preferences, std::string password);
+
+    [[nodiscard]] Choice draw(const Content& content, const Fonts& fonts);
+    /// Shows why the player is back here, until the next choice.
+    void tell(std::string_view news);
+    [[nodiscard]] const std::string& password() const { return password_; }
+
+private:
+    Choice draw_own_match(const MenuPanel& panel);
+    Choice draw_joining(const MenuPanel& panel, const Content& content, const Fonts& fonts);
+    [[nodiscard]] bool draw_server(const runtime::FoundServer& server, const Fonts& fonts) const;
+
+    Preferences& preferences_;
+    GameIdentity game_;
+    std::vector<std::string> scenes_;
+    std::string password_;
+    std::string news_;
+    bool in_settings_ = false;
+};
+
+}  // namespace backstep::client

@@ -1,0 +1,106 @@
+#include "menu/menu_parts.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace backstep::client {
+namespace {
+
+constexpr float kMargin = 24;
+constexpr float kLabelEnd = 132;
+constexpr int kStyleVariables = 4;
+
+bool painted_button(const char* label, Vec2 size, std::uint32_t colour) {
+    const auto lighter = [&](float share) {
+        ImVec4 mixed = ImGui::ColorConvertU32ToFloat4(ink(colour));
+        for (float* channel : {&mixed.x, &mixed.y, &mixed.z}) *channel = glm::mix(*channel, 1.0F, share);
+        return mixed;
+    };
+    ImGui::PushStyleColor(ImGuiCol_Button, ink(colour));
+    ImGui::PushStyleColor(ImGuiCol_ButtonHovered, lighter(0.12F));
+    ImGui::PushStyleColor(ImGuiCol_ButtonActive, lighter(0.24F));
+    const bool clicked = ImGui::Button(label, point(size));
+    ImGui::PopStyleColor(3);
+    return clicked;
+}
+
+}  // namespace
+
+MenuPanel::MenuPanel(const char* id, Vec2 area, float anchor, const Fonts& fonts) : fonts_(fonts) {
+    const float scale = fonts.scale;
+    const float width = std::min(kWidth * scale, area.x);
+    const float margin = std::min(kMargin * scale, (area.x - width) / 2);
+    ImGui::SetNextWindowPos({glm::mix(margin, area.x - margin, anchor), area.y / 2}, ImGuiCond_Always,
+                            {anchor, 0.5F});
+    ImGui::SetNextWindowSizeConstraints({width, 0}, {width, area.y});
+    ImGui::SetNextWindowBgAlpha(0.95F);
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, point(Vec2(kMargin, 18) * scale));
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, 10 * scale);
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, point(Vec2(10, 6) * scale));
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, point(Vec2(8, 7) * scale));
+    ImGui::Begin(id, nullptr,
+                 ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_AlwaysAutoResize);
+    ImGui::PushFont(fonts.menu);
+}
+
+MenuPanel::~MenuPanel() {
+    ImGui::PopFont();
+    ImGui::End();
+    ImGui::PopStyleVar(kStyleVariables);
+}
+
+void MenuPanel::heading(std::string_view words) const {
+    ImGui::Spacing();
+    ImGui::Separator();
+    ui::text(palette::kText, words, fonts_.bold);
+}
+
+void MenuPanel::label(std::string_view words) const {
+    ImGui::AlignTextToFramePadding();
+    ui::text(palette::kQuietText, words);
+    ImGui::SameLine(kLabelEnd * fonts_.scale);
+    ImGui::SetNextItemWidth(share(1));
+}
+
+float MenuPanel::share(int count) {
+    const float gaps = static_cast<float>(count - 1) * ImGui::GetStyle().ItemSpacing.x;
+    return std::floor((ImGui::GetContentRegionAvail().x - gaps) / static_cast<float>(count));
+}
+
+bool MenuPanel::button(const char* label, float width, std::uint32_t colour) const {
+    return painted_button(label, {width > 0 ? width : share(1), 38 * fonts_.scale}, colour);
+}
+
+bool MenuPanel::option(const char* label, bool chosen, float width) {
+    ImGui::PushStyleColor(ImGuiCol_Text, ink(chosen ? palette::kText : palette::kQuietText));
+    const bool clicked = painted_button(label, {width, 0}, chosen ? palette::kChosen : palette::kWell);
+    ImGui::PopStyleColor();
+    return clicked;
+}
+
+bool MenuPanel::text_box(const char* id, const char* hint, std::string& text, std::size_t max_bytes,
+                         ImGuiInputTextFlags flags) {
+    std::string buffer = text;
+    buffer.resize(std::max(max_bytes, text.size()));
+    ImGui::PushStyleColor(ImGuiCol_FrameBg, ink(palette::kTextBox));
+    ImGui::PushStyleVar(ImGuiStyleVar_FrameBorderSize, 1);
+    ImGui::InputTextWithHint(id, hint, buffer.data(), buffer.size() + 1, flags);
+    ImGui::PopStyleVar();
+    ImGui::PopStyleColor();
+    text = buffer.substr(0, buffer.find('\0'));
+    const auto pressed = [](ImGuiKey key) { return ImGui::IsKeyPressed(ImGui::GetKeyIndex(key), false); };
+    return ImGui::IsItemDeactivated() && (pressed(ImGuiKey_Enter) || pressed(ImGuiKey_KeyPadEnter));
+}
+
+bool draw_progress(std::string_view title, const Progress& progress, Vec2 area, const Fonts& fonts) {
+    const MenuPanel panel("progress", area, 0.5F, fonts);
+    ui::paragraph(palette::kText, title, fonts.bold);
+    ImGui::PushStyleColor(ImGuiCol_PlotHistogram, ink(palette::kPlayButton));
+    ImGui::ProgressBar(progress.share, {MenuPanel::share(1), 8 * fonts.scale}, "");
+    ImGui::PopStyleColor();
+    const auto dots = static_cast<std::size_t>(ImGui::GetTime() * 3) % 4;
+    ui::text(palette::kQuietText, progress.step + std::string(dots, '.'));
+    return panel.button("Cancel");
+}
+
+}  // namespace backstep::client

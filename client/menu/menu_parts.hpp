@@ -1,0 +1,47 @@
+// What the menus are made of. Unlike the overlay's panels, they take the keyboard and a gamepad too.
+#pragma once
+
+#include "overlay/widgets.hpp"
+
+namespace backstep::client {
+
+/// A window for as long as this lives. It is as tall as what it holds, and scrolls if `area` is lower.
+class MenuPanel {
+public:
+    static constexpr float kWidth = 460;
+
+    /// `anchor` places it across the top left `area` of the window: 0 at the left, 0.5 in the middle.
+    MenuPanel(const char* id, Vec2 area, float anchor, const Fonts& fonts);
+    ~MenuPanel();
+    MenuPanel(const MenuPanel&) = delete;
+    MenuPanel& operator=(const MenuPanel&) = delete;
+
+    void heading(std::string_view words) const;
+    /// Begins a line with its name. The next item fills the rest.
+    void label(std::string_view words) const;
+    /// The width of each of `count` items that share what is left of the line.
+    [[nodiscard]] static float share(int count);
+    /// A tall one. Without a width, it fills the line.
+    [[nodiscard]] bool button(const char* label, float width = 0,
+                              std::uint32_t colour = palette::kButton) const;
+    /// One of a row of choices.
+    [[nodiscard]] static bool option(const char* label, bool chosen, float width);
+    /// True when Enter is pressed in it.
+    static bool text_box(const char* id, const char* hint, std::string& text, std::size_t max_bytes,
+                         ImGuiInputTextFlags flags = ImGuiInputTextFlags_None);
+
+private:
+    const Fonts& fonts_;
+};
+
+/// How far joining has come.
+struct Progress {
+    std::string step;
+    float share = 0;
+};
+
+/// True if the player gives up.
+[[nodiscard]] bool draw_progress(std::string_view title, const Progress& progress, Vec2 area,
+                                 const Fonts& fonts);
+
+}  // namespace backstep::client

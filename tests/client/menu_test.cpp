@@ -1,0 +1,195 @@
+// The menus, the settings and the gamepad, without a window or a network.
+#include <GLFW/glfw3.h>
+#include <gmock/gmock.h>
+
+#include <fstream>
+
+#include "arena/arena.hpp"
+#include "bindings.hpp"
+#include "client/gui_bench.hpp"
+#include "menu/local_server.hpp"
+#include "menu/main_menu.hpp"
+#include "menu/match_menu.hpp"
+#include "overlay/scoreboard.hpp"
+#include "support/process.hpp"
+
+namespace backstep::testing {
+namespace {
+
+using namespace client;
+using ::testing::HasSubstr;
+
+TEST(Preferences, OnlyWhatChangedIsWrittenAndTheRestOfTheFileStays) {
+    const TempDir folder;
+    const std::string path = folder.file("backstep/settings.json");
+    const Preferences first{.name = "Zoë",
+                            .address = "den:4000",
+                            .scene = "city",
+                            .bots = 9,
+                            .fullscreen = true,
+                            .look_percent = 150,
+                            .graphics = {"high", "radeon", 200},
+                            .play = {ViewMode::latest_tick, false, false, 144, 0.3F}};
+    save_preferences(path, {}, first);
+    EXPECT_EQ(load_preferences(path), first);
+
+    // Another client, started with --name.
+    save_preferences(path, {.name = "guest"}, {.name = "guest", .bots = 1});
+    Preferences both = first;
+    both.bots = 1;
+    EXPECT_EQ(load_preferences(path), both);
+}
+
+TEST(Preferences, WhatIsWrongInTheFileHasItsDefault) {
+    const TempDir folder;
+    const std::string path = folder.file("settings.json");
+    EXPECT_EQ(load_preferences(path), Preferences());
+    for (const std::string& text :
+         {std::string("{\"bots\": 5"), std::string("[1]"), std::string(100'000, '[')}) {
+        std::ofstream(path) << text;
+        EXPECT_EQ(load_preferences(path), Preferences());
+    }
+    std::ofstream(path) << R"({"name": 7, "bots": 1e30, "ui_percent": 0, "quality": "best", "view": "next",
+                              "vsync": "no", "volume": -1, "scene": "city", "newer": true})";
+    EXPECT_EQ(load_preferences(path), Preferences{.scene = "city"});
+    save_preferences(path, {}, {.bots = 2});
+    EXPECT_THAT(read_file(path), HasSubstr("newer"));
+    EXPECT_ANY_THROW(save_preferences(path + "/below-a-file", {}, {.bots = 2}));
+}
+
+struct Pad : Gamepad {
+    GLFWgamepadstate state{.axes = {0, 0, 0, 0, -1, -1}};
+
+    Commands frame() {
+        update(&state);
+        Commands commands;
+        add_gamepad_commands(*this, 0.1F, commands);
+        return commands;
+    }
+};
+
+TEST(Gamepad, SticksRestNearTheMiddleAndAHeldButtonActsOnce) {
+    Pad pad;
+    pad.state.axes[GLFW_GAMEPAD_AXIS_LEFT_X] = 0.15F;
+    EXPECT_EQ(pad.frame().move, Vec2(0));
+    EXPECT_FALSE(pad.touched());
+    pad.state.axes[GLFW_GAMEPAD_AXIS_LEFT_X] = 0;
+    pad.state.axes[GLFW_GAMEPAD_AXIS_LEFT_Y] = -0.6F;
+    pad.state.axes[GLFW_GAMEPAD_AXIS_RIGHT_X] = 1;
+    EXPECT_NEAR(pad.frame().move.y, 0.5F, 1e-5F) << "pushed away is ahead";
+    EXPECT_GT(pad.frame().camera.turn_rad.x, 0);
+
+    pad.state.buttons[GLFW_GAMEPAD_BUTTON_A] = GLFW_PRESS;
+    Taps taps;
+    for (const float pull : {0.0F, 0.2F, 0.0F, 0.2F, -1.0F, 1.0F}) {
+        pad.state.axes[GLFW_GAMEPAD_AXIS_RIGHT_TRIGGER] = pull;
+        taps += pad.frame().taps;
+    }
+    EXPECT_EQ(std::tuple(taps.jump, taps.dash, taps.fire), std::tuple(1, 0, 2));
+    pad.update(nullptr);
+    EXPECT_FALSE(pad.touched()) << "unplugged";
+}
+
+class InTheMenu : public ::testing::Test {
+protected:
+    using Choice = MainMenu::Choice;
+
+    Preferences preferences;
+    GraphicsFacts graphics{{"Abacus", "Slide rule"}, "Abacus", "high"};
+    std::optional<std::vector<runtime::FoundServer>> servers;
+    MainMenu menu{preferences, ""};
+    Choice chosen = Choice::none;
+    GuiBench gui{[this](const Fonts& fonts) {
+        chosen = std::max(chosen, menu.draw({servers, graphics}, fonts));
+    }};
+};
+
+TEST_F(InTheMenu, TheListSaysWhatKeepsUsOutAndAClickJoins) {
+    EXPECT_TRUE(gui.shows("Looking for matches"));
+    gui.click("Join", {0, 0});
+    EXPECT_EQ(chosen, Choice::none);
+
+    const GameIdentity ours = arena::make_game()->identity();
+    const netcode::ServerListing den{.revision = ours.revision,
+                                     .players = 2,
+                                     .max_players = 16,
+                                     .needs_password = true,
+                                     .game = ours.name,
+                                     .name = "den%s##x"};
+    netcode::ServerListing attic = den;
+    attic.name = "attic";
+    ++attic.revision;
+    const std::uint32_t host = runtime::Address::loopback().host;
+    servers = {{{host, 4000}, 0, attic}, {{host, 4001}, 0, den}};
+    EXPECT_TRUE(gui.shows("another release"));
+    EXPECT_TRUE(gui.shows("2/16 players, 0 ms needs a password"));
+    menu.tell("the password is wrong");
+    EXPECT_TRUE(gui.shows("The password is wrong"));
+    gui.click("den%s##x");
+    EXPECT_EQ(chosen, Choice::join);
+    EXPECT_EQ(preferences.address, "127.0.0.1:4001");
+    EXPECT_FALSE(gui.shows("password is wrong"));
+}
+
+TEST_F(InTheMenu, SettingsChangeThePreferences) {
+    gui.click("City");
+    gui.click("Settings");
+    for (const char* words : {"Slide rule", "Low", "Full screen", "Snap", "144", "Back"}) gui.click(words);
+    EXPECT_EQ(preferences, (Preferences{.scene = "city",
+                                        .fullscreen = true,
+                                        .graphics = {"low", "Slide rule"},
+                                        .play = {.smoothing = false, .max_fps = 144}}));
+    EXPECT_TRUE(gui.shows("Host a match"));
+}
+
+TEST_F(InTheMenu, AGamepadAloneStartsAMatch) {
+    Pad pad;
+    const auto press = [&](int button) {
+        for (const int action : {GLFW_PRESS, GLFW_RELEASE}) {
+            pad.state.buttons[button] = static_cast<unsigned char>(action);
+            pad.frame();
+            steer_gui(pad);
+            gui.settle();
+        }
+    };
+    gui.settle();
+    press(GLFW_GAMEPAD_BUTTON_DPAD_RIGHT);
+    EXPECT_EQ(chosen, Choice::none);
+    press(GLFW_GAMEPAD_BUTTON_A);
+    EXPECT_EQ(chosen, Choice::host);
+}
+
+TEST(Scoreboard, ListsEachTeamWithItsPlayersAndTheirPing) {
+    MatchLog log;
+    log.note(std::make_shared<const netcode::Roster>(netcode::Roster{"ada", "bob", "cy"}));
+    log.note(netcode::Standing{.slot = 2, .rtt_ms = 48});
+    arena::ArenaView view{.goals = {{}, {}}, .score = {3, 1}};
+    for (PlayerSlot slot = 0; slot < 3; ++slot)
+        view.bodies.push_back(
+            {.role = arena::Role::avatar, .team = static_cast<std::uint8_t>(slot % 2), .player = slot});
+    GuiBench gui([&](const Fonts& fonts) { draw_scoreboard(view, log, {1280, 720}, fonts); });
+    EXPECT_TRUE(gui.shows("Blue 3 ada cy 48 ms Orange 1 bob"));
+}
+
+std::string failure_of(const std::string& path, const std::string& option) {
+    try {
+        LocalServer server(path, {"--bind=127.0.0.1", "--port=0", option}, "");
+        std::ignore = eventually([&] {
+            server.poll();
+            return !server.address().empty();
+        });
+        return "none at " + server.address();
+    } catch (const std::runtime_error& error) {
+        return error.what();
+    }
+}
+
+TEST(LocalServer, SaysWhereItListensOrElseWhyNot) {
+    const std::string server = program("backstep-server");
+    EXPECT_THAT(failure_of(server, "--bots=1"), ::testing::MatchesRegex("none at 127.0.0.1:[1-9][0-9]+"));
+    EXPECT_THAT(failure_of(server, "--scene=nowhere"), ::testing::ContainsRegex("did not start: .*nowhere"));
+    EXPECT_THAT(failure_of(server + "-not", "--bots=1"), HasSubstr("cannot run"));
+}
+
+}  // namespace
+}  // namespace backstep::testing
