@@ -7,7 +7,7 @@ backstep_library(netcode
     client/spread_meter.cpp client/time_sync.cpp client/timeline.cpp
     server/hash_audit.cpp server/history.cpp server/input_buffer.cpp server/input_feed.cpp
     server/lobby.cpp server/remote_client.cpp server/seats.cpp server/server_core.cpp
-    discovery.cpp secrets.cpp
+    discovery.cpp secrets.cpp transfer.cpp
     simulator/audited_client.cpp simulator/soak.cpp simulator/virtual_client.cpp simulator/virtual_link.cpp
     simulator/virtual_match.cpp)
 target_link_libraries(backstep_netcode PUBLIC backstep::base PRIVATE PkgConfig::sodium PkgConfig::zstd)

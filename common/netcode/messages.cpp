@@ -52,10 +52,6 @@ static void serialize(Archive& archive, SnapshotBegin& begin) {
     archive(begin.epoch, begin.tick, begin.hash, begin.first_bad_tick, begin.raw_bytes,
             begin.compressed_bytes);
 }
-template <class Archive>
-static void serialize(Archive& archive, SnapshotChunk& chunk) {
-    archive(chunk.bytes);
-}
 
 namespace {
 
@@ -97,9 +93,6 @@ bool accept(const SnapshotBegin& begin) {
     return begin.epoch != 0 && is_tick(begin.tick) && is_tick(bad_tick) && bad_tick <= begin.tick &&
            begin.raw_bytes <= kMaxSnapshotBytes && begin.compressed_bytes > 0 &&
            begin.compressed_bytes <= kMaxSnapshotBytes;
-}
-bool accept(const SnapshotChunk& chunk) {
-    return !chunk.bytes.empty();
 }
 
 template <class Message>

@@ -75,13 +75,8 @@ struct SnapshotBegin {
     std::uint32_t compressed_bytes = 0;
 };
 
-struct SnapshotChunk {
-    Bytes bytes;
-};
-
 using ClientMessage = std::variant<Hello, HashList, Proof>;
-using ServerMessage =
-    std::variant<Refusal, Welcome, RosterEntry, HashRequest, SnapshotBegin, SnapshotChunk, Challenge>;
+using ServerMessage = std::variant<Refusal, Welcome, RosterEntry, HashRequest, SnapshotBegin, Challenge>;
 
 Bytes encode(const ClientMessage& message);
 Bytes encode(const ServerMessage& message);

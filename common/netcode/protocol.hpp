@@ -24,6 +24,7 @@ inline constexpr Micros kRejoinWindow = 60 * kSecond;
 enum class Channel : std::uint8_t {
     control,  ///< Reliable and ordered.
     ticks,    ///< May be lost, repeated or reordered.
+    chunks,   ///< The same, for snapshots; from the server only.
     count
 };
 
@@ -33,6 +34,10 @@ using PeerId = std::uint32_t;
 using Origin = std::uint32_t;
 /// Numbers a client's snapshots. It wraps, and is only ever compared for equality; 0 comes before the first.
 using Epoch = std::uint8_t;
+
+inline Epoch next_epoch(Epoch epoch) {
+    return static_cast<Epoch>(epoch % 255 + 1);
+}
 
 using Bytes = std::vector<std::byte>;
 using ByteView = std::span<const std::byte>;

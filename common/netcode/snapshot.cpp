@@ -2,7 +2,7 @@
 
 #include <zstd.h>
 
-#include <algorithm>
+#include <memory>
 
 #include "base/assert.hpp"
 #include "base/error.hpp"
@@ -28,25 +28,6 @@ Bytes decompress(ByteView compressed, std::size_t raw_bytes) {
             return raw;
     }
     throw DecodeError("the compressed data is damaged");
-}
-
-void SnapshotSender::acknowledge(std::uint32_t chunks) {
-    acknowledged_ = std::clamp(chunks, acknowledged_, sent_);
-}
-
-std::optional<SnapshotChunk> SnapshotSender::next_chunk() {
-    const std::size_t offset = sent_ * kChunkBytes;
-    if (offset >= bytes_.size() || sent_ - acknowledged_ >= kWindowChunks) return std::nullopt;
-    ++sent_;
-    const ByteView chunk = ByteView(bytes_).subspan(offset, std::min(kChunkBytes, bytes_.size() - offset));
-    return SnapshotChunk{{chunk.begin(), chunk.end()}};
-}
-
-bool SnapshotReceiver::add(const SnapshotChunk& chunk) {
-    if (chunk.bytes.size() > begin_.compressed_bytes - bytes_.size()) return false;
-    bytes_.insert(bytes_.end(), chunk.bytes.begin(), chunk.bytes.end());
-    ++chunks_;
-    return true;
 }
 
 }  // namespace backstep::netcode

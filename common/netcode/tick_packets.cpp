@@ -22,7 +22,8 @@ void write(BitWriter& writer, const ClientHeader& header) {
         writer.signed_varint(header.received_through - header.confirmed_tick);
         writer.bits(header.hash_chain, 64);
     } else {
-        writer.varint(header.chunks_received);
+        writer.varint(header.receipt.first_missing);
+        for (std::size_t bit = 0; bit < kChunkSpan; ++bit) writer.flag(header.receipt.have[bit]);
     }
     writer.bits(header.count, 8);
     if (header.count != 0) writer.signed_varint(header.first_tick - header.received_through);
@@ -39,7 +40,8 @@ ClientHeader read_client_header(BitReader& reader, Tick nearby) {
         header.confirmed_tick = header.received_through - reader.signed_varint();
         header.hash_chain = reader.bits(64);
     } else {
-        header.chunks_received = reader.varint();
+        header.receipt.first_missing = reader.varint();
+        for (std::size_t bit = 0; bit < kChunkSpan; ++bit) header.receipt.have[bit] = reader.flag();
     }
     header.count = static_cast<std::uint32_t>(reader.bits(8));
     if (header.count != 0) header.first_tick = header.received_through + reader.signed_varint();

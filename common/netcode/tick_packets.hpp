@@ -6,12 +6,14 @@
 
 #include "netcode/bits.hpp"
 #include "netcode/telemetry.hpp"
+#include "netcode/transfer.hpp"
 
 namespace backstep::netcode {
 
 inline constexpr std::uint32_t kMaxTicksInPacket = 255;
-/// No header is longer. With it, one tick of 64 players who change every bit still fits a message.
-inline constexpr std::size_t kMaxHeaderBits = 255;
+/// No header is longer. With the server's, one tick of 64 players who change every bit still fits a message.
+inline constexpr std::size_t kMaxServerHeaderBits = 255;
+inline constexpr std::size_t kMaxClientHeaderBits = 160 + kChunkSpan;
 
 struct ClientHeader {
     std::uint16_t sequence = 0;
@@ -21,7 +23,7 @@ struct ClientHeader {
 
     /// Until that snapshot is adopted, the client reports its progress; afterwards, its hash.
     bool adopted = false;
-    std::uint32_t chunks_received = 0;
+    ChunkReceipt receipt;
     Tick confirmed_tick = 0;
     std::uint64_t hash_chain = 0;  ///< Over every tick after the snapshot's, up to `confirmed_tick`.
 

@@ -12,6 +12,9 @@ constexpr std::uint64_t kUdpIpHeaderBytes = 28;
 /// Out-of-order reliable data that one peer can make us hold. ENet's default is 32 MiB.
 constexpr std::size_t kMaxWaitingBytes = std::size_t{256} << 10;
 
+/// Until it has measured one, ENet assumes 500 ms, and waits that long to repeat a lost call.
+constexpr enet_uint32 kFirstRoundTripMs = 200;
+
 /// ENet's callback takes no argument of ours.
 thread_local EnetHost* being_serviced = nullptr;
 
@@ -72,7 +75,9 @@ EnetHost::EnetHost(Address local, std::size_t max_peers, Responder responder)
 
 ENetPeer* EnetHost::connect(Address server) const {
     const ENetAddress where{server.host, server.port};
-    return enet_host_connect(get(), &where, kChannels, 0);
+    ENetPeer* peer = enet_host_connect(get(), &where, kChannels, 0);
+    if (peer != nullptr) peer->roundTripTime = kFirstRoundTripMs;
+    return peer;
 }
 
 void EnetHost::configure(ENetPeer* peer, Micros timeout) {

@@ -79,7 +79,7 @@ private:
     // On the owner's thread.
 
     void queue(const Command& command) {
-        if (!command.disconnect && command.message.channel == Channel::ticks) {
+        if (!command.disconnect && command.message.channel != Channel::control) {
             static_cast<void>(commands_.push(command, reserve_));
         } else if (!commands_.push(command)) {
             overrun_ = true;
@@ -223,7 +223,8 @@ private:
             return;
         }
         const NetworkEvent event{.peer = connection.id, .time = now, .message = message_of(channel, bytes)};
-        const bool queued = overdue_.empty() && events_.push(event, channel == Channel::ticks ? reserve_ : 0);
+        const bool queued =
+            overdue_.empty() && events_.push(event, channel == Channel::control ? 0 : reserve_);
         if (!queued && channel == Channel::control) cut_off(peer);
     }
 

@@ -9,6 +9,7 @@
 #include "base/fixed_step_clock.hpp"
 #include "base/triple_buffer.hpp"
 #include "netcode/server/server_core.hpp"
+#include "netcode/snapshot.hpp"
 #include "runtime/clock.hpp"
 #include "runtime/duration_histogram.hpp"
 #include "runtime/hash_log.hpp"

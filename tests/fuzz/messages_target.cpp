@@ -20,7 +20,7 @@ enum class Route : std::uint8_t {
     server_ticks,
     discovery,
     reconnect,
-    count
+    server_chunks
 };
 
 constexpr int kTickRate = 15;
@@ -68,7 +68,9 @@ bool run(ByteView input) {
                 match.disconnect(stranger, Parting::lost, 0);
                 stranger = match.connect(1, nullptr);
                 break;
-            case Route::count: match.deliver(stranger, Channel::ticks, packet); break;
+            case Route::server_chunks:
+                abused.core().receive(abused.local_time(), Channel::chunks, packet);
+                break;
         }
         any_accepted = any_accepted || rejections() == rejected_before;
         match.run_for(code / 8 % 4 * kSecond / kTickRate);
@@ -113,7 +115,7 @@ std::vector<Bytes> seeds() {
             {{Route::server_control,
               encode(SnapshotBegin{2, kNow, state->hash(), bad_tick, static_cast<std::uint32_t>(raw.size()),
                                    static_cast<std::uint32_t>(compressed.size())})},
-             {Route::server_control, encode(SnapshotChunk{compressed})}});
+             {Route::server_chunks, encode(SnapshotChunk{2, 0, compressed})}});
     };
     const ClientHeader lie{.sequence = 99,
                            .rtt_ms = 5,

@@ -6,6 +6,7 @@
 #include "base/spsc_queue.hpp"
 #include "netcode/client/client_core.hpp"
 #include "netcode/server/server_core.hpp"
+#include "netcode/snapshot.hpp"
 #include "support/allocation_count.hpp"
 
 namespace backstep::netcode {

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "base/error.hpp"
+#include "netcode/snapshot.hpp"
 #include "netcode/text.hpp"
 #include "test_match.hpp"
 
@@ -44,14 +45,17 @@ TEST(Headers, TheLongestOnesFitTheirAllowance) {
     constexpr Tick kFar = Tick{1} << 40;
     BitWriter client;
     write(client, ClientHeader{.rtt_ms = 1, .received_through = kFar, .adopted = true, .count = 255});
-    EXPECT_LE(client.size_bits(), kMaxHeaderBits);
+    EXPECT_LE(client.size_bits(), kMaxClientHeaderBits);
+    BitWriter joining;
+    write(joining, ClientHeader{.rtt_ms = 1, .received_through = kFar, .receipt = {~0U}, .count = 255});
+    EXPECT_LE(joining.size_bits(), kMaxClientHeaderBits);
     BitWriter server;
     write(server, ServerHeader{.tick = kFar,
                                .arrival = Arrival{1, 7, Arrival::kMaxWait},
                                .input_ack = 0,
                                .standing = Standing{},
                                .count = 255});
-    EXPECT_LE(server.size_bits(), kMaxHeaderBits);
+    EXPECT_LE(server.size_bits(), kMaxServerHeaderBits);
 }
 
 TEST(Messages, AreRejectedWhenCutShortPaddedOrOutOfRange) {
@@ -78,6 +82,42 @@ TEST(Snapshot, MustDecompressToExactlyTheAnnouncedSize) {
     EXPECT_EQ(decompress(compressed, 1'000'000).size(), 1'000'000U);
     EXPECT_THROW(decompress(compressed, 1000), DecodeError);
     EXPECT_THROW(decompress(compressed, 2'000'000), DecodeError);
+}
+
+/// Sends a snapshot over a link that passes `capacity` chunks in a round trip and loses a twentieth of those.
+/// Returns how many round trips and how many chunks that took.
+std::pair<int, int> transfer(const Bytes& raw, int capacity) {
+    const Bytes compressed = compress(raw);
+    SnapshotSender sender(1, compressed);
+    SnapshotReceiver receiver({.raw_bytes = static_cast<std::uint32_t>(raw.size()),
+                               .compressed_bytes = static_cast<std::uint32_t>(compressed.size())});
+    Random random(1);
+    int round = 0;
+    int sent = 0;
+    for (; !receiver.complete() && round < 1000; ++round) {
+        for (int room = capacity; const std::optional<SnapshotChunk> chunk = sender.next_chunk(round);
+             ++sent) {
+            if (--room < 0 || random.chance(0.05F)) continue;
+            EXPECT_TRUE(receiver.add(decode_chunk(encode(*chunk)).value()));
+        }
+        sender.acknowledge(receiver.receipt());
+        sender.give_up_on(round);
+    }
+    EXPECT_TRUE(receiver.raw() == raw);
+    return {round, sent};
+}
+
+TEST(Snapshot, RandomLossHardlySlowsATransferAndANarrowLinkIsNotSwamped) {
+    constexpr int kChunks = 1000;
+    Bytes raw(kChunks * kChunkBytes);
+    Random random(2);
+    for (std::byte& byte : raw) byte = static_cast<std::byte>(random.bits());
+    EXPECT_LE(transfer(raw, 1000).first, 16);
+    EXPECT_LE(transfer(raw, 12).second, kChunks * 3 / 2);
+
+    SnapshotReceiver receiver({.compressed_bytes = kMaxSnapshotBytes});
+    EXPECT_FALSE(receiver.add({1, kChunkSpan, ByteView(raw).first(kChunkBytes)})) << "too far ahead";
+    EXPECT_FALSE(receiver.add({1, 0, ByteView(raw).first(5)})) << "too short";
 }
 
 TEST(Text, KeepsAccentsAndReplacesWhatATerminalWouldObey) {
@@ -120,7 +160,7 @@ TEST(BadPackets, WellFormedLiesAboutTicksAreHarmless) {
                                   .received_through = any_tick(),
                                   .epoch = static_cast<Epoch>(liar.on_server().snapshots_sent),
                                   .adopted = random.chance(0.8F),
-                                  .chunks_received = random.below(1000),
+                                  .receipt = {random.below(1000), random.bits()},
                                   .confirmed_tick = any_tick(),
                                   .first_tick = any_tick(),
                                   .count = 1};
@@ -161,7 +201,7 @@ TEST(BadPackets, ASnapshotThatIsNotTheAnnouncedStateEndsTheClientInWords) {
         seat.local_time(), Channel::control,
         encode(SnapshotBegin{2, match.tick(), 12345, std::nullopt, static_cast<std::uint32_t>(raw.size()),
                              static_cast<std::uint32_t>(compressed.size())}));
-    seat.core().receive(seat.local_time(), Channel::control, encode(SnapshotChunk{compressed}));
+    seat.core().receive(seat.local_time(), Channel::chunks, encode(SnapshotChunk{2, 0, compressed}));
     match.run_for(kSecond);
 
     EXPECT_THAT(seat.core().failure(), HasSubstr("snapshot is unusable"));

@@ -12,7 +12,7 @@ namespace {
 constexpr Tick kMaxInputsPerPass = 8;
 /// How often to look for news while there is no tick clock to follow.
 constexpr Micros kJoiningPoll = 5 * kMillisecond;
-/// One packet in so many tells the server our round trip.
+/// One packet in so many tells the server our round trip; during a transfer, each does.
 constexpr std::uint16_t kRttPeriod = 16;
 
 }  // namespace
@@ -41,9 +41,18 @@ ClientCore::ClientCore(ClientConfig config, Game& game, Controller& controller, 
 
 void ClientCore::receive(Micros arrival, Channel channel, ByteView message) {
     if (!failure_.empty()) return;
-    if (channel == Channel::ticks && !match_) return;  // they may overtake the Welcome
-    const bool accepted =
-        channel == Channel::ticks ? receive_ticks(arrival, message) : receive_control(arrival, message);
+    bool accepted = false;
+    switch (channel) {
+        case Channel::control: accepted = receive_control(arrival, message); break;
+        case Channel::ticks:
+            accepted = !match_ || receive_ticks(arrival, message);
+            break;  // they may overtake the Welcome
+        case Channel::chunks:
+            message_bytes_.snapshots += message.size();
+            accepted = receive_chunk(message);
+            break;
+        case Channel::count: break;
+    }
     if (!accepted) ++stats_.rejected_packets;
 }
 
@@ -53,8 +62,6 @@ bool ClientCore::receive_control(Micros arrival, ByteView bytes) {
     if (std::holds_alternative<HashRequest>(*message)) {
         if (!hash_request_limit_.take(arrival)) return false;
         message_bytes_.hashes += bytes.size();
-    } else if (std::holds_alternative<SnapshotChunk>(*message)) {
-        message_bytes_.snapshots += bytes.size();
     } else if (std::holds_alternative<SnapshotBegin>(*message) && !snapshot_limit_.take(arrival)) {
         failure_ = "the server sends snapshots faster than the protocol allows";
         return false;
@@ -139,6 +146,9 @@ bool ClientCore::handle(const SnapshotBegin& begin) {
     if (!timeline_ && (begin.first_bad_tick || begin.tick != match_->welcome.tick)) return false;
     incoming_.emplace(begin);
     epoch_ = begin.epoch;
+    for (const Bytes& chunk : std::exchange(early_chunks_, {})) {
+        if (!receive_chunk(chunk)) ++stats_.rejected_packets;
+    }
     if (begin.first_bad_tick) {
         judge_through(*begin.first_bad_tick - 1);
         const Tick last = std::max(*begin.first_bad_tick, timeline_->settled_tick());
@@ -147,8 +157,13 @@ bool ClientCore::handle(const SnapshotBegin& begin) {
     return true;
 }
 
-bool ClientCore::handle(const SnapshotChunk& chunk) {
-    return incoming_ && incoming_->receiver().add(chunk);
+bool ClientCore::receive_chunk(ByteView message) {
+    const std::optional<SnapshotChunk> chunk = decode_chunk(message);
+    if (!chunk) return false;
+    if (chunk->epoch == epoch_) return !incoming_ || incoming_->receiver().add(*chunk);
+    if (chunk->epoch != next_epoch(epoch_)) return next_epoch(chunk->epoch) == epoch_;  // a late repeat
+    if (early_chunks_.size() < kChunkSpan) early_chunks_.emplace_back(message.begin(), message.end());
+    return true;
 }
 
 void ClientCore::inject_desync() {
@@ -202,13 +217,13 @@ void ClientCore::send_inputs(Micros now, Micros due) {
                         .received_through = match_->inputs.received_through(),
                         .epoch = epoch_,
                         .adopted = timeline_ && !incoming_};
-    if (header.sequence % kRttPeriod == 0)
+    if (match_->clock.ready() && (!header.adopted || header.sequence % kRttPeriod == 0))
         header.rtt_ms = static_cast<int>(match_->clock.rtt() / kMillisecond);
     if (header.adopted) {
         header.confirmed_tick = timeline_->confirmed_tick();
         header.hash_chain = timeline_->hash_chain();
     } else if (incoming_) {
-        header.chunks_received = incoming_->receiver().chunks();
+        header.receipt = incoming_->receiver().receipt();
     }
     BitWriter writer;
     match_->inputs.write_own(writer, header);

@@ -70,6 +70,7 @@ private:
     };
 
     bool receive_control(Micros arrival, ByteView bytes);
+    bool receive_chunk(ByteView message);
     bool receive_ticks(Micros arrival, ByteView packet);
     bool handle(const Refusal& refusal);
     bool handle(const Challenge& challenge);
@@ -77,7 +78,6 @@ private:
     bool handle(const RosterEntry& entry);
     bool handle(const HashRequest& request);
     bool handle(const SnapshotBegin& begin);
-    bool handle(const SnapshotChunk& chunk);
 
     void judge_through(Tick verified_tick);
     Tick make_inputs(Micros now);
@@ -92,6 +92,7 @@ private:
 
     std::optional<Match> match_;
     std::optional<IncomingSnapshot> incoming_;
+    std::vector<Bytes> early_chunks_;  ///< That have overtaken their SnapshotBegin; at most kChunkSpan.
     std::optional<Timeline> timeline_;
     Roster roster_;
     WorkBudget budget_;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "netcode/client/timeline.hpp"
-#include "netcode/snapshot.hpp"
+#include "netcode/transfer.hpp"
 
 namespace backstep::netcode {
 

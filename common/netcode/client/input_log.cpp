@@ -68,7 +68,7 @@ void InputLog::write_own(BitWriter& writer, ClientHeader header) const {
     const Tick limit =
         std::max(own_acknowledged_, newest - std::min<Tick>(kMaxTicksInPacket, own_.capacity())) + 1;
     Tick first = newest + 1;
-    for (std::size_t bits = kMaxHeaderBits + 2 * InputCodec::kMaxInputBits;
+    for (std::size_t bits = kMaxClientHeaderBits + 2 * InputCodec::kMaxInputBits;
          first > limit && bits <= kMaxMessageBits;) {
         if (--first < newest) bits += codec_.size_bits(own_.at(first), own_.at(first + 1));
     }

@@ -3,7 +3,7 @@
 namespace backstep::netcode {
 namespace {
 
-constexpr std::size_t kInputBits = kMaxMessageBits - kMaxHeaderBits;
+constexpr std::size_t kInputBits = kMaxMessageBits - kMaxServerHeaderBits;
 static_assert(1 + kMaxPlayers * (1 + InputCodec::kMaxInputBits) <= kInputBits,
               "One tick must fit one packet");
 

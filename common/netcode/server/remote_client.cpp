@@ -3,6 +3,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "netcode/snapshot.hpp"
+
 namespace backstep::netcode {
 
 RemoteClient::RemoteClient(Micros now, PeerId peer, PlayerStats stats, const History& history,
@@ -42,7 +44,7 @@ bool RemoteClient::receive_ticks(Micros arrival, ByteView packet) {
         stats_.late_inputs += late ? 1 : 0;
         late_share_ += ((late ? 1.0F : 0.0F) - late_share_) / 256;
     }
-    rtt_ms_ = header.rtt_ms.value_or(rtt_ms_);
+    if (header.rtt_ms) rtt_ms_ = header.rtt_ms;
     feed_.acknowledge(header.received_through);
     if (header.epoch == snapshot_.epoch) note_progress(header);
     return true;
@@ -60,7 +62,7 @@ void RemoteClient::note_arrival(Micros arrival, std::uint16_t sequence) {
 
 void RemoteClient::note_progress(const ClientHeader& header) {
     if (!header.adopted) {
-        if (sender_) sender_->acknowledge(header.chunks_received);
+        if (sender_) sender_->acknowledge(header.receipt);
         return;
     }
     if (stage_ == Stage::transferring) {
@@ -140,7 +142,7 @@ void RemoteClient::start_snapshot(Tick tick, std::optional<Tick> first_bad_tick)
     history_.state(tick).save(raw);
     if (raw.size() > kMaxSnapshotBytes)
         throw std::runtime_error("the state has grown too large for a snapshot");
-    snapshot_ = {.epoch = static_cast<Epoch>(snapshot_.epoch % 255 + 1),
+    snapshot_ = {.epoch = next_epoch(snapshot_.epoch),
                  .tick = tick,
                  .hash = history_.hash(tick),
                  .first_bad_tick = first_bad_tick,
@@ -155,7 +157,7 @@ void RemoteClient::start_snapshot(Tick tick, std::optional<Tick> first_bad_tick)
 void RemoteClient::snapshot_compressed(Bytes compressed) {
     BACKSTEP_ASSERT(stage_ == Stage::compressing);
     snapshot_.compressed_bytes = static_cast<std::uint32_t>(compressed.size());
-    sender_.emplace(std::move(compressed));
+    sender_.emplace(snapshot_.epoch, std::move(compressed));
     send(snapshot_);
     stage_ = Stage::transferring;
     ++stats_.snapshots_sent;
@@ -163,7 +165,7 @@ void RemoteClient::snapshot_compressed(Bytes compressed) {
 
 std::optional<Standing> RemoteClient::standing() const {
     if (stats_.slot == kNoSlot) return std::nullopt;
-    return Standing{stats_.slot, rtt_ms_, static_cast<int>(late_share_ * 1000),
+    return Standing{stats_.slot, rtt_ms_.value_or(0), static_cast<int>(late_share_ * 1000),
                     static_cast<int>(std::min<std::uint64_t>(stats_.desyncs, 0xFFFF))};
 }
 
@@ -175,12 +177,19 @@ void RemoteClient::send_tick(Micros now, const std::optional<Standing>& standing
                               .epoch = snapshot_.epoch,
                               .verified_tick = audit_.verified_tick(),
                               .standing = standing};
-    feed_.send(history_, header, now - last_heard_ < kSilence, host_, peer_);
+    const bool listening = now - last_heard_ < kSilence;
+    feed_.send(history_, header, listening, host_, peer_);
+    if (sender_ && listening) send_chunks(now);
+}
 
-    for (Tick left = kMaxChunksPerSecond / history_.spans().second; sender_ && left > 0; --left) {
-        std::optional<SnapshotChunk> chunk = sender_->next_chunk();
-        if (!chunk) break;
-        send(std::move(*chunk));
+void RemoteClient::send_chunks(Micros now) {
+    const Tick rate = history_.spans().second;
+    // A receipt waits for the client's tick and then for ours.
+    if (rtt_ms_) sender_->give_up_on(now - *rtt_ms_ * kMillisecond * 5 / 4 - 3 * kSecond / rate);
+    for (Tick left = kMaxChunksPerSecond / rate; left > 0; --left) {
+        const std::optional<SnapshotChunk> chunk = sender_->next_chunk(now);
+        if (!chunk) return;
+        host_.send(peer_, Channel::chunks, encode(*chunk));
     }
 }
 

@@ -4,7 +4,7 @@
 #include "netcode/server/hash_audit.hpp"
 #include "netcode/server/input_buffer.hpp"
 #include "netcode/server/input_feed.hpp"
-#include "netcode/snapshot.hpp"
+#include "netcode/transfer.hpp"
 
 namespace backstep::netcode {
 
@@ -59,6 +59,7 @@ private:
     void follow_audit(Tick verified_before);
     [[nodiscard]] bool history_covers_client() const;
     void start_snapshot(Tick tick, std::optional<Tick> first_bad_tick);
+    void send_chunks(Micros now);
     void send(const ServerMessage& message) { host_.send(peer_, Channel::control, encode(message)); }
 
     PeerId peer_;
@@ -77,7 +78,7 @@ private:
     bool awaits_first_match_ = false;
     DivergenceWatch divergence_;
 
-    int rtt_ms_ = 0;
+    std::optional<int> rtt_ms_;
     float late_share_ = 0;
 
     Micros last_heard_;

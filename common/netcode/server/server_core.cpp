@@ -64,7 +64,8 @@ void ServerCore::receive(Micros arrival, PeerId peer, Channel channel, ByteView 
     bool accepted = false;
     if (channel == Channel::control) {
         accepted = receive_control(arrival, peer, message);
-    } else if (const auto client = clients_.find(peer); client != clients_.end()) {
+    } else if (const auto client = clients_.find(peer);
+               client != clients_.end() && channel == Channel::ticks) {
         accepted = client->second.receive_ticks(arrival, message);
     }
     if (!accepted) ++rejected_packets_;

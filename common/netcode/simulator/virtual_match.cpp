@@ -1,5 +1,7 @@
 #include "netcode/simulator/virtual_match.hpp"
 
+#include "netcode/snapshot.hpp"
+
 namespace backstep::netcode {
 
 VirtualMatch::VirtualMatch(std::uint64_t seed, const ServerConfig& config, std::unique_ptr<Game> game,
