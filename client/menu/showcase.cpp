@@ -7,14 +7,14 @@ namespace {
 
 constexpr int kBots = 4;
 constexpr float kLongestFrameSeconds = 0.1F;
-constexpr float kDistanceMetres = 17;
+constexpr float kDistanceMetres = 20;
 constexpr float kOrbitRadiansPerSecond = 0.04F;
 /// The menu covers the left of the picture, so the ball belongs to the right of the middle.
 constexpr float kAsideRadians = 0.3F;
 
 }  // namespace
 
-Showcase::Showcase() : match_({}, kBots), camera_{.yaw_rad = 0.9F, .pitch_rad = 0.36F} {
+Showcase::Showcase() : match_({}, kBots), camera_{.yaw_rad = 0.9F, .pitch_rad = 0.44F} {
     ticks_.tick_period = kSecond / arena::MatchSetup().tick_rate;
     step();
     step();

@@ -77,7 +77,8 @@ void Hud::connection(const HudContent& content) const {
 void Hud::banner(std::string_view title, std::string_view detail, ImU32 colour) const {
     const Pen large = pen(pen(fonts_.banner).measure(title).x < size_.x ? fonts_.banner : fonts_.score);
     const float half_height = large.measure(title).y / 2 + px(20);
-    const Vec2 centre(size_.x / 2, std::max(0.27F * size_.y, half_height + px(56)));
+    // Below the avatar, because above it are the goal and its fireworks.
+    const Vec2 centre(size_.x / 2, std::min(0.78F * size_.y, size_.y - half_height - px(96)));
     const ImU32 clear = colour & ~IM_COL32_A_MASK;
     const auto band = [&](float from, float to, ImU32 left, ImU32 right) {
         list_.AddRectFilledMultiColor({from * size_.x, centre.y - half_height},

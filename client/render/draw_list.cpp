@@ -85,6 +85,20 @@ Material material_of(const BodyView& body) {
     return is_ground(body) ? Material::ground : Material::flat;
 }
 
+/// The camera dodges neither loose things nor poles, which would make it jitter. They turn to glass instead.
+bool is_in_the_way(const BodyView& body, float radius_m, const Camera& camera) {
+    if (body.role == Role::prop) return camera.is_blocked_by(body.position_m, radius_m);
+    if (body.role != Role::scenery || body.shape != ViewShape::capsule || !camera.avatar_m) return false;
+    // Close to the eye, a crossbar hides the pitch even where it misses the avatar.
+    constexpr float kCloseMetres = 4;
+    const Vec3 axis = body.orientation * Vec3(0, 1, 0);
+    const float along_m =
+        std::clamp(glm::dot(camera.eye_m - body.position_m, axis), -body.size_m.y, body.size_m.y);
+    const Vec3 nearest_m = body.position_m + axis * along_m;
+    return glm::distance(nearest_m, camera.eye_m) < kCloseMetres ||
+           camera.is_blocked_by(nearest_m, body.size_m.x);
+}
+
 Mesh round_mesh_for(const BodyView& body, float distance_m, const Quality& quality) {
     return body.size_m.x < quality.coarse_below_rad * distance_m ? Mesh::coarse_round : Mesh::fine_round;
 }
@@ -174,10 +188,8 @@ void DrawList::build(const ArenaView& view, const Camera& camera, float aspect, 
         const float distance_m = glm::distance(body.position_m, camera.eye_m);
         const Mesh round_mesh = round_mesh_for(body, distance_m, quality);
         if (seen.touches(body.position_m, radius_m)) {
-            // The camera does not dodge loose things, which would make it jitter. They turn to glass instead.
-            const bool in_the_way =
-                body.role == Role::prop && camera.is_blocked_by(body.position_m, radius_m);
-            add_body(view, body, in_the_way ? Material::glass : material, round_mesh, distance_m);
+            add_body(view, body, is_in_the_way(body, radius_m, camera) ? Material::glass : material,
+                     round_mesh, distance_m);
         }
 
         const bool casts =

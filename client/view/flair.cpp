@@ -48,7 +48,7 @@ void Flair::note(const netcode::EffectEvent& event) {
     const auto kind = static_cast<EffectKind>(effect.kind);
     if (kind == EffectKind::impact && effect.strength >= kSparkingSpeed) {
         const float strength = std::min(effect.strength, 18.0F);
-        burst({event.id, at, {0, 2.5F, 0}, 0.05F, 0.5F, kGold}, static_cast<int>(strength), 3 + strength / 3);
+        burst({event.id, at, {0, 2.5F, 0}, 0.07F, 0.5F, kGold}, static_cast<int>(strength), 3 + strength / 3);
     } else if (kind == EffectKind::dash || kind == EffectKind::jump) {
         burst({event.id, at, {0, 1, 0}, 0.05F, 0.35F, kWhite}, kind == EffectKind::dash ? 14 : 6, 6);
     }
@@ -89,7 +89,7 @@ void Flair::celebrate(const arena::ArenaView& view, float elapsed_s) {
     if (!goal_) {
         goal_ = {ball->position_m};
         for (const std::uint32_t colour : {team, kWhite, team, kGold})
-            burst({kGoalCause, ball->position_m, {0, 15, 0}, 0.16F, 2.4F, colour}, 70, 22);
+            burst({kGoalCause, ball->position_m, {0, 13, 0}, 0.22F, 2.6F, colour}, 80, 19);
     }
     goal_->age_s += elapsed_s;
     const float left = 1 - goal_->age_s / kWaveSeconds;

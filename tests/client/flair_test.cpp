@@ -98,6 +98,20 @@ TEST(DrawList, ChunksCullMostSceneryUnseenAndLoseNoneThatShows) {
     }
 }
 
+TEST(DrawList, ACrossbarBeforeTheCameraTurnsToGlassAndAFarOneDoesNot) {
+    for (const auto& [distance_m, material] :
+         {std::pair(3.0F, Material::glass), std::pair(20.0F, Material::round)}) {
+        const arena::ArenaView view{.bodies = {{.shape = arena::ViewShape::capsule,
+                                                .role = Role::scenery,
+                                                .size_m = {0.3F, 6, 0.3F},
+                                                .position_m = {4, 6, distance_m},
+                                                .orientation = glm::angleAxis(kPi / 2, Vec3(0, 0, 1))}}};
+        DrawList list;
+        list.build(view, {.avatar_m = Vec3(0, 1, 9)}, 1.5F, kLowQuality);
+        EXPECT_EQ(std::ranges::count(list.batches(), material, &Batch::material), 1) << distance_m;
+    }
+}
+
 TEST(DrawList, TheCityAndAThousandSparksTakeAFewCalls) {
     arena::ArenaView view;
     arena::fill_view(*arena::load_match({.scene = "city"}), kNoSlot, view);

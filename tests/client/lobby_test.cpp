@@ -52,6 +52,7 @@ protected:
     static constexpr int kLeftButtons = 54;
     static constexpr int kRightButtons = 264;
     static constexpr int kBoxes = 161;
+    static constexpr int kLastOptions = 448;
     // The same in a match, in a window 1000 wide.
     static constexpr int kScoreboard = 150;
     static constexpr int kMatchMenu = 100;
@@ -173,9 +174,14 @@ TEST_F(FromTheMenu, APlayerIsRefusedThenJoinsResizesLeavesAndQuits) {
     EXPECT_EQ(saved(), (client::Preferences{.name = "Ada", .address = "127.0.0.1:27850"})) << "and no option";
 }
 
-TEST_F(FromTheMenu, PracticeIsPrivateAndItsEndIsExplained) {
+TEST_F(FromTheMenu, ASettingActsAtOnceAndPracticeIsPrivateAndItsCrashIsExplained) {
     client::save_preferences(config.file("backstep/settings.json"), {}, {.name = "Zoë", .bots = 1});
     start();
+    click(kLeftButtons, kButton);  // Settings
+    ASSERT_TRUE(shows(kRightButtons, kHostButton, false));
+    click(kLastOptions, kWell, 2);
+    ASSERT_TRUE(eventually([&] { return saved().graphics.quality == "high"; }));
+    desktop->xdotool({"key", "Escape"});
     click(kLeftButtons, kPlayButton);
     const auto port = static_cast<std::uint16_t>(std::stoi(player->wait_for_log("listening on 127.0.0.1:")));
     player->wait_for_log("Zoë");
@@ -188,6 +194,7 @@ TEST_F(FromTheMenu, PracticeIsPrivateAndItsEndIsExplained) {
     ASSERT_TRUE(shows(kRightButtons, kHostButton));
     desktop->ask_to_close(window);
     expect_clean_exit();
+    EXPECT_THAT(player->err(), HasSubstr("at high quality"));
 }
 
 TEST_F(FromTheMenu, AHostIsToldOfATakenPortAndItsServerDiesWithIt) {
