@@ -14,8 +14,8 @@ namespace {
 constexpr const char* kSwapchainExtension = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
 
 bool contains(std::string_view name, std::string_view part) {
-    const auto lower = [](unsigned char letter) { return std::tolower(letter); };
-    return part.empty() || !std::ranges::search(name, part, {}, lower, lower).empty();
+    const auto alike = [](unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); };
+    return part.empty() || std::search(name.begin(), name.end(), part.begin(), part.end(), alike) != name.end();
 }
 
 int preference(const VkPhysicalDeviceProperties& device, std::string_view wanted) {
