@@ -15,7 +15,8 @@ constexpr const char* kSwapchainExtension = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
 
 bool contains(std::string_view name, std::string_view part) {
     const auto alike = [](unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); };
-    return part.empty() || std::search(name.begin(), name.end(), part.begin(), part.end(), alike) != name.end();
+    return part.empty() ||
+           std::search(name.begin(), name.end(), part.begin(), part.end(), alike) != name.end();
 }
 
 int preference(const VkPhysicalDeviceProperties& device, std::string_view wanted) {
