@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "arena/arena.hpp"
 #include "netcode/text.hpp"
@@ -46,6 +47,7 @@ MainMenu::MainMenu(Preferences& preferences, std::string password)
 
 void MainMenu::tell(std::string_view news) {
     news_ = capitalized(news);
+    fresh_news_ = true;
 }
 
 MainMenu::Choice MainMenu::draw(const Content& content, const Fonts& fonts) {
@@ -76,6 +78,8 @@ MainMenu::Choice MainMenu::draw(const Content& content, const Fonts& fonts) {
     in_settings_ = panel.button("Settings", half);
     ImGui::SameLine();
     if (panel.button("Quit", half)) choice = Choice::quit;
+    // In a low window the news must not be scrolled out of sight.
+    if (std::exchange(fresh_news_, false) || ImGui::IsWindowAppearing()) ImGui::SetScrollY(0);
     if (choice != Choice::none) news_.clear();
     return choice;
 }

@@ -36,6 +36,7 @@ private:
     std::vector<std::string> scenes_;
     std::string password_;
     std::string news_;
+    bool fresh_news_ = false;
     bool in_settings_ = false;
 };
 
