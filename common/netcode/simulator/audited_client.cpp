@@ -17,7 +17,7 @@ public:
         Input input = player_->next_input(state, self);
         if (muted) input.pressed = 0;
         for (std::size_t button = 0; button < made.size(); ++button)
-            made[button] += input.pressed >> button & 1;
+            made[button] += std::uint64_t{input.pressed} >> button & 1;
         return input;
     }
 
