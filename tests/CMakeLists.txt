@@ -9,9 +9,6 @@ function(backstep_test name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;PROPERTIES")
     add_executable(${name}_tests ${arg_SOURCES})
     target_include_directories(${name}_tests PRIVATE "${PROJECT_SOURCE_DIR}/tests")
-    if(BACKSTEP_SANITIZE)
-        target_compile_options(${name}_tests PRIVATE -O0)  # Instrumented, they take twice as long to optimize.
-    endif()
     target_link_libraries(${name}_tests PRIVATE ${arg_LIBRARIES} GTest::gmock_main)
     gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
                          PROPERTIES LABELS ${name} ${arg_PROPERTIES})

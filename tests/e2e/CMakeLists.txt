@@ -11,3 +11,7 @@ add_test(NAME Lan.AClientFindsTheServerByBroadcastAndPlaysThroughLoss
          COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/lan.sh" "${PROJECT_BINARY_DIR}/bin")
 set_tests_properties(Lan.AClientFindsTheServerByBroadcastAndPlaysThroughLoss
                      PROPERTIES LABELS e2e RUN_SERIAL TRUE SKIP_RETURN_CODE 77)
+if(BACKSTEP_SANITIZE)
+    # Instrumented, these take minutes to optimize, and the programs that they start do the work.
+    target_compile_options(e2e_tests PRIVATE -O0)
+endif()
