@@ -58,7 +58,10 @@ on ann "$bin/backstep" discover --wait 0.2 2>nobody.log && fail "a server was fo
 # Not through `on`, so that $! is the server itself.
 ip netns exec server "$bin/backstep-server" --name "LAN party" --password sesame --hash-log server.hashes 2>server.log &
 server=$!
-for _ in $(seq 300); do grep -qs listening server.log && break || sleep 0.1; done
+for _ in {1..300}; do
+    grep -qs listening server.log && break
+    sleep 0.1
+done
 
 bots=()
 for host in ann bob; do
