@@ -11,7 +11,6 @@ namespace backstep::client {
 namespace {
 
 using arena::ArenaView;
-using arena::BodyView;
 using arena::Role;
 using arena::ViewShape;
 
