@@ -161,7 +161,7 @@ struct Watched {
             }
             last = viewer.view;
         };
-        match.run_for(6 * kSecond);
+        match.run_for(9 * kSecond);  // ends before a kick-off, whose teleports rightly snap
         hashes = viewer.hashes;
         for (const auto& [tick, hash] : hashes) EXPECT_EQ(hash, match.hashes.at(tick));
     }
