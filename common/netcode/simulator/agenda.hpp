@@ -19,6 +19,15 @@ public:
         actions_.emplace(std::max(time, now_), std::move(action));
     }
     void after(Micros delay, std::function<void()> action) { at(now_ + delay, std::move(action)); }
+    /// Now, or at the first later look that finds `condition` true.
+    void when(const std::function<bool()>& condition, const std::function<void()>& action) {
+        constexpr Micros kLookInterval = 50 * kMillisecond;
+        if (condition()) {
+            action();
+        } else {
+            after(kLookInterval, [this, condition, action] { when(condition, action); });
+        }
+    }
 
     void run_for(Micros time) {
         const Micros until = now_ + time;

@@ -13,10 +13,17 @@ public:
     using std::runtime_error::runtime_error;
 };
 
+inline void audit(bool holds, Tick tick, const std::string& otherwise) {
+    if (!holds) throw AuditFailure("tick " + std::to_string(tick) + ": " + otherwise);
+}
+
 /// A virtual client that holds all it reports against the server's truth. Every method that checks throws
 /// AuditFailure, and so does the match that it runs in.
 class AuditedClient final : public VirtualClient {
 public:
+    /// Long enough for every press to arrive and act, on any profile.
+    static constexpr Micros kSettling = 3 * kSecond;
+
     struct Counts {
         std::uint64_t compared_ticks = 0;
         std::uint64_t injected = 0;
@@ -44,7 +51,7 @@ public:
 
     /// At any time.
     void check_bounds() const;
-    /// After a few seconds of being muted, on a link without outages.
+    /// After kSettling of being muted, on a link without outages.
     void check_settled();
 
 private:

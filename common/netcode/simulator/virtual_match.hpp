@@ -18,6 +18,9 @@ public:
 
     [[nodiscard]] Agenda& agenda() { return agenda_; }
     [[nodiscard]] Random& random() { return random_; }
+    [[nodiscard]] Micros random_time(float low_s, float high_s) {
+        return static_cast<Micros>(random_.between(low_s, high_s) * 1e6F);
+    }
     [[nodiscard]] Micros now() const { return agenda_.now(); }
     [[nodiscard]] ServerCore& server() { return server_; }
     [[nodiscard]] Tick tick() const { return server_.history().tick(); }

@@ -1,0 +1,81 @@
+#include "netcode/simulator/crowd.hpp"
+
+#include <utility>
+
+#include "base/hash.hpp"
+
+namespace backstep::netcode {
+namespace {
+
+constexpr Micros kWarmUp = 2 * kSecond;
+constexpr double kMaxClockDrift = 0.001;
+
+}  // namespace
+
+Crowd::Crowd(VirtualMatch& match, const SoakSetup& setup, const TickRing<std::uint64_t>& true_hashes,
+             SoakResult& result)
+    : match_(match),
+      setup_(setup),
+      true_hashes_(true_hashes),
+      result_(result),
+      people_(static_cast<std::size_t>(setup.clients)) {
+    for (std::size_t index = 0; index < people_.size(); ++index) {
+        Person& person = people_[index];
+        person.name = "player " + std::to_string(index + 1);
+        for (std::uint8_t& byte : person.token) byte = static_cast<std::uint8_t>(match.random().bits());
+        match.agenda().after(match.random_time(0, 1), [this, &person] { join(person); });
+    }
+}
+
+AuditedClient* Crowd::client_of(PeerId peer) const {
+    for (const Person& person : people_) {
+        if (person.client && person.client->peer() == peer) return person.client.get();
+    }
+    return nullptr;
+}
+
+void Crowd::join(Person& person) {
+    VirtualClient::Setup client{.link = setup_.link, .config = {.name = person.name, .token = person.token}};
+    client.game = setup_.make_game();
+    client.controller = setup_.make_player(match_.random().bits());
+    client.clock_speed = 1 + kMaxClockDrift * match_.random().between(-1, 1);
+    person.client = std::make_unique<AuditedClient>(match_, true_hashes_, std::move(client));
+    match_.agenda().when([&person] { return person.client->welcome().has_value(); },
+                         [this, &person] { joined(person); });
+}
+
+void Crowd::joined(Person& person) {
+    const Welcome& welcome = person.client->welcome().value();
+    audit(person.due_slot == kNoSlot || (welcome.rejoined && welcome.slot == person.due_slot), match_.tick(),
+          person.name + " did not get its seat back");
+    person.due_slot = welcome.slot;
+    ++(welcome.rejoined ? result_.rejoins : result_.joins);
+    result_.slowest_join = std::max(result_.slowest_join, person.client->join_time());
+    match_.agenda().after(kWarmUp, [this, &person] {
+        meter_.start(match_.now(), *person.client);
+        person.metered = true;
+        person.busy = false;
+    });
+}
+
+void Crowd::leave(Person& person, Parting parting) {
+    AuditedClient& client = *person.client;
+    if (std::exchange(person.metered, false)) meter_.stop(match_.now(), client);
+    result_.digest = hash_chain(result_.digest, hash_chain(client.up().digest, client.down().digest));
+    result_.rollbacks += client.core().stats().rollbacks;
+    result_.compared_ticks += client.counts().compared_ticks;
+    result_.injected_desyncs += client.counts().injected;
+    result_.presses += client.counts().presses;
+    result_.effects += client.counts().effects;
+    client.end(parting);
+    person.client.reset();
+}
+
+void Crowd::disperse() {
+    for (Person& person : people_) {
+        if (person.client) leave(person, Parting::goodbye);
+    }
+    meter_.write_rates(result_);
+}
+
+}  // namespace backstep::netcode
