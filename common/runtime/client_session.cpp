@@ -6,8 +6,8 @@
 #include "netcode/client/client_core.hpp"
 #include "runtime/client_journal.hpp"
 #include "runtime/clock.hpp"
+#include "runtime/lasting_connection.hpp"
 #include "runtime/rejoin_token.hpp"
-#include "runtime/server_link.hpp"
 #include "runtime/simulation_thread.hpp"
 #include "runtime/state_folder.hpp"
 
@@ -17,8 +17,6 @@ namespace {
 /// A sample and a verdict for each tick of a minute at 60 Hz.
 constexpr std::size_t kEventCapacity = 8192;
 constexpr Micros kConnectingPoll = 5 * kMillisecond;
-/// A server speaks on every tick. After this much silence, calling again is quicker than waiting for it.
-constexpr Micros kSilence = 5 * kSecond;
 
 std::optional<netcode::LinkProfile> conditioning_of(const ClientOptions& options) {
     const netcode::LinkProfile profile{static_cast<Micros>(options.latency_ms * kMillisecond),
@@ -34,7 +32,7 @@ std::string token_folder(const ClientOptions& options) {
 
 }  // namespace
 
-class ClientSession::Threads final : netcode::ClientHost {
+class ClientSession::Threads final : LastingConnection::Listener, netcode::ClientHost {
 public:
     Threads(const ClientOptions& options, Game& game, Controller& controller, Presenter* presenter)
         : options_(options),
@@ -44,7 +42,7 @@ public:
           server_(resolve_server(options.address)),
           journal_(options),
           token_(token_folder(options), server_, options.name),
-          link_(std::in_place, server_, conditioning_of(options)),
+          connection_(std::in_place, server_, conditioning_of(options), static_cast<Listener&>(*this)),
           simulation_([this](const std::stop_token& stop) { simulate(stop); }) {}
 
 private:
@@ -53,89 +51,38 @@ private:
     void finish() {
         simulation_.stop();
         count_traffic(last_sample_);
-        link_.reset();
+        connection_.reset();
         drop_core();
         journal_.finish(last_sample_, stats_);
         simulation_.rethrow_failure();
     }
 
     void simulate(const std::stop_token& stop) {
-        while (!stop.stop_requested() && take_network_events()) {
-            const Micros now = clock_now();
-            if (now >= leave_at_) {
-                if (rejoin_by_) give_up();
+        while (!stop.stop_requested()) {
+            if (!connection_->poll()) {
+                journal_.note("the server has ended the match");
                 return;
             }
-            if (joined_ && core_ && now - last_heard_ > kSilence) call_again();
-            if (wanted_link_.refresh()) link_->set_profile(wanted_link_.front());
+            const Micros now = clock_now();
+            if (now >= leave_at_) {
+                connection_->throw_if_calling_again();
+                return;
+            }
+            if (wanted_link_.refresh()) connection_->link().set_profile(wanted_link_.front());
             if (core_ && !joined_) note_progress(core_->snapshot_share());
             if (core_) run_pass(now);
             sleep_until(core_ ? core_->next_wake(clock_now()) : now + kConnectingPoll);
-            // We were suspended, and the server has given up on us. What waits in the socket would hide that.
-            if (joined_ && core_ && clock_now() - now > netcode::kTimeout) call_again();
         }
-    }
-
-    /// False when the server has ended the match. Throws when the connection has failed for good.
-    bool take_network_events() {
-        using Kind = NetworkEvent::Kind;
-        for (NetworkEvent event; link_->poll(event);) {
-            last_heard_ = event.time;
-            switch (event.kind) {
-                case Kind::connected: start_core(); break;
-                case Kind::message:
-                    core_->receive(event.time, event.message.channel, event.message.bytes());
-                    throw_if_failed();
-                    break;
-                case Kind::closed:
-                    if (!joined_)
-                        throw std::runtime_error("the server at " + server_.str() +
-                                                 " closed before we joined");
-                    journal_.note("the server has ended the match");
-                    return false;
-                case Kind::lost: call_again(); break;
-                case Kind::unanswered:
-                    if (joined_) give_up();
-                    throw std::runtime_error("no answer from " + server_.str() +
-                                             "; is the server running, and its UDP port open?");
-            }
-        }
-        return true;
     }
 
     void note_progress(std::optional<float> share) {
         progress_ = {share ? JoinProgress::Step::loading : JoinProgress::Step::greeting, share.value_or(0)};
     }
 
-    void start_core() {
-        netcode::ClientConfig config{.name = options_.name,
-                                     .spectator = options_.spectate,
-                                     .input_delay_ticks = options_.input_delay_ticks,
-                                     .password = options_.password,
-                                     .token = token_.value()};
-        if (!joined_) config.inject_desync_after_ticks = options_.inject_desync_after_ticks;
-        first_effect_id_ = last_effect_id_;
-        core_.emplace(std::move(config), game_, controller_, static_cast<ClientHost&>(*this));
-    }
-
     void drop_core() {
         if (core_) stats_ += core_->stats();
         core_.reset();
     }
-
-    void call_again() {
-        const Micros now = clock_now();
-        if (!joined_ || now >= rejoin_by_.value_or(now + 1)) give_up();
-        drop_core();
-        if (!rejoin_by_) {
-            rejoin_by_ = now + netcode::kRejoinWindow;
-            journal_.note("the connection is lost; calling " + server_.str() + " again for up to a minute");
-            publish(Reconnecting{});
-        }
-        link_->call_again(*rejoin_by_ - now);
-    }
-
-    [[noreturn]] void give_up() const { throw std::runtime_error("lost the connection to " + server_.str()); }
 
     void throw_if_failed() const {
         if (!core_->failure().empty()) throw std::runtime_error(core_->failure());
@@ -167,9 +114,9 @@ private:
         publish(last_sample_);
     }
 
-    void count_traffic(netcode::TickSample& sample) const {
-        sample.total_bytes_sent = link_->bytes_sent();
-        sample.total_bytes_received = link_->bytes_received();
+    void count_traffic(netcode::TickSample& sample) {
+        sample.total_bytes_sent = connection_->link().bytes_sent();
+        sample.total_bytes_received = connection_->link().bytes_received();
     }
 
     template <class Event>
@@ -177,12 +124,38 @@ private:
         static_cast<void>(events_.push(std::forward<Event>(event)));
     }
 
-    void send(netcode::Channel channel, netcode::ByteView message) override { link_->send(channel, message); }
+    // What the connection tells us. Each one that opens gets a core of its own.
+
+    void on_opened() override {
+        netcode::ClientConfig config{.name = options_.name,
+                                     .spectator = options_.spectate,
+                                     .input_delay_ticks = options_.input_delay_ticks,
+                                     .password = options_.password,
+                                     .token = token_.value()};
+        if (!joined_) config.inject_desync_after_ticks = options_.inject_desync_after_ticks;
+        first_effect_id_ = last_effect_id_;
+        core_.emplace(std::move(config), game_, controller_, static_cast<ClientHost&>(*this));
+    }
+    void on_message(Micros arrival, const Message& message) override {
+        core_->receive(arrival, message.channel, message.bytes());
+        throw_if_failed();
+    }
+    void on_dropped() override { drop_core(); }
+    void on_calling_again() override {
+        journal_.note("the connection is lost; calling " + server_.str() + " again for up to a minute");
+        publish(Reconnecting{});
+    }
+
+    // What the core asks and tells.
+
+    void send(netcode::Channel channel, netcode::ByteView message) override {
+        connection_->link().send(channel, message);
+    }
     void on_joined(const netcode::Welcome& welcome) override {
         const Micros now = clock_now();
         if (!joined_ && options_.duration_s > 0)
             leave_at_ = now + static_cast<Micros>(options_.duration_s * kSecond);
-        rejoin_by_.reset();
+        connection_->note_joined();
         joined_ = {welcome.server_name, welcome.tick_rate,    welcome.tick,
                    welcome.slot,        welcome.server_build, welcome.rejoined};
         journal_.joined(*joined_, now - started_at_);
@@ -231,12 +204,10 @@ private:
     TripleBuffer<netcode::LinkProfile> wanted_link_;
 
     // The simulation thread's, until it has stopped.
-    std::optional<ServerLink> link_;
+    std::optional<LastingConnection> connection_;
     std::optional<netcode::ClientCore> core_;
     netcode::ClientStats stats_;  ///< Of the connections that have ended.
     std::optional<Joined> joined_;
-    Micros last_heard_ = 0;
-    std::optional<Micros> rejoin_by_;  ///< Set while we are calling again.
     std::uint64_t first_effect_id_ = 0;
     std::uint64_t last_effect_id_ = 0;
     Micros leave_at_ = std::numeric_limits<Micros>::max();
