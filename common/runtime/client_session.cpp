@@ -140,7 +140,10 @@ private:
         core_->receive(arrival, message.channel, message.bytes());
         throw_if_failed();
     }
-    void on_dropped() override { drop_core(); }
+    void on_dropped() override {
+        core_->disconnected();
+        drop_core();
+    }
     void on_calling_again() override {
         journal_.note("the connection is lost; calling " + server_.str() + " again for up to a minute");
         publish(Reconnecting{});

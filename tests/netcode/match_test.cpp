@@ -297,5 +297,21 @@ TEST(Effects, EachIsAnnouncedOnceAndThenConfirmedOrCancelledOnce) {
     EXPECT_EQ(presses[1], other.fidget().presses);
 }
 
+TEST(Effects, ThoseWithoutAnOutcomeAreCancelledWhenTheConnectionIsLost) {
+    TestMatch match;
+    Seat& seat = match.join();
+    seat.fidget().press_chance = 1;
+    match.run_for(2 * kSecond);
+    const auto told = [&](EffectStatus status) {
+        return std::ranges::count(seat.effects, status, &EffectEvent::status);
+    };
+    const auto open = [&] {
+        return told(EffectStatus::predicted) - told(EffectStatus::confirmed) - told(EffectStatus::cancelled);
+    };
+    ASSERT_GT(open(), 0);
+    seat.core().disconnected();
+    EXPECT_EQ(open(), 0);
+}
+
 }  // namespace
 }  // namespace backstep::netcode

@@ -166,6 +166,10 @@ bool ClientCore::receive_chunk(ByteView message) {
     return true;
 }
 
+void ClientCore::disconnected() {
+    if (timeline_) timeline_->cancel_effects();
+}
+
 void ClientCore::inject_desync() {
     if (timeline_) timeline_->inject_desync_at(timeline_->settled_tick() + 1);
 }

@@ -34,6 +34,9 @@ public:
     /// When to call `advance` next.
     [[nodiscard]] Micros next_wake(Micros now) const;
 
+    /// The connection is gone, and no `advance` follows. Cancels the effects that have no outcome yet.
+    void disconnected();
+
     /// Flips one bit in the next tick to be confirmed.
     void inject_desync();
 

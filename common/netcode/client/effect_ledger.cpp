@@ -37,4 +37,12 @@ void EffectLedger::confirm(Tick tick) {
     std::erase_if(open_, [](const Entry& entry) { return entry.event.status != EffectStatus::predicted; });
 }
 
+void EffectLedger::cancel_all() {
+    for (Entry& entry : open_) {
+        entry.event.status = EffectStatus::cancelled;
+        host_.on_effect(entry.event);
+    }
+    open_.clear();
+}
+
 }  // namespace backstep::netcode

@@ -21,6 +21,8 @@ public:
     /// The last run of `tick` was the true one. An effect is cancelled only now, since a later rollback could
     /// have brought it back.
     void confirm(Tick tick);
+    /// No further tick will be confirmed.
+    void cancel_all();
 
 private:
     struct Entry {

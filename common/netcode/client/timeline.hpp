@@ -37,6 +37,8 @@ public:
     void release_before(Tick tick);
     /// Flips a bit in `tick`, or in the next tick to be confirmed if that one has passed.
     void inject_desync_at(Tick tick) { injections_.push_back(tick); }
+    /// Cancels those that have no outcome yet. No pass may follow.
+    void cancel_effects() { ledger_.cancel_all(); }
 
     [[nodiscard]] Tick head() const { return head_; }
     [[nodiscard]] Tick confirmed_tick() const { return confirmed_; }
