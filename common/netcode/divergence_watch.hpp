@@ -4,7 +4,7 @@
 
 namespace backstep::netcode {
 
-/// Tells a build that computes differently from a single fault: its repairs never last.
+/// Tells a single fault from a cause that stays, with which no repair lasts.
 class DivergenceWatch {
 public:
     static constexpr int kDesyncsInARow = 5;

@@ -1,4 +1,4 @@
-// Tokens and passwords, on libsodium. docs/security.md says what they protect.
+// Tokens and passwords, on libsodium. docs/lan.md says what they protect.
 #pragma once
 
 #include <array>

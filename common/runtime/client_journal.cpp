@@ -68,15 +68,15 @@ void ClientJournal::diverging() {
     worker_.post([this] {
         summary_.diverging = true;
         log_warning(
-            "this build computes differently from the server's: every repair is soon followed by another "
-            "desync. Play goes on, with a repair each second. `backstep explain` tells whether the cause is "
-            "the build's arithmetic or a rule of the game");
+            "repairs do not last: each is soon followed by another desync. Likely this build computes "
+            "differently from the server's, or the game keeps state outside its snapshot; `backstep explain` "
+            "on a report says which. Play goes on, with a repair each second");
     });
 }
 
 void ClientJournal::record(const netcode::DesyncReport& report) {
     ++desyncs_;
-    // A build that diverges would otherwise write the same line each second.
+    // A client that keeps diverging would otherwise write the same line each second.
     if (!summary_.diverging || desyncs_ % 60 == 0)
         log_warning(fmt::format("desync at tick {}, repaired in {:.0f} ms: {}", report.desync.tick,
                                 to_ms(report.desync.repair_time), findings(report.desync)));

@@ -7,7 +7,7 @@
 namespace backstep::runtime {
 
 Micros clock_now() {
-    // Unlike the monotonic clock it counts a laptop's sleep, so a client that wakes knows that it was away.
+    // By the monotonic clock, a client that wakes with its laptop would not know that it was away.
     timespec now{};
     clock_gettime(CLOCK_BOOTTIME, &now);
     return now.tv_sec * kSecond + now.tv_nsec / 1000;

@@ -4,7 +4,7 @@
 
 namespace backstep::runtime {
 
-/// The monotonic clock.
+/// Never goes back, and counts the time for which the machine sleeps.
 Micros clock_now();
 void sleep_until(Micros time);
 

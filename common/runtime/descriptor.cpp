@@ -10,7 +10,7 @@
 namespace backstep::runtime {
 
 Descriptor::Descriptor(int number) : number_(number) {
-    if (number < 0) throw std::system_error(errno, std::generic_category(), "cannot open a socket");
+    if (number < 0) throw std::system_error(errno, std::generic_category(), "cannot open a descriptor");
 }
 
 Descriptor::~Descriptor() {

@@ -32,9 +32,9 @@ std::string log_line(const ServerNews& news) {
             return fmt::format("{} is back in sync at tick {}", name, event.tick);
         case Kind::diverging:
             return fmt::format(
-                "{}'s build computes differently from the server's, since no repair lasts; it plays on with "
-                "a "
-                "snapshot each second, and these are not logged",
+                "{}'s repairs do not last. Likely its build computes differently, or the game keeps state "
+                "outside its snapshot; that client's desync reports say which. It plays on with a snapshot "
+                "each second, and these are not logged",
                 name);
         case Kind::fell_behind:
             return fmt::format("{} has fallen too far behind to catch up; sending a snapshot of tick {}",

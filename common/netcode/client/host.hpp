@@ -26,7 +26,7 @@ public:
     virtual void on_injection(const Injection& /*injection*/) {}
     virtual void on_desync(DesyncReport&& /*report*/) {}
     virtual void on_spread(const Spread& /*spread*/) {}
-    /// No repair lasts, so this build computes differently from the server's. It follows an `on_desync`.
+    /// Several repairs in a row have not lasted. It follows an `on_desync`.
     virtual void on_diverging() {}
     virtual void on_effect(const EffectEvent& /*event*/) {}
 };

@@ -45,7 +45,7 @@ struct ServerEvent {
         left,         ///< The player is still in the newest state.
         desynced,     ///< `tick` is the first that differs.
         repaired,     ///< The first hash after a repair matches, at `tick`.
-        diverging,    ///< No repair lasts. It follows a `desynced`.
+        diverging,    ///< Several repairs in a row have not lasted. It follows a `desynced`.
         fell_behind,  ///< Further than the history reaches; it gets a snapshot of `tick`.
     };
     Kind kind = Kind::joined;
