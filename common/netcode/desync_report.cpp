@@ -13,8 +13,13 @@ constexpr std::size_t kHeaderBytes = 16;
 static_assert(kMaxReportBytes > 4 * kMaxSnapshotBytes);
 /// At best four bytes stand for a block of 128 KiB, so a short file cannot claim much memory.
 constexpr std::size_t kBestZstdRatio = 32768;
-constexpr std::size_t kMaxBuildTextBytes = 400;
 constexpr std::size_t kMaxFieldNameBytes = 200;
+
+static_assert(kMaxHeldBytes == 14 && kMaxPlayers == 64 && kMaxDifferences >= 256 && kMaxLaterInputs >= 2400 &&
+                  static_cast<int>(FieldValue::Kind::integer) == 0 &&
+                  static_cast<int>(FieldValue::Kind::float32) == 1 &&
+                  static_cast<int>(FieldValue::Kind::float64) == 2,
+              "Reports of format 1 must still open");
 
 /// The number is stored as bits, because it may be the very NaN that is being reported.
 void write_value(Writer& writer, const FieldValue& value) {
@@ -31,16 +36,26 @@ FieldValue read_value(Reader& reader) {
     return {static_cast<FieldValue::Kind>(kind), std::bit_cast<double>(number), bits};
 }
 
-std::string read_name(Reader& reader) {
-    std::string name;
-    reader(name);
-    return clean_text(name, kMaxFieldNameBytes);
+void write_differences(Writer& writer, const std::vector<FieldDifference>& differences) {
+    writer(static_cast<std::uint32_t>(differences.size()));
+    for (const FieldDifference& difference : differences) {
+        writer(difference.name.object, difference.name.field);
+        write_value(writer, difference.ours);
+        write_value(writer, difference.theirs);
+    }
 }
 
-std::string read_build(Reader& reader) {
-    std::string build;
-    reader(build);
-    return clean_text(build, kMaxBuildTextBytes);
+std::vector<FieldDifference> read_differences(Reader& reader) {
+    const std::size_t count = reader.read_count(1);
+    Reader::require(count <= kMaxDifferences, "it lists too many differences");
+    std::vector<FieldDifference> differences(count);
+    for (FieldDifference& difference : differences) {
+        difference.name.object = read_text(reader, kMaxFieldNameBytes);
+        difference.name.field = read_text(reader, kMaxFieldNameBytes);
+        difference.ours = read_value(reader);
+        difference.theirs = read_value(reader);
+    }
+    return differences;
 }
 
 template <class Archive, class Inputs>
@@ -71,8 +86,8 @@ void write_evidence(Writer& writer, const DesyncReport& report) {
 }
 
 void read_evidence(Reader& reader, DesyncReport& report) {
-    report.client_build = read_build(reader);
-    report.server_build = read_build(reader);
+    report.client_build = read_text(reader, kMaxBuildBytes);
+    report.server_build = read_text(reader, kMaxBuildBytes);
     bool has_hash = false;
     std::uint64_t hash = 0;
     reader(has_hash, hash);
@@ -92,12 +107,7 @@ Bytes report_body(const DesyncReport& report) {
     Bytes body;
     Writer writer(body);
     exchange_fixed_part(writer, report);
-    writer(static_cast<std::uint32_t>(report.desync.differences.size()));
-    for (const FieldDifference& difference : report.desync.differences) {
-        writer(difference.name.object, difference.name.field);
-        write_value(writer, difference.ours);
-        write_value(writer, difference.theirs);
-    }
+    write_differences(writer, report.desync.differences);
     write_evidence(writer, report);
     return body;
 }
@@ -116,7 +126,8 @@ DesyncReport decode_desync_report(ByteView file) {
     std::uint32_t body_bytes = 0;
     if (file.size() >= kHeaderBytes) Reader{file}(magic, version, body_bytes);
     Reader::require(magic == kMagic && version != 0, "it is not a desync report");
-    Reader::require(version <= kReportVersion, "it was written by a newer release");
+    if (version > kReportVersion)
+        throw DecodeError("it has format " + std::to_string(version) + ", which needs a newer release");
     Reader::require(body_bytes <= std::min(kMaxReportBytes, file.size() * kBestZstdRatio),
                     "its size is damaged");
 
@@ -127,13 +138,8 @@ DesyncReport decode_desync_report(ByteView file) {
     report.game.name = clean_name(report.game.name);
     Reader::require(is_tick(report.desync.tick) && is_tick(report.desync.compared_tick),
                     "a tick is out of range");
-    const std::size_t differences = reader.read_count(1);
-    Reader::require(differences <= kMaxDifferences, "it lists too many differences");
-    for (std::size_t i = 0; i < differences; ++i) {
-        report.desync.differences.push_back(
-            {{read_name(reader), read_name(reader)}, read_value(reader), read_value(reader)});
-    }
-    if (version >= 2) read_evidence(reader, report);
+    report.desync.differences = read_differences(reader);
+    read_evidence(reader, report);
     reader.expect_end();
     return report;
 }

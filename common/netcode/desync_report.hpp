@@ -14,8 +14,6 @@ struct DesyncReport {
     Bytes client_state;  ///< Of the compared tick.
     Bytes server_state;
 
-    // Format 1 has none of these.
-
     std::string client_build;
     std::string server_build;
     /// The hash that `agreed_state` had when the server agreed with it.
@@ -34,7 +32,8 @@ struct DesyncReport {
     }
 };
 
-inline constexpr std::uint32_t kReportVersion = 2;
+/// Goes up with each change to the format. Every earlier one must still be read.
+inline constexpr std::uint32_t kReportVersion = 1;
 /// Before and after compression.
 inline constexpr std::size_t kMaxReportBytes = std::size_t{520} << 20;
 inline constexpr std::size_t kMaxLaterInputs = 10 * kMaxTickRate;
@@ -52,16 +51,5 @@ DesyncReport decode_desync_report(ByteView file);
 /// Names a state by its saved bytes, as `client_reruns` does. Unlike its hash, this relies on no cache, and
 /// can be checked without the game.
 std::uint64_t fingerprint(const GameState& state);
-
-/// Which side's state comes out when this build runs the bad tick again, from the agreed state.
-enum class Rerun : std::uint8_t {
-    other_simulation,
-    no_agreed_state,
-    gives_server,
-    gives_client,
-    gives_neither
-};
-/// An agreed state that does not load counts as none.
-Rerun rerun(const DesyncReport& report, Game& game);
 
 }  // namespace backstep::netcode

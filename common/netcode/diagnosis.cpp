@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "base/hash.hpp"
-#include "netcode/local_trial.hpp"
 
 namespace backstep::netcode {
 namespace {
@@ -131,26 +130,22 @@ private:
         if (trial_.agreed_state_changed) {
             conclude(Cause::outside_write,
                      "Look in the client for a write to a state that was already saved, or for bad memory. A "
-                     "write to "
-                     "a sleeping object can take 60 ticks to show.");
+                     "write to a sleeping object can take 60 ticks to show.");
         } else if (!trial_.repeatable || client_runs_ == ClientRuns::unrepeatable ||
                    client_runs_ == ClientRuns::third) {
             conclude(Cause::hidden_state,
                      "Look in the rules for a static variable, a cache, a clock or random numbers that are "
-                     "not in the "
-                     "state. backstep synctest finds these without a network.");
+                     "not in the state. backstep synctest finds these without a network.");
         } else if (client_runs_ == ClientRuns::servers) {
             conclude(Cause::outside_write,
                      "The client's step is sound. Look in the client for code that writes to the state "
-                     "between two "
-                     "steps, or for bad memory.");
+                     "between two steps, or for bad memory.");
         } else if (client_runs_ == ClientRuns::own) {
             decide_for_repeatable_client();
         } else {
             conclude(Cause::unknown,
                      "There is too little evidence. The first report of a run usually has the most; explain "
-                     "it with a "
-                     "build of its own revision.");
+                     "it with a build of its own revision.");
         }
     }
 
@@ -158,27 +153,23 @@ private:
         const bool as_server = trial_.rerun == Rerun::gives_server;
         // One rounded field could as well be one bit that was flipped on the server, unless we reproduce it.
         if (looks_rounded() && (as_server || differences_.size() > 1)) {
-            conclude(Cause::arithmetic,
-                     same_builds()
-                         ? "Look for a file with its own compiler flags, a call to the maths library, or a "
-                           "changed floating-point mode."
-                         : "Compare the two builds' flags for fast-math and contraction, and run "
-                           "backstep-probe from each.");
+            conclude(Cause::arithmetic, same_builds()
+                                            ? "Look for a file with its own compiler flags, a call to the "
+                                              "maths library, or a changed floating-point mode."
+                                            : "Compare the two builds' flags for fast-math and contraction, "
+                                              "and run backstep-probe from each.");
         } else if (same_builds() && trial_.rerun == Rerun::gives_client && !differences_.empty()) {
             conclude(Cause::outside_write,
                      "The client's step is sound. Look in the server for code that writes to the state "
-                     "between two "
-                     "steps, or for bad memory.");
+                     "between two steps, or for bad memory.");
         } else if (same_builds() && as_server && !differences_.empty()) {
-            conclude(
-                Cause::hidden_state,
-                "Look in the rules for a setting or a variable that is not in the state, and check that both "
-                "sides were built from the same source.");
+            conclude(Cause::hidden_state,
+                     "Look in the rules for a setting or a variable that is not in the state, and check that "
+                     "both sides were built from the same source.");
         } else {
             conclude(Cause::unknown,
                      "The client's step is repeatable, and the server had something else. The two may have "
-                     "different "
-                     "rules or settings under one revision, or the server's state was changed.");
+                     "different rules or settings under one revision, or the server's state was changed.");
         }
     }
 

@@ -1,7 +1,7 @@
 // From a desync report to its likely cause. docs/reports.md gives the reasoning.
 #pragma once
 
-#include "netcode/desync_report.hpp"
+#include "netcode/local_trial.hpp"
 
 namespace backstep::netcode {
 

@@ -89,8 +89,4 @@ LocalTrial run_local_trial(const DesyncReport& report, Game& game, std::size_t m
     return trial;
 }
 
-Rerun rerun(const DesyncReport& report, Game& game) {
-    return run_local_trial(report, game, 1).rerun;
-}
-
 }  // namespace backstep::netcode

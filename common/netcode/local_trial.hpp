@@ -4,6 +4,15 @@
 
 namespace backstep::netcode {
 
+/// Which side's state comes out when this build runs the bad tick again, from the agreed state.
+enum class Rerun : std::uint8_t {
+    other_simulation,
+    no_agreed_state,  ///< Or one that does not load.
+    gives_server,
+    gives_client,
+    gives_neither
+};
+
 /// What this process finds when it runs the bad tick of a report.
 struct LocalTrial {
     Rerun rerun = Rerun::no_agreed_state;

@@ -45,8 +45,6 @@ struct Welcome {
     std::string server_build;  ///< For desync reports.
 };
 
-inline constexpr std::size_t kMaxBuildBytes = 400;
-
 struct RosterEntry {
     PlayerSlot slot = 0;
     std::string name;  ///< Empty when the slot has become free.

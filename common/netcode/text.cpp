@@ -4,6 +4,8 @@
 #include <array>
 #include <bit>
 
+#include "base/archive.hpp"
+
 namespace backstep::netcode {
 namespace {
 
@@ -45,6 +47,12 @@ std::string clean_text(std::string_view text, std::size_t max_bytes) {
         text.remove_prefix(character.bytes);
     }
     return clean;
+}
+
+std::string read_text(Reader& reader, std::size_t max_bytes) {
+    std::string text;
+    reader(text);
+    return clean_text(text, max_bytes);
 }
 
 }  // namespace backstep::netcode

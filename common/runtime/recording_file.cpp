@@ -39,8 +39,8 @@ std::optional<netcode::RecordedEvent::Kind> recorded_kind(netcode::ServerEvent::
 RecordingFile::RecordingFile(std::string path, const netcode::RecordingInfo& info,
                              const netcode::Stage& stage, netcode::PoseFunction poses, const GameState& state)
     : path_(std::move(path)),
-      file_(create(path_)),
       recorder_(info, stage, poses, 0, state),
+      file_(create(path_)),
       worker_([this] { write_handed_over(); }) {
     parcel_.reserve(recorder_.drafts().capacity());
     hand_over();

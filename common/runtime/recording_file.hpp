@@ -18,7 +18,8 @@ public:
     /// A disk that falls this far behind ends the recording too.
     static constexpr std::size_t kMaxBacklogBytes = netcode::kMaxChunkBytes;
 
-    /// `state` is that of tick 0. Throws UsageError if the file exists or cannot be made.
+    /// `state` is that of tick 0. Throws UsageError if the file exists or cannot be made, and what Recorder
+    /// throws.
     RecordingFile(std::string path, const netcode::RecordingInfo& info, const netcode::Stage& stage,
                   netcode::PoseFunction poses, const GameState& state);
     /// Removes the file if the match never began, so that the next attempt does not find it in the way.
@@ -39,9 +40,9 @@ private:
     void give_up(const std::string& reason);
 
     const std::string path_;
+    netcode::Recorder recorder_;  ///< Before the file, so that a refused stage leaves none behind.
     const Descriptor file_;
     bool begun_ = false;
-    netcode::Recorder recorder_;
 
     /// The writing thread's while `handed_over_` holds, and the adding thread's otherwise.
     netcode::Bytes parcel_;

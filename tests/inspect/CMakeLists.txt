@@ -7,7 +7,8 @@ target_compile_options(fly_strictly PRIVATE ${BACKSTEP_FLOAT_FLAGS})
 target_compile_options(fly_with_fast_math PRIVATE -O2 -ffast-math)
 
 backstep_test(inspect
-    SOURCES commands_test.cpp diagnosis_test.cpp fields_test.cpp recording_test.cpp swarm_game.cpp
+    SOURCES commands_test.cpp diagnosis_test.cpp fields_test.cpp old_files_test.cpp recording_test.cpp
+            swarm_game.cpp
     LIBRARIES backstep::inspect backstep_test_match backstep_test_support fly_strictly fly_with_fast_math)
 add_dependencies(inspect_tests backstep)
 target_compile_definitions(inspect_tests PRIVATE FILES_DIR="${CMAKE_CURRENT_SOURCE_DIR}/files")

@@ -95,29 +95,31 @@ TEST_F(Replay, BadUsageAndBadFiles) {
     }
 }
 
-// These files were written by earlier builds, and are never written again. What is asked of them holds
-// for this simulation revision and for any later one.
+// These files are never written again. What is asked of them holds for their simulation revision and for any
+// later one. old_files_test.cpp looks inside them.
 
-TEST(OldFiles, AReportOfFormat1ShowsItsDifferences) {
-    expect({"explain", FILES_DIR "/format1.desync"}, 0,
-           "At tick 58:\n  player 0 velocity.z is 9.425676 on the client");
+constexpr bool kRevisionOfOldFiles = arena::kSimulationRevision == 1;
+
+TEST(OldFiles, ExplainShowsDifferencesBuildsAndVerdict) {
+    const Outcome explained = backstep({"explain", FILES_DIR "/format1.desync"});
+    EXPECT_EQ(explained.status, 0);
+    EXPECT_THAT(explained.out, AllOf(HasSubstr("At tick 47:\n  =rock velocity.x is 2.0564775 on the client"),
+                                     HasSubstr("gcc 12.2.0; -O3"),
+                                     HasSubstr("Verdict: the state was changed outside the step"),
+                                     HasSubstr(kRevisionOfOldFiles ? "gives the server's state"
+                                                                   : "another game or simulation revision")));
+    expect({"explain", FILES_DIR "/format1-later-tick.desync"}, 0,
+           "At tick 198:\n  player 0 projectile 0 velocity.z is 30.279247 on the client");
 }
 
-TEST(OldFiles, AReportOfFormat2ShowsItsDifferencesBuildsAndVerdict) {
-    EXPECT_THAT(
-        backstep({"explain", FILES_DIR "/format2.desync"}).out,
-        AllOf(HasSubstr("At tick 47:\n  =rock velocity.x is 2.0564775 on the client"),
-              HasSubstr("gcc 12.2.0; -O3"), HasSubstr("Verdict: the state was changed outside the step")));
-}
-
-TEST(OldFiles, ARecordingOfFormat1OpensWhole) {
+TEST(OldFiles, ReplayDescribesExportsAndVerifies) {
     const std::string path = FILES_DIR "/format1.replay";
     expect({"replay", "info", path}, 0, "tick 47: bot (player 0) desynced");
     expect({"replay", "export", path, "--poses"}, 0, "\n120,ball,-0.244,0.5,0.369,");
-    const Outcome verified = backstep({"replay", "verify", path});
-    EXPECT_THAT(verified.out,
-                HasSubstr(verified.status == 0 ? "151 of 151 hashes match" : "Every checksum is right"))
-        << "If the simulation has changed, raise kSimulationRevision.";
+    expect({"replay", "export", path}, 0, "\n150,ball,");
+    SCOPED_TRACE("If the simulation or its saved state has changed, raise kSimulationRevision.");
+    expect({"replay", "verify", path}, kRevisionOfOldFiles ? 0 : 2,
+           kRevisionOfOldFiles ? "151 of 151 hashes match" : "Every checksum is right");
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 
 #include "arena/arena.hpp"
 #include "base/error.hpp"
+#include "netcode/local_trial.hpp"
 #include "test_match.hpp"
 
 namespace backstep::netcode {
@@ -32,7 +33,7 @@ TEST(Repair, OneFlippedBitInArenaIsNamedAndRepairedForThatClientAlone) {
     EXPECT_EQ(victim.injections[0].tick, victim.welcome->tick + 150);
     expect_names_the_injection(victim.desyncs[0].desync, victim.injections[0]);
     EXPECT_LT(victim.wrong_ticks().back(), victim.injections[0].tick + 60);
-    EXPECT_EQ(rerun(victim.desyncs[0], *arena::make_game()), Rerun::gives_server);
+    EXPECT_EQ(run_local_trial(victim.desyncs[0], *arena::make_game(), 1).rerun, Rerun::gives_server);
     EXPECT_THAT(bystander.wrong_ticks(), IsEmpty());
     EXPECT_EQ(bystander.core().stats().snapshots_received, 1U);
 }
@@ -119,7 +120,7 @@ TEST(Repair, ABuildThatAlwaysDivergesPlaysOnWithOneSnapshotASecond) {
     EXPECT_LT(seat.on_server().late_inputs, seat.on_server().inputs / 100);
     EXPECT_EQ(seat.told_diverging, 1);
     EXPECT_EQ(match.count(ServerEvent::Kind::diverging), 1U);
-    EXPECT_EQ(rerun(seat.desyncs.front(), flawed_copy), Rerun::gives_client);
+    EXPECT_EQ(run_local_trial(seat.desyncs.front(), flawed_copy, 1).rerun, Rerun::gives_client);
 }
 
 TEST(Report, RoundTripsAndNoticesAnyDamage) {
@@ -131,11 +132,11 @@ TEST(Report, RoundTripsAndNoticesAnyDamage) {
     const DesyncReport report = decode_desync_report(file);
     expect_names_the_injection(report.desync, seat.injections.at(0));
     TallyGame game;
-    EXPECT_EQ(rerun(report, game), Rerun::gives_server);
+    EXPECT_EQ(run_local_trial(report, game, 1).rerun, Rerun::gives_server);
     game.flaw = 1;
-    EXPECT_EQ(rerun(report, game), Rerun::gives_neither);
+    EXPECT_EQ(run_local_trial(report, game, 1).rerun, Rerun::gives_neither);
     game.revision = 2;
-    EXPECT_EQ(rerun(report, game), Rerun::other_simulation);
+    EXPECT_EQ(run_local_trial(report, game, 1).rerun, Rerun::other_simulation);
 
     for (std::size_t at = 0; at < file.size(); ++at) {
         EXPECT_THROW(decode_desync_report(ByteView(file).first(at)), DecodeError);

@@ -51,7 +51,8 @@ Bytes file_header(std::uint32_t version) {
 
 std::optional<std::uint32_t> read_file_header(ByteView bytes) {
     const std::optional<FileHeader> header = read_as<FileHeader>(bytes);
-    if (!header || header->magic != FileHeader{}.magic || header->inverted_version != ~header->version)
+    if (!header || header->magic != FileHeader{}.magic || header->version == 0 ||
+        header->inverted_version != ~header->version)
         return std::nullopt;
     return header->version;
 }

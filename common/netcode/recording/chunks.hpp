@@ -8,6 +8,7 @@
 
 namespace backstep::netcode {
 
+/// Goes up with each change to the format. Every earlier one must still be read.
 inline constexpr std::uint32_t kRecordingVersion = 1;
 inline constexpr std::size_t kFileHeaderBytes = 16;
 inline constexpr std::uint32_t kChunkMarker = 0x4B4843B5;
@@ -17,6 +18,7 @@ inline constexpr std::size_t kMaxChunkBytes = std::size_t{128} << 20;
 inline constexpr std::size_t kMaxCompressionRatio = 1024;
 inline constexpr std::uint16_t kMaxBlockTicks = kMaxTickRate;
 
+/// Files hold these as numbers, so a new kind goes at the end.
 enum class ChunkKind : std::uint16_t { head, state, poses, ticks, events, end, count };
 
 struct ChunkHeader {

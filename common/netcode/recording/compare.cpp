@@ -115,6 +115,8 @@ Comparison compare(const Recording& first, const Recording& second, Game& game) 
     if (result.first_tick > result.last_tick) throw DecodeError("they have no tick in common");
 
     if (!result.by_hashes) {
+        if (first.stage().bodies.empty() || second.stage().bodies.empty())
+            throw DecodeError("they are of different simulations, and one has no pose track");
         compare_poses(first, second, result.first_tick, result);
         if (!result.differences.empty()) result.tick = result.compared_tick;
         scan_ticks(first, second, result.tick.value_or(result.last_tick), result);

@@ -29,8 +29,8 @@ struct Comparison {
     std::vector<FieldDifference> differences;  ///< At most kMaxDifferences. `ours` is from the first.
 };
 
-/// Throws DamageError if a part that it needs is damaged, and DecodeError if the two have no tick in common
-/// or differ in their tick rate.
+/// Throws DamageError if a part that it needs is damaged, and DecodeError if the two have no tick in common,
+/// differ in their tick rate, or differ in their revision and do not both have a pose track.
 Comparison compare(const Recording& first, const Recording& second, Game& game);
 
 }  // namespace backstep::netcode

@@ -11,6 +11,22 @@ constexpr std::size_t kMaxBodies = std::size_t{1} << 20;
 constexpr std::size_t kMaxZones = 256;
 constexpr float kMaxLengthM = 1e6F;
 
+// Files hold these as numbers, so a new kind goes at the end.
+template <class... Enum>
+constexpr bool count_from_zero(Enum... values) {
+    int next = 0;
+    return ((static_cast<int>(values) == next++) && ...);
+}
+using Shape = StageBody::Shape;
+using Finish = StageBody::Finish;
+using Event = RecordedEvent::Kind;
+static_assert(count_from_zero(Shape::box, Shape::sphere, Shape::capsule, Shape::hull));
+static_assert(count_from_zero(Finish::opaque, Finish::transparent, Finish::invisible));
+static_assert(count_from_zero(Event::entered, Event::left, Event::desynced, Event::repaired));
+static_assert(kMinTickRate <= 15 && kMaxTickRate >= 240 && kMaxHeldBytes >= 14 && kMaxPlayers == 64 &&
+                  kNoSlot == 255 && Scoreboard{}.size() == 8,
+              "Recordings of format 1 must still open");
+
 void put(Writer& writer, Vec3 value) {
     writer(value.x, value.y, value.z);
 }
@@ -29,12 +45,6 @@ Enum take_enum(Reader& reader) {
     reader(value);
     Reader::require(value < static_cast<std::uint8_t>(Enum::count), "a kind is unknown");
     return static_cast<Enum>(value);
-}
-
-std::string take_text(Reader& reader, std::size_t max_bytes) {
-    std::string text;
-    reader(text);
-    return clean_text(text, max_bytes);
 }
 
 PlayerSlot take_slot(Reader& reader) {
@@ -63,13 +73,13 @@ void put(Writer& writer, const StageBody& body) {
 StageBody take_body(Reader& reader, std::size_t hulls) {
     StageBody body;
     reader(body.id);
-    body.name = take_text(reader, kMaxTextBytes);
+    body.name = read_text(reader, kMaxTextBytes);
     reader(body.dynamic);
-    body.shape = take_enum<StageBody::Shape>(reader);
+    body.shape = take_enum<Shape>(reader);
     body.size_m = take_vector(reader, 0);
     reader(body.hull, body.colour);
-    Reader::require(body.shape != StageBody::Shape::hull || body.hull < hulls, "a body's hull is missing");
-    body.finish = take_enum<StageBody::Finish>(reader);
+    Reader::require(body.shape != Shape::hull || body.hull < hulls, "a body's hull is missing");
+    body.finish = take_enum<Finish>(reader);
     reader(body.role);
     body.player = take_slot(reader);
     return body;
@@ -122,14 +132,14 @@ void write_head(Bytes& out, const RecordingInfo& info, const Stage& stage) {
 
 void read_head(ByteView bytes, RecordingInfo& info, Stage& stage) {
     Reader reader(bytes);
-    info.game.name = take_text(reader, kMaxNameBytes);
+    info.game.name = read_text(reader, kMaxNameBytes);
     reader(info.game.revision, info.game.held_bytes, info.tick_rate, info.start_time_s);
     Reader::require(info.game.held_bytes <= kMaxHeldBytes && info.tick_rate >= kMinTickRate &&
                         info.tick_rate <= kMaxTickRate && info.start_time_s >= 0 &&
                         info.start_time_s < std::int64_t{1} << 37,
                     "a setting is out of range");
     for (std::string* text : {&info.server_name, &info.scene, &info.build})
-        *text = take_text(reader, kMaxTextBytes);
+        *text = read_text(reader, kMaxTextBytes);
     stage = take_stage(reader);
     reader.expect_end();
 }
@@ -147,9 +157,9 @@ void read_events(ByteView bytes, std::size_t limit, std::vector<RecordedEvent>& 
         RecordedEvent event;
         reader(event.tick);
         Reader::require(is_tick(event.tick), "a tick is out of range");
-        event.kind = take_enum<RecordedEvent::Kind>(reader);
+        event.kind = take_enum<Event>(reader);
         event.slot = take_slot(reader);
-        event.name = take_text(reader, kMaxNameBytes);
+        event.name = read_text(reader, kMaxNameBytes);
         out.push_back(std::move(event));
     }
 }

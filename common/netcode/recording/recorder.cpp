@@ -1,7 +1,10 @@
 #include "netcode/recording/recorder.hpp"
 
+#include <stdexcept>
 #include <utility>
 
+#include "base/assert.hpp"
+#include "base/error.hpp"
 #include "netcode/recording/head_codec.hpp"
 
 namespace backstep::netcode {
@@ -16,6 +19,17 @@ constexpr std::size_t kHeadroomBytes = std::size_t{256} << 10;
 /// A bounce between two samples can hide some speed, hence the allowances.
 bool has_jumped(const BodyPose& before, const BodyPose& now, float speed, float seconds) {
     return !before.present || glm::length(now.position_m - before.position_m) > 2 * speed * seconds + 1;
+}
+
+/// A head that a reader refuses would cost the whole recording, and show only after the match.
+void check_head(ByteView head) {
+    try {
+        RecordingInfo info;
+        Stage stage;
+        read_head(head, info, stage);
+    } catch (const DecodeError& error) {
+        throw std::invalid_argument(std::string("this match cannot be recorded: ") + error.what());
+    }
 }
 
 }  // namespace
@@ -34,7 +48,11 @@ Recorder::Recorder(const RecordingInfo& info, const Stage& stage, PoseFunction p
       nothing_{.tick = tick, .bodies = std::vector<TrackPose>(stage.bodies.size())},
       sample_(nothing_),
       sample_before_(nothing_) {
+    if (poses == nullptr && !stage.bodies.empty())
+        throw std::invalid_argument(
+            "this match cannot be recorded: its stage has bodies, and nothing poses them");
     write_head(scratch_, info, stage);
+    check_head(scratch_);
     append_draft(drafts_, ChunkKind::head, tick, 0, scratch_);
     add_sample(state);
     samples_.clear();
@@ -68,7 +86,8 @@ void Recorder::finish(const GameState& state) {
 }
 
 void Recorder::add_sample(const GameState& state) {
-    poses_(state, frame_);
+    if (poses_ != nullptr) poses_(state, frame_);
+    BACKSTEP_ASSERT(frame_.bodies.size() == speeds_.size());
     std::swap(sample_, sample_before_);
     sample_.tick = tick_;
     sample_.scoreboard = frame_.scoreboard;

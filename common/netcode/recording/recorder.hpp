@@ -13,7 +13,8 @@ public:
     /// A further event in one block is left out.
     static constexpr std::size_t kMaxBlockEvents = 1024;
 
-    /// Drafts the head, and `state` as the keyframe of `tick`.
+    /// Drafts the head, and `state` as the keyframe of `tick`. A game without a pose track gives an empty
+    /// `stage` and null `poses`. Throws std::invalid_argument if the format cannot hold `info` or `stage`.
     Recorder(const RecordingInfo& info, const Stage& stage, PoseFunction poses, Tick tick,
              const GameState& state);
 

@@ -64,7 +64,7 @@ Bytes Recording::bytes_at(std::uint64_t offset, std::size_t most) const {
 
 void Recording::check_file_header() {
     if (const std::optional<std::uint32_t> version = read_file_header(bytes_at(0, kFileHeaderBytes))) {
-        if (*version != kRecordingVersion)
+        if (*version > kRecordingVersion)
             throw DecodeError("it has format " + to_string(*version) + ", which needs a newer release");
         format_version_ = *version;
     } else if (read_chunk_header(bytes_at(kFileHeaderBytes, kChunkHeaderBytes))) {

@@ -1,0 +1,97 @@
+// What every later release must get out of the stored files. None of it needs their simulation revision.
+#include <gmock/gmock.h>
+
+#include "inspect/replay_player.hpp"
+#include "netcode/diagnosis.hpp"
+#include "netcode/recording/resimulation.hpp"
+#include "netcode/recording/verify.hpp"
+#include "netcode/tally_game.hpp"
+#include "runtime/recording_file.hpp"
+#include "runtime/report_folder.hpp"
+
+namespace backstep::inspect {
+namespace {
+
+using namespace netcode;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using ::testing::StartsWith;
+
+/// Arena of a revision that has nothing in common with the files' but its name.
+class FutureArena final : public TallyGame {
+public:
+    [[nodiscard]] GameIdentity identity() const override { return {"arena", 1000, 9}; }
+};
+
+TEST(OldFiles, AReportHasAllItsParts) {
+    const DesyncReport report = runtime::read_report(FILES_DIR "/format1-later-tick.desync");
+    EXPECT_EQ(report.game.name, "arena");
+    EXPECT_EQ(report.game.revision, 1U);
+    EXPECT_EQ(report.desync.tick, 193);
+    EXPECT_EQ(report.desync.compared_tick, 198);
+    EXPECT_NEAR(to_ms(report.desync.repair_time), 117, 1);
+    EXPECT_EQ(report.desync.snapshot_bytes, 1043U);
+    EXPECT_EQ(report.inputs.present, 0b11U);
+    EXPECT_EQ(report.later_inputs.size(), 5U);
+    EXPECT_EQ(report.client_reruns.size(), 2U);
+    EXPECT_TRUE(report.agreed_hash);
+    EXPECT_THAT(report.server_build, StartsWith("gcc 12.2.0"));
+    for (const Bytes* state :
+         {&report.agreed_state, &report.first_client_state, &report.client_state, &report.server_state})
+        EXPECT_FALSE(state->empty());
+
+    ASSERT_EQ(report.desync.differences.size(), 1U);
+    const FieldDifference& difference = report.desync.differences[0];
+    EXPECT_EQ(difference.ours.kind, FieldValue::Kind::float32);
+    EXPECT_EQ(difference.ours.bits, 0x41F23BE6U);
+    EXPECT_EQ(difference.theirs.bits, 0x41F23BE7U);
+}
+
+TEST(OldFiles, AnotherRevisionJudgesAReportByTheClientsRuns) {
+    FutureArena game;
+    const Diagnosis diagnosis = diagnose(runtime::read_report(FILES_DIR "/format1.desync"), game);
+    EXPECT_EQ(diagnosis.rerun, Rerun::other_simulation);
+    EXPECT_EQ(diagnosis.cause, Cause::outside_write);
+}
+
+TEST(OldFiles, AReportOfALaterFormatIsDeclinedInWords) {
+    Bytes file = encode(DesyncReport{});
+    file[8] = std::byte{kReportVersion + 1};
+    EXPECT_THAT([&] { decode_desync_report(file); },
+                ::testing::ThrowsMessage<DecodeError>(HasSubstr(
+                    "format " + std::to_string(kReportVersion + 1) + ", which needs a newer release")));
+}
+
+TEST(OldFiles, AnotherRevisionDecodesEveryChunkOfARecording) {
+    const Recording recording = runtime::open_recording(FILES_DIR "/format1.replay");
+    EXPECT_EQ(recording.format_version(), 1U);
+    EXPECT_TRUE(recording.complete());
+    EXPECT_EQ(recording.roster_at(100)[0], "bot");
+    EXPECT_EQ(TickCursor(recording).at(100).inputs.present, 1U);
+
+    FutureArena game;
+    const Verification result = verify(recording, game);
+    EXPECT_THAT(result.damages, IsEmpty());
+    EXPECT_THAT(result.declined, HasSubstr("revision 1,"));
+}
+
+// Roles and the scoreboard are stored as Arena's own numbers, which must keep their meaning.
+TEST(OldFiles, APoseTrackStillLooksLikeItsMatch) {
+    ReplayPlayer player(FILES_DIR "/format1.replay");
+    arena::ArenaView view;
+    ASSERT_EQ(player.show(60, view, ReplayPlayer::Source::pose_track), ReplayPlayer::Source::pose_track);
+    ASSERT_GE(view.bodies.size(), 5U);
+    EXPECT_EQ(view.bodies[1].role, arena::Role::ball);
+    EXPECT_EQ(view.bodies[4].role, arena::Role::avatar);
+    using Shape = decltype(arena::BodyView::shape);
+    EXPECT_THAT(
+        (std::array{view.bodies[0].shape, view.bodies[1].shape, view.bodies[2].shape, view.bodies[3].shape}),
+        ElementsAre(Shape::box, Shape::sphere, Shape::hull, Shape::capsule));
+    EXPECT_EQ(view.hulls.at(0).corners_m.size(), 12U);
+    EXPECT_EQ(view.goals.size(), 2U);
+    EXPECT_EQ(view.phase, arena::Phase::playing);
+}
+
+}  // namespace
+}  // namespace backstep::inspect
