@@ -2,6 +2,8 @@
 set(shaders
     backdrop.frag backdrop.vert clear.vert flat.frag flat.vert ghost.frag ghost.vert glass.frag goal.frag
     ground.frag ground.vert round.frag round.vert shadow.vert streak.frag streak.vert)
+# Every shader depends on all of these: the dependency files of glslc break on a space in a path.
+set(includes instance.glsl lit.glsl scene.glsl)
 find_program(GLSLC glslc REQUIRED)
 
 set(header "#pragma once\n#include <cstdint>\nnamespace backstep::client::shaders {\n")
@@ -9,8 +11,8 @@ foreach(shader IN LISTS shaders)
     set(output "${CMAKE_CURRENT_BINARY_DIR}/${shader}.inc")
     # Without -O, which drops unused inputs and so makes the validation layers warn about the shared layout.
     add_custom_command(OUTPUT "${output}"
-        COMMAND "${GLSLC}" -Werror -mfmt=c -MD -MF "${output}.d" -o "${output}" "${CMAKE_CURRENT_SOURCE_DIR}/${shader}"
-        DEPENDS "${shader}" DEPFILE "${output}.d" COMMENT "Compiling shader ${shader}" VERBATIM)
+        COMMAND "${GLSLC}" -Werror -mfmt=c -o "${output}" "${CMAKE_CURRENT_SOURCE_DIR}/${shader}"
+        DEPENDS "${shader}" ${includes} COMMENT "Compiling shader ${shader}" VERBATIM)
     list(APPEND outputs "${output}")
     string(MAKE_C_IDENTIFIER "${shader}" name)
     string(APPEND header "inline constexpr std::uint32_t ${name}[] =\n#include \"${shader}.inc\"\n;\n")

@@ -84,7 +84,7 @@ void ClientJournal::record(const netcode::DesyncReport& report) {
     try {
         path = reports_.write(report);
         if (!path.empty()) {
-            log_info("to see more: backstep explain " + path);
+            log_info("to see more: backstep explain " + shell_word(path));
             static_cast<void>(written_.push(Reported{report.desync.tick, path}));
         }
     } catch (const std::runtime_error& error) {

@@ -43,6 +43,17 @@ std::string ReportFolder::write(const netcode::DesyncReport& report) {
     return path;
 }
 
+std::string shell_word(const std::string& path) {
+    if (path.find_first_of(" \t\n!\"#$&'()*;<>?[\\]`{|}~") == std::string::npos) return path;
+    std::string word(1, '\'');
+    for (const char letter : path) {
+        if (letter == '\'') word += R"('\')";
+        word += letter;
+    }
+    word += '\'';
+    return word;
+}
+
 netcode::DesyncReport read_report(const std::string& path) {
     try {
         const netcode::ByteSource source = file_source(path);

@@ -26,6 +26,9 @@ private:
     std::size_t bytes_ = 0;
 };
 
+/// For a command that the user is to copy: the path, quoted if a shell needs that.
+std::string shell_word(const std::string& path);
+
 /// Throws UsageError, which names the file.
 netcode::DesyncReport read_report(const std::string& path);
 
