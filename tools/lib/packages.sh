@@ -7,6 +7,7 @@ packages_server=(g++ cmake ninja-build pkg-config libglm-dev libcereal-dev libxx
 packages_client=(libglfw3-dev libvulkan-dev glslc libimgui-dev libstb-dev mesa-vulkan-drivers fonts-dejavu-core
     libopenal-dev)
 packages_tests=(libgtest-dev libgmock-dev xvfb xauth xdotool libx11-dev vulkan-validationlayers iproute2 nftables)
+packages_packing=(dpkg-dev file)
 packages_animation=(xvfb xdotool ffmpeg faketime)
 packages_fuzz=(clang libclang-rt-14-dev)
 packages_lint=(git clang clang-format clang-tidy shellcheck)
