@@ -10,7 +10,7 @@ backstep_library(client_logic
     diagnoser.cpp options.cpp overlay/field_bits.cpp overlay/graph_list.cpp overlay/history.cpp
     overlay/match_log.cpp overlay/playback.cpp overlay/timeline.cpp overlay/wording.cpp render/backdrop.cpp
     render/draw_list.cpp render/meshes.cpp view/camera.cpp view/input_channel.cpp view/marks.cpp
-    view/corrections.cpp view/frame_pacer.cpp view/tick_pair.cpp view/view_channel.cpp
+    view/bodies.cpp view/corrections.cpp view/frame_pacer.cpp view/tick_pair.cpp view/view_channel.cpp
     menu/lan_watch.cpp menu/local_server.cpp menu/showcase.cpp preferences.cpp render/scenery_chunks.cpp view/flair.cpp)
 target_include_directories(backstep_client_logic PUBLIC .)
 target_link_libraries(backstep_client_logic PUBLIC backstep::arena backstep::runtime fmt::fmt

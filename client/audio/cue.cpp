@@ -5,7 +5,7 @@
 
 #include "arena/effects.hpp"
 #include "base/random.hpp"
-#include "view/tick_pair.hpp"
+#include "view/bodies.hpp"
 
 namespace backstep::client {
 namespace {

@@ -8,8 +8,8 @@
 #include <limits>
 
 #include "render/daylight.hpp"
+#include "view/bodies.hpp"
 #include "view/teams.hpp"
-#include "view/tick_pair.hpp"
 
 namespace backstep::client {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "view/tick_pair.hpp"
+#include "view/bodies.hpp"
 
 namespace backstep::client {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "view/tick_pair.hpp"
+#include "view/bodies.hpp"
 
 namespace backstep::client {
 namespace {

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "arena/effects.hpp"
+#include "view/bodies.hpp"
 #include "view/teams.hpp"
-#include "view/tick_pair.hpp"
 
 namespace backstep::client {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "view/tick_pair.hpp"
+#include "view/bodies.hpp"
 
 namespace backstep::client {
 namespace {
@@ -18,12 +18,6 @@ constexpr float kGhostHalfAngleCosine = 0.9995F;
 /// number is odd, so that avatars, whose ids are eight apart, differ too.
 constexpr std::array<std::uint32_t, 9> kIslandColours{0x56B4E9, 0xE69F00, 0xCC79A7, 0xF0E442, 0x0072B2,
                                                       0xF2F4F8, 0x7B4FD6, 0xA8324A, 0x7FE3D0};
-
-template <class View>
-auto* find_body(View& view, std::uint32_t id) {
-    const auto found = std::ranges::lower_bound(view.bodies, id, {}, &BodyView::id);
-    return found != view.bodies.end() && found->id == id ? &*found : nullptr;
-}
 
 std::uint32_t colour_of(const BodyView& body, const Insight& insight) {
     switch (insight.options.colouring) {

@@ -13,16 +13,6 @@ constexpr Micros kLeastRunOn = 10 * kMillisecond;
 /// The solver also moves bodies apart, which their velocities do not show.
 constexpr float kTeleportSlackMetres = 0.5F;
 
-template <class Predicate>
-const BodyView* find_first(const ArenaView& view, const Predicate& wanted) {
-    const auto found = std::find_if(view.bodies.begin(), view.bodies.end(), wanted);
-    return found == view.bodies.end() ? nullptr : &*found;
-}
-
-auto place_of(auto& bodies, std::uint32_t id) {
-    return std::ranges::lower_bound(bodies, id, {}, &BodyView::id);
-}
-
 /// `out` holds `current`, and goes to `ahead_s` after it, which is before it unless the next tick is late.
 void interpolate(const TickPair& ticks, float ahead_s, ArenaView& out) {
     const float blend = 1 + ahead_s / seconds(ticks.tick_period);
@@ -46,8 +36,8 @@ void smooth(const TickPair& ticks, Micros now, float ahead_s, ArenaView& out) {
     for (std::size_t i = ticks.fades.size(); i-- > 0;) {
         const Fade& fade = ticks.fades[i];
         const float left = std::min(1 - seconds(now - fade.start) / seconds(kFadeTime), 1.0F);
-        const auto body = place_of(out.bodies, fade.body);
-        if (left <= 0 || body == out.bodies.end() || body->id != fade.body) continue;
+        BodyView* body = find_body(out, fade.body);
+        if (left <= 0 || body == nullptr) continue;
         body->position_m += fade.offset_m * left;
         body->orientation = glm::normalize(glm::slerp(kNoRotation, fade.turn, left) * body->orientation);
     }
@@ -95,34 +85,6 @@ bool continues(const BodyView& before, const BodyView& after, Micros period) {
     return before.shape == after.shape && before.role == after.role &&
            glm::distance(before.position_m, after.position_m) <=
                2 * speed * seconds(period) + kTeleportSlackMetres;
-}
-
-const BodyView* find_body(const ArenaView& view, std::uint32_t id) {
-    const auto body = place_of(view.bodies, id);
-    return body != view.bodies.end() && body->id == id ? &*body : nullptr;
-}
-
-const arena::BodyView* find_avatar(const arena::ArenaView& view, PlayerSlot player) {
-    return find_first(view, [&](const arena::BodyView& body) {
-        return body.role == arena::Role::avatar && body.player == player;
-    });
-}
-
-const arena::BodyView* find_ball(const arena::ArenaView& view) {
-    return find_first(view, [](const arena::BodyView& body) { return body.role == arena::Role::ball; });
-}
-
-float bounding_radius_m(const arena::ArenaView& view, const arena::BodyView& body) {
-    switch (body.shape) {
-        case arena::ViewShape::box: return glm::length(body.size_m);
-        case arena::ViewShape::sphere: return body.size_m.x;
-        case arena::ViewShape::capsule: return body.size_m.x + body.size_m.y;
-        case arena::ViewShape::hull: break;
-    }
-    float radius_m = 0;
-    for (const Vec3& corner : view.hulls[body.hull].corners_m)
-        radius_m = std::max(radius_m, glm::length(corner));
-    return radius_m;
 }
 
 }  // namespace backstep::client

@@ -2,6 +2,7 @@
 
 #include "arena/view.hpp"
 #include "base/time.hpp"
+#include "view/bodies.hpp"
 #include "view/play_settings.hpp"
 
 namespace backstep::client {
@@ -62,13 +63,5 @@ inline float seconds(Micros time) {
 void coast(arena::BodyView& body, float time_s);
 /// Whether `after` is the same body as `before`, and has got there by moving for one period.
 bool continues(const arena::BodyView& before, const arena::BodyView& after, Micros period);
-
-/// Null if there is none.
-const arena::BodyView* find_body(const arena::ArenaView& view, std::uint32_t id);
-const arena::BodyView* find_avatar(const arena::ArenaView& view, PlayerSlot player);
-const arena::BodyView* find_ball(const arena::ArenaView& view);
-
-/// The radius of a sphere about the body's position that holds all of it.
-float bounding_radius_m(const arena::ArenaView& view, const arena::BodyView& body);
 
 }  // namespace backstep::client
