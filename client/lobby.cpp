@@ -100,7 +100,7 @@ private:
         const Preferences& preferences = screen_.preferences();
         Options options = options_;
         runtime::ClientOptions& session = options.session;
-        session.name = preferences.name.empty() ? Preferences().name : preferences.name;
+        session.name = preferences.name_or_default();
         session.password = choice == Choice::practice ? "" : menu_.password();
 
         std::optional<LocalServer> server;

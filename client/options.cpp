@@ -32,9 +32,7 @@ void parse_window(std::string_view text, Options& options) {
 }
 
 ViewMode parse_view_mode(const std::string& text) {
-    for (int i = 0; i < static_cast<int>(ViewMode::count); ++i) {
-        if (text == words_for(static_cast<ViewMode>(i)).key) return static_cast<ViewMode>(i);
-    }
+    if (const std::optional<ViewMode> mode = find_view_mode(text)) return *mode;
     throw UsageError(fmt::format("--view takes interpolate, extrapolate or latest, not '{}'", text));
 }
 
@@ -56,7 +54,7 @@ void refuse_what_needs_a_server(const Options& options) {
 std::optional<Options> parse_options(std::span<char*> arguments) {
     Options options{.preferences = load_preferences(preferences_path())};
     Preferences& preferences = options.preferences;
-    options.session.name = preferences.name.empty() ? Preferences().name : preferences.name;
+    options.session.name = preferences.name_or_default();
     std::string window = fmt::format("{}x{}", options.window_width, options.window_height);
     std::string& quality = preferences.graphics.quality;
     std::string gpu;
@@ -83,7 +81,7 @@ std::optional<Options> parse_options(std::span<char*> arguments) {
     command_line.flag("--fullscreen", fullscreen, "Fill the screen; F11 switches");
     command_line.text("--gpu", "NAME", gpu, "Draw on the graphics device that has this in its name");
     command_line.text("--quality", "LEVEL", quality, "low or high; auto takes low on a software renderer");
-    command_line.number("--max-fps", "N", preferences.play.max_fps, 1, 1000,
+    command_line.number("--max-fps", "N", preferences.play.max_fps, 1, PlaySettings::kHighestFpsCap,
                         "Draw at most N frames a second (default: the display's rate, or 30 in software)");
     command_line.flag("--no-vsync", no_vsync, "Do not wait for the display");
     command_line.text("--view", "MODE", view,

@@ -33,7 +33,7 @@ void fields(auto& all, const auto& visit) {
     visit("view", all.play.mode);
     visit("smoothing", all.play.smoothing);
     visit("vsync", all.play.vsync);
-    visit("max_fps", all.play.max_fps, 0, 1000);
+    visit("max_fps", all.play.max_fps, 0, PlaySettings::kHighestFpsCap);
     visit("volume", all.play.volume, 0, 1);
 }
 
@@ -46,9 +46,7 @@ void take(const Json& json, bool& value) {
 }
 
 void take(const Json& json, ViewMode& value) {
-    for (int i = 0; i < static_cast<int>(ViewMode::count); ++i) {
-        if (json == words_for(static_cast<ViewMode>(i)).key) value = static_cast<ViewMode>(i);
-    }
+    if (json.is_string()) value = find_view_mode(json.get_ref<const std::string&>()).value_or(value);
 }
 
 template <class Number>

@@ -32,6 +32,9 @@ struct Preferences {
     Graphics graphics;
     PlaySettings play;
 
+    /// The menu's box may have been left empty.
+    [[nodiscard]] std::string name_or_default() const { return name.empty() ? Preferences().name : name; }
+
     bool operator==(const Preferences&) const = default;
 };
 

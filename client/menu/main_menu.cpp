@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "arena/arena.hpp"
@@ -13,19 +14,13 @@ namespace {
 
 constexpr std::size_t kMaxBoxBytes = 255;
 constexpr float kServerRowHeight = 38;
+/// The other built-in scenes are benchmarks.
+constexpr std::array kScenes{"arena", "demolition", "city"};
 
 std::string capitalized(std::string_view words) {
     std::string text(words);
     if (!text.empty() && text[0] >= 'a' && text[0] <= 'z') text[0] = static_cast<char>(text[0] - 'a' + 'A');
     return text;
-}
-
-/// The other built-in scenes are benchmarks.
-std::vector<std::string> playable_scenes() {
-    const std::vector<std::string> built_in = arena::built_in_scene_names();
-    std::vector<std::string> scenes{"arena", "demolition", "city"};
-    std::erase_if(scenes, [&](const std::string& name) { return std::ranges::count(built_in, name) == 0; });
-    return scenes;
 }
 
 /// What stands between us and the server, if anything.
@@ -40,10 +35,7 @@ const char* obstacle(const netcode::ServerListing& server, const GameIdentity& o
 }  // namespace
 
 MainMenu::MainMenu(Preferences& preferences, std::string password)
-    : preferences_(preferences),
-      game_(arena::make_game()->identity()),
-      scenes_(playable_scenes()),
-      password_(std::move(password)) {}
+    : preferences_(preferences), game_(arena::make_game()->identity()), password_(std::move(password)) {}
 
 void MainMenu::tell(std::string_view news) {
     news_ = capitalized(news);
@@ -87,9 +79,9 @@ MainMenu::Choice MainMenu::draw(const Content& content, const Fonts& fonts) {
 MainMenu::Choice MainMenu::draw_own_match(const MenuPanel& panel) {
     panel.heading("Start a match");
     panel.label("Scene");
-    const float width = MenuPanel::share(static_cast<int>(scenes_.size()));
-    for (const std::string& scene : scenes_) {
-        if (&scene != scenes_.data()) ImGui::SameLine();
+    const float width = MenuPanel::share(static_cast<int>(kScenes.size()));
+    for (const char* const& scene : kScenes) {
+        if (&scene != kScenes.data()) ImGui::SameLine();
         if (MenuPanel::option(capitalized(scene).c_str(), preferences_.scene == scene, width))
             preferences_.scene = scene;
     }

@@ -33,7 +33,6 @@ private:
 
     Preferences& preferences_;
     GameIdentity game_;
-    std::vector<std::string> scenes_;
     std::string password_;
     std::string news_;
     bool fresh_news_ = false;

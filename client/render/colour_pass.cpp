@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "render/daylight.hpp"
+
 namespace backstep::client {
 
 ColourPass::ColourPass(const Device& device, VkFormat format, VkSampleCountFlagBits samples)
@@ -73,11 +75,9 @@ ColourPass::Target ColourPass::make_target(VkExtent2D extent, std::span<const Vk
 
 void ColourPass::begin(VkCommandBuffer commands, const Target& target, std::size_t image,
                        std::uint32_t background) const {
-    const auto channel = [&](unsigned shift) {
-        return static_cast<float>(background >> shift & 0xFFU) / 255;
-    };
+    const Vec3 colour = unpack_colour(background);
     const std::array clear{VkClearValue{.depthStencil = {0, 0}},
-                           VkClearValue{.color = {{channel(16), channel(8), channel(0), 1}}}};
+                           VkClearValue{.color = {{colour.x, colour.y, colour.z, 1}}}};
     const VkRenderPassBeginInfo info{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
                                      .renderPass = get(),
                                      .framebuffer = target.framebuffers[image].get(),

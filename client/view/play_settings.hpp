@@ -2,6 +2,8 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
+#include <string_view>
 
 namespace backstep::client {
 
@@ -27,8 +29,18 @@ inline const ViewModeWords& words_for(ViewMode mode) {
     return kWords[static_cast<std::size_t>(mode)];
 }
 
+/// Empty if no mode has that key.
+inline std::optional<ViewMode> find_view_mode(std::string_view key) {
+    for (int i = 0; i < static_cast<int>(ViewMode::count); ++i) {
+        if (key == words_for(static_cast<ViewMode>(i)).key) return static_cast<ViewMode>(i);
+    }
+    return {};
+}
+
 /// How a match moves and sounds. They are read on every frame, and none reaches the simulation.
 struct PlaySettings {
+    static constexpr int kHighestFpsCap = 1000;
+
     ViewMode mode = ViewMode::interpolate;
     bool smoothing = true;  ///< A correction fades out; otherwise it snaps.
     bool vsync = true;
