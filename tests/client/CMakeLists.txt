@@ -2,7 +2,8 @@ find_package(nlohmann_json CONFIG REQUIRED)
 pkg_check_modules(X11 REQUIRED IMPORTED_TARGET x11)
 
 backstep_test(client
-    SOURCES flair_test.cpp gui_bench.cpp marks_test.cpp menu_test.cpp overlay_test.cpp panels_test.cpp view_test.cpp
+    SOURCES draw_list_test.cpp flair_test.cpp gui_bench.cpp marks_test.cpp menu_test.cpp overlay_test.cpp
+            panels_test.cpp preferences_test.cpp view_test.cpp
     LIBRARIES backstep::client_screen backstep_test_support)
 target_compile_definitions(client_tests PRIVATE GLFW_INCLUDE_NONE)
 add_dependencies(client_tests backstep-server)

@@ -1,11 +1,9 @@
-// Trails, sparks and goals, and what a large scene costs to draw.
+// Trails, sparks and goals.
 #include "view/flair.hpp"
 
 #include <gtest/gtest.h>
 
-#include "arena/arena.hpp"
 #include "arena/effects.hpp"
-#include "render/draw_list.hpp"
 
 namespace backstep::client {
 namespace {
@@ -75,51 +73,6 @@ TEST(Flair, AGoalBurstsOnceAndOnlyWhileItStands) {
     EXPECT_EQ(streaks_after(flair, view), burst);
     view.phase = arena::Phase::playing;
     EXPECT_EQ(streaks_after(flair, view), 0U);
-}
-
-TEST(DrawList, ChunksCullMostSceneryUnseenAndLoseNoneThatShows) {
-    arena::ArenaView view;
-    for (int i = 0; i < 10'000; ++i) {
-        const int row = i / 100;
-        view.bodies.push_back({.role = Role::scenery,
-                               .size_m = {1, 3, 2},
-                               .position_m = 7.0F * Vec3(i % 100 - 50, 0, row - 50)});
-    }
-    DrawList chunked;
-    DrawList singly;
-    for (const float yaw_rad : {0.0F, 1.0F, 2.5F, 4.0F}) {
-        view.bodies[0].position_m = 300.0F * Camera{.yaw_rad = yaw_rad}.forward();  // another scene
-        arena::ArenaView loose = view;
-        for (arena::BodyView& body : loose.bodies) body.role = Role::prop;
-        chunked.build(view, {.yaw_rad = yaw_rad}, 1.5F, kLowQuality);
-        singly.build(loose, {.yaw_rad = yaw_rad}, 1.5F, kLowQuality);
-        EXPECT_EQ(chunked.instances().size(), singly.instances().size());
-        EXPECT_LT(chunked.bodies_tested(), singly.bodies_tested() / 2);
-    }
-}
-
-TEST(DrawList, ACrossbarBeforeTheCameraTurnsToGlassAndAFarOneDoesNot) {
-    for (const auto& [distance_m, material] :
-         {std::pair(3.0F, Material::glass), std::pair(20.0F, Material::round)}) {
-        const arena::ArenaView view{.bodies = {{.shape = arena::ViewShape::capsule,
-                                                .role = Role::scenery,
-                                                .size_m = {0.3F, 6, 0.3F},
-                                                .position_m = {4, 6, distance_m},
-                                                .orientation = glm::angleAxis(kPi / 2, Vec3(0, 0, 1))}}};
-        DrawList list;
-        list.build(view, {.avatar_m = Vec3(0, 1, 9)}, 1.5F, kLowQuality);
-        EXPECT_EQ(std::ranges::count(list.batches(), material, &Batch::material), 1) << distance_m;
-    }
-}
-
-TEST(DrawList, TheCityAndAThousandSparksTakeAFewCalls) {
-    arena::ArenaView view;
-    arena::fill_view(*arena::load_match({.scene = "city"}), kNoSlot, view);
-    DrawList list;
-    list.build(view, {.eye_m = {0, 60, -150}, .pitch_rad = 0.4F}, 1.8F, kHighQuality, {},
-               std::vector<Streak>(1000));
-    EXPECT_GT(list.instances().size(), 4000U);
-    EXPECT_LE(list.batches().size(), 16U);
 }
 
 }  // namespace

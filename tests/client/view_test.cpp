@@ -1,11 +1,11 @@
-// Input, the camera and the draw list, on a virtual clock.
+// Input and the camera, on a virtual clock.
 #include <gtest/gtest.h>
 
 #include <algorithm>
 
-#include "render/draw_list.hpp"
+#include "base/time.hpp"
+#include "view/camera.hpp"
 #include "view/input_channel.hpp"
-#include "view/tick_pair.hpp"
 
 namespace backstep::client {
 namespace {
@@ -192,100 +192,6 @@ TEST(FreeCamera, FliesAsItLooks) {
     fly(camera, {0.3F, 0, 1}, {}, 1);
     EXPECT_TRUE(sees(start, camera.eye_m));
     EXPECT_GT((start.world_to_clip(1) * glm::vec4(camera.eye_m, 1)).x, 1) << "ahead, and to the right";
-}
-
-constexpr Camera kLookingAlongZ{.eye_m = {0, 0, 0}};
-
-std::vector<float> depths_drawn(const DrawList& list, Material material) {
-    std::vector<float> depths;
-    for (const Batch& batch : list.batches()) {
-        if (batch.material != material) continue;
-        for (const DrawInstance& instance :
-             list.instances().subspan(batch.first_instance, batch.instance_count)) {
-            depths.push_back(instance.origin_m.z);
-        }
-    }
-    return depths;
-}
-
-TEST(DrawList, DrawCallsDoNotGrowWithBodiesOrHulls) {
-    const auto build = [](std::uint32_t count) {
-        ArenaView view;
-        for (std::uint32_t id = 0; id < count; ++id) {
-            view.hulls.push_back({{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}});
-            view.bodies.push_back({.id = id,
-                                   .shape = static_cast<ViewShape>(id % 4),
-                                   .size_m = Vec3(0.5F),
-                                   .hull = id,
-                                   .transparent = id % 5 == 0,
-                                   .position_m = {0, 0, 10}});
-        }
-        DrawList list;
-        list.build(view, kLookingAlongZ, 1, kLowQuality);
-        return list;
-    };
-    const DrawList many = build(10'000);
-    EXPECT_EQ(many.batches().size(), build(20).batches().size());
-    EXPECT_GT(many.instances().size(), 10'000U);
-}
-
-TEST(DrawList, CullsWhatIsOutOfSightAndKeepsItsShadow) {
-    const ArenaView view{{{.size_m = Vec3(0.5F), .position_m = {0, 0, 10}},
-                          {.size_m = Vec3(0.5F), .position_m = {0, 0, -3}},
-                          {.size_m = Vec3(0.5F), .position_m = {500, 0, 11}},
-                          {.size_m = {20, 1, 1}, .position_m = {22, 0, 12}}}};
-    DrawList list;
-    list.build(view, kLookingAlongZ, 1, kLowQuality);
-    EXPECT_EQ(depths_drawn(list, Material::flat), (std::vector<float>{10, 12}));
-    std::vector<float> casters = depths_drawn(list, Material::shadow);
-    std::sort(casters.begin(), casters.end());
-    EXPECT_EQ(casters, (std::vector<float>{-3, 10, 12}));
-}
-
-TEST(DrawList, OpaqueGoesFrontToBackAndGlassLastFromBehind) {
-    ArenaView view;
-    for (const bool glass : {true, false}) {
-        for (const float z : {20.0F, 10.0F, 30.0F}) {
-            view.bodies.push_back({.size_m = Vec3(1), .transparent = glass, .position_m = {0, 0, z}});
-        }
-    }
-    DrawList list;
-    list.build(view, kLookingAlongZ, 1, kLowQuality);
-    EXPECT_EQ(depths_drawn(list, Material::flat), (std::vector<float>{10, 20, 30}));
-    EXPECT_EQ(depths_drawn(list, Material::glass), (std::vector<float>{30, 20, 10}));
-    EXPECT_EQ(list.batches().back().material, Material::glass);
-}
-
-TEST(DrawList, ACrateThatHidesTheAvatarTurnsToGlassAndKeepsItsShadow) {
-    const ArenaView view{{{.size_m = Vec3(0.5F), .position_m = {0, 0, 5}},
-                          {.size_m = Vec3(0.5F), .position_m = {2.5F, 0, 6}},
-                          {.size_m = Vec3(0.5F), .position_m = {0, 0, 11}}}};
-    DrawList list;
-    list.build(view, {.eye_m = {0, 0, 0}, .avatar_m = Vec3(0, 0, 9)}, 1, kLowQuality);
-    EXPECT_EQ(depths_drawn(list, Material::glass), (std::vector<float>{5}));
-    EXPECT_EQ(depths_drawn(list, Material::flat), (std::vector<float>{6, 11}));
-    EXPECT_EQ(depths_drawn(list, Material::shadow).size(), 3U);
-}
-
-TEST(Meshes, SolidsAreClosedAndFaceOutwards) {
-    const MeshSet set = build_meshes();
-    const auto volume = [&](Mesh mesh, float stretch) {
-        const MeshSet::Range range = set.ranges[static_cast<std::size_t>(mesh)];
-        const auto corner = [&](std::uint32_t i) {
-            const Vertex& vertex = set.vertices[set.indices[range.first_index + i]];
-            return vertex.position +
-                   Vec3(3, 5 + vertex.cap * stretch, 7);  // off centre, so that a hole counts
-        };
-        float sum = 0;
-        for (std::uint32_t i = 0; i < range.index_count; i += 3) {
-            sum += glm::dot(corner(i), glm::cross(corner(i + 1), corner(i + 2))) / 6;
-        }
-        return sum;
-    };
-    EXPECT_NEAR(volume(Mesh::cube, 0), 8, 1e-3F);
-    EXPECT_NEAR(volume(Mesh::fine_round, 0), 4 * kPi / 3, 0.1F);
-    EXPECT_NEAR(volume(Mesh::fine_round, 2), 4 * kPi / 3 + 4 * kPi, 0.2F);
-    EXPECT_NEAR(volume(Mesh::coarse_round, 0), 4 * kPi / 3, 0.5F);
 }
 
 }  // namespace

@@ -1,0 +1,157 @@
+// What is drawn, in which order, and what a large scene costs.
+#include "render/draw_list.hpp"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "arena/arena.hpp"
+
+namespace backstep::client {
+namespace {
+
+using arena::ArenaView;
+using arena::Role;
+using arena::ViewShape;
+
+constexpr Camera kLookingAlongZ{.eye_m = {0, 0, 0}};
+
+std::vector<float> depths_drawn(const DrawList& list, Material material) {
+    std::vector<float> depths;
+    for (const Batch& batch : list.batches()) {
+        if (batch.material != material) continue;
+        for (const DrawInstance& instance :
+             list.instances().subspan(batch.first_instance, batch.instance_count)) {
+            depths.push_back(instance.origin_m.z);
+        }
+    }
+    return depths;
+}
+
+TEST(DrawList, DrawCallsDoNotGrowWithBodiesOrHulls) {
+    const auto build = [](std::uint32_t count) {
+        ArenaView view;
+        for (std::uint32_t id = 0; id < count; ++id) {
+            view.hulls.push_back({{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}});
+            view.bodies.push_back({.id = id,
+                                   .shape = static_cast<ViewShape>(id % 4),
+                                   .size_m = Vec3(0.5F),
+                                   .hull = id,
+                                   .transparent = id % 5 == 0,
+                                   .position_m = {0, 0, 10}});
+        }
+        DrawList list;
+        list.build(view, kLookingAlongZ, 1, kLowQuality);
+        return list;
+    };
+    const DrawList many = build(10'000);
+    EXPECT_EQ(many.batches().size(), build(20).batches().size());
+    EXPECT_GT(many.instances().size(), 10'000U);
+}
+
+TEST(DrawList, CullsWhatIsOutOfSightAndKeepsItsShadow) {
+    const ArenaView view{{{.size_m = Vec3(0.5F), .position_m = {0, 0, 10}},
+                          {.size_m = Vec3(0.5F), .position_m = {0, 0, -3}},
+                          {.size_m = Vec3(0.5F), .position_m = {500, 0, 11}},
+                          {.size_m = {20, 1, 1}, .position_m = {22, 0, 12}}}};
+    DrawList list;
+    list.build(view, kLookingAlongZ, 1, kLowQuality);
+    EXPECT_EQ(depths_drawn(list, Material::flat), (std::vector<float>{10, 12}));
+    std::vector<float> casters = depths_drawn(list, Material::shadow);
+    std::sort(casters.begin(), casters.end());
+    EXPECT_EQ(casters, (std::vector<float>{-3, 10, 12}));
+}
+
+TEST(DrawList, OpaqueGoesFrontToBackAndGlassLastFromBehind) {
+    ArenaView view;
+    for (const bool glass : {true, false}) {
+        for (const float z : {20.0F, 10.0F, 30.0F}) {
+            view.bodies.push_back({.size_m = Vec3(1), .transparent = glass, .position_m = {0, 0, z}});
+        }
+    }
+    DrawList list;
+    list.build(view, kLookingAlongZ, 1, kLowQuality);
+    EXPECT_EQ(depths_drawn(list, Material::flat), (std::vector<float>{10, 20, 30}));
+    EXPECT_EQ(depths_drawn(list, Material::glass), (std::vector<float>{30, 20, 10}));
+    EXPECT_EQ(list.batches().back().material, Material::glass);
+}
+
+TEST(DrawList, ACrateThatHidesTheAvatarTurnsToGlassAndKeepsItsShadow) {
+    const ArenaView view{{{.size_m = Vec3(0.5F), .position_m = {0, 0, 5}},
+                          {.size_m = Vec3(0.5F), .position_m = {2.5F, 0, 6}},
+                          {.size_m = Vec3(0.5F), .position_m = {0, 0, 11}}}};
+    DrawList list;
+    list.build(view, {.eye_m = {0, 0, 0}, .avatar_m = Vec3(0, 0, 9)}, 1, kLowQuality);
+    EXPECT_EQ(depths_drawn(list, Material::glass), (std::vector<float>{5}));
+    EXPECT_EQ(depths_drawn(list, Material::flat), (std::vector<float>{6, 11}));
+    EXPECT_EQ(depths_drawn(list, Material::shadow).size(), 3U);
+}
+
+TEST(DrawList, ChunksCullMostSceneryUnseenAndLoseNoneThatShows) {
+    ArenaView view;
+    for (int i = 0; i < 10'000; ++i) {
+        const int row = i / 100;
+        view.bodies.push_back({.role = Role::scenery,
+                               .size_m = {1, 3, 2},
+                               .position_m = 7.0F * Vec3(i % 100 - 50, 0, row - 50)});
+    }
+    DrawList chunked;
+    DrawList singly;
+    for (const float yaw_rad : {0.0F, 1.0F, 2.5F, 4.0F}) {
+        view.bodies[0].position_m = 300.0F * Camera{.yaw_rad = yaw_rad}.forward();  // another scene
+        ArenaView loose = view;
+        for (arena::BodyView& body : loose.bodies) body.role = Role::prop;
+        chunked.build(view, {.yaw_rad = yaw_rad}, 1.5F, kLowQuality);
+        singly.build(loose, {.yaw_rad = yaw_rad}, 1.5F, kLowQuality);
+        EXPECT_EQ(chunked.instances().size(), singly.instances().size());
+        EXPECT_LT(chunked.bodies_tested(), singly.bodies_tested() / 2);
+    }
+}
+
+TEST(DrawList, ACrossbarBeforeTheCameraTurnsToGlassAndAFarOneDoesNot) {
+    for (const auto& [distance_m, material] :
+         {std::pair(3.0F, Material::glass), std::pair(20.0F, Material::round)}) {
+        const ArenaView view{.bodies = {{.shape = ViewShape::capsule,
+                                         .role = Role::scenery,
+                                         .size_m = {0.3F, 6, 0.3F},
+                                         .position_m = {4, 6, distance_m},
+                                         .orientation = glm::angleAxis(kPi / 2, Vec3(0, 0, 1))}}};
+        DrawList list;
+        list.build(view, {.avatar_m = Vec3(0, 1, 9)}, 1.5F, kLowQuality);
+        EXPECT_EQ(std::ranges::count(list.batches(), material, &Batch::material), 1) << distance_m;
+    }
+}
+
+TEST(DrawList, TheCityAndAThousandSparksTakeAFewCalls) {
+    ArenaView view;
+    arena::fill_view(*arena::load_match({.scene = "city"}), kNoSlot, view);
+    DrawList list;
+    list.build(view, {.eye_m = {0, 60, -150}, .pitch_rad = 0.4F}, 1.8F, kHighQuality, {},
+               std::vector<Streak>(1000));
+    EXPECT_GT(list.instances().size(), 4000U);
+    EXPECT_LE(list.batches().size(), 16U);
+}
+
+TEST(Meshes, SolidsAreClosedAndFaceOutwards) {
+    const MeshSet set = build_meshes();
+    const auto volume = [&](Mesh mesh, float stretch) {
+        const MeshSet::Range range = set.ranges[static_cast<std::size_t>(mesh)];
+        const auto corner = [&](std::uint32_t i) {
+            const Vertex& vertex = set.vertices[set.indices[range.first_index + i]];
+            return vertex.position +
+                   Vec3(3, 5 + vertex.cap * stretch, 7);  // off centre, so that a hole counts
+        };
+        float sum = 0;
+        for (std::uint32_t i = 0; i < range.index_count; i += 3) {
+            sum += glm::dot(corner(i), glm::cross(corner(i + 1), corner(i + 2))) / 6;
+        }
+        return sum;
+    };
+    EXPECT_NEAR(volume(Mesh::cube, 0), 8, 1e-3F);
+    EXPECT_NEAR(volume(Mesh::fine_round, 0), 4 * kPi / 3, 0.1F);
+    EXPECT_NEAR(volume(Mesh::fine_round, 2), 4 * kPi / 3 + 4 * kPi, 0.2F);
+    EXPECT_NEAR(volume(Mesh::coarse_round, 0), 4 * kPi / 3, 0.5F);
+}
+
+}  // namespace
+}  // namespace backstep::client
