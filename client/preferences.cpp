@@ -19,7 +19,8 @@ using Json = nlohmann::json;
 constexpr std::size_t kMaxFileBytes = 16 * 1024;
 constexpr std::size_t kMaxTextBytes = 255;
 
-/// Each key of the file, with the range of a number.
+/// Each key of the file, with the range of a number. Keys may be added, but none renamed or given a new
+/// meaning.
 void fields(auto& all, const auto& visit) {
     visit("name", all.name);
     visit("address", all.address);
@@ -66,11 +67,13 @@ Json to_object(const Preferences& preferences) {
     return object;
 }
 
-Json read_object(const std::string& path) {
+/// Empty if the file is missing or damaged.
+std::optional<Json> read_object(const std::string& path) {
     std::string text(kMaxFileBytes, ' ');
     std::ifstream(path).read(text.data(), kMaxFileBytes);
-    const Json json = Json::parse(text, nullptr, false);
-    return json.is_object() ? json : Json::object();
+    Json json = Json::parse(text, nullptr, false);
+    if (!json.is_object()) return std::nullopt;
+    return std::make_optional(std::move(json));
 }
 
 }  // namespace
@@ -83,7 +86,7 @@ std::string preferences_path() {
 }
 
 Preferences load_preferences(const std::string& path) {
-    Json object = read_object(path);
+    Json object = read_object(path).value_or(Json::object());
     Preferences preferences;
     fields(preferences,
            [&](const char* key, auto& value, auto... range) { take(object[key], value, range...); });
@@ -93,19 +96,26 @@ Preferences load_preferences(const std::string& path) {
 
 void save_preferences(const std::string& path, const Preferences& before, const Preferences& after) {
     if (path.empty()) return;
-    Json object = read_object(path);
+    // Renaming onto a link would replace the link.
+    const std::string target = std::filesystem::weakly_canonical(path);
+    const std::optional<Json> found = read_object(target);
+    if (!found && std::filesystem::is_regular_file(target))
+        std::filesystem::copy_file(target, target + ".damaged",
+                                   std::filesystem::copy_options::overwrite_existing);
+
+    Json object = found.value_or(Json::object());
     const Json old_values = to_object(before);
     const Json new_values = to_object(after);
     for (const auto& [key, value] : new_values.items()) {
         if (value != old_values[key]) object[key] = value;
     }
-    std::filesystem::create_directories(std::filesystem::path(path).parent_path());
+    std::filesystem::create_directories(std::filesystem::path(target).parent_path());
     // Under another name first, so that no reader finds half a file.
-    const std::string draft = path + '.' + std::to_string(getpid());
+    const std::string draft = target + '.' + std::to_string(getpid());
     runtime::OutputFile file(draft);
     file.write(object.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
     file.close();
-    std::filesystem::rename(draft, path);
+    std::filesystem::rename(draft, target);
 }
 
 }  // namespace backstep::client

@@ -14,17 +14,72 @@ namespace {
 using namespace client;
 using ::testing::HasSubstr;
 
+/// As the first release writes it, with no value at its default. Users keep such files, so never edit this.
+constexpr const char* kFirstFormat = R"({
+  "address": "den:4000",
+  "bots": 9,
+  "fullscreen": true,
+  "gpu": "radeon",
+  "look_percent": 150,
+  "max_fps": 144,
+  "name": "Zoë",
+  "quality": "high",
+  "scene": "city",
+  "smoothing": false,
+  "ui_percent": 200,
+  "view": "latest",
+  "volume": 0.25,
+  "vsync": false
+}
+)";
+
+Preferences all_changed() {
+    return {.name = "Zoë",
+            .address = "den:4000",
+            .scene = "city",
+            .bots = 9,
+            .fullscreen = true,
+            .look_percent = 150,
+            .graphics = {"high", "radeon", 200},
+            .play = {ViewMode::latest_tick, false, false, 144, 0.25F}};
+}
+
+TEST(Preferences, TheFirstReleasesFileIsReadAndWrittenAsItWas) {
+    const TempDir folder;
+    EXPECT_EQ(load_preferences(folder.write("old.json", kFirstFormat)), all_changed());
+    save_preferences(folder.file("new.json"), {}, all_changed());
+    EXPECT_EQ(read_file(folder.file("new.json")), kFirstFormat);
+
+    const auto read = [&](const char* text) { return load_preferences(folder.write("old.json", text)); };
+    EXPECT_EQ(read(R"({"view": "interpolate", "quality": "auto"})"), Preferences());
+    EXPECT_EQ(read(R"({"view": "extrapolate", "quality": "low"})"),
+              (Preferences{.graphics = {"low"}, .play = {ViewMode::extrapolate}}));
+}
+
+TEST(Preferences, ALinkToTheFileStaysALink) {
+    const TempDir folder;
+    const std::string kept = folder.write("kept.json", R"({"bots": 9})");
+    const std::string path = folder.file("settings.json");
+    std::filesystem::create_symlink("kept.json", path);
+    save_preferences(path, {}, {.scene = "city"});
+    EXPECT_TRUE(std::filesystem::is_symlink(path));
+    EXPECT_EQ(load_preferences(kept), (Preferences{.scene = "city", .bots = 9}));
+}
+
+TEST(Preferences, AFileThatCannotBeReadIsSetAsideAndNotOverwritten) {
+    const TempDir folder;
+    const std::string mistyped = R"({"name": "Ada", "bots": 9,})";
+    const std::string path = folder.write("settings.json", mistyped);
+    save_preferences(path, {}, {.scene = "city"});
+    save_preferences(path, {}, {.bots = 1});
+    EXPECT_EQ(load_preferences(path), (Preferences{.scene = "city", .bots = 1}));
+    EXPECT_EQ(read_file(path + ".damaged"), mistyped);
+}
+
 TEST(Preferences, OnlyWhatChangedIsWrittenAndTheRestOfTheFileStays) {
     const TempDir folder;
     const std::string path = folder.file("backstep/settings.json");
-    const Preferences first{.name = "Zoë",
-                            .address = "den:4000",
-                            .scene = "city",
-                            .bots = 9,
-                            .fullscreen = true,
-                            .look_percent = 150,
-                            .graphics = {"high", "radeon", 200},
-                            .play = {ViewMode::latest_tick, false, false, 144, 0.3F}};
+    const Preferences first = all_changed();
     save_preferences(path, {}, first);
     EXPECT_EQ(load_preferences(path), first);
 
