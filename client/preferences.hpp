@@ -45,8 +45,8 @@ std::string preferences_path();
 Preferences load_preferences(const std::string& path);
 
 /// Writes only what differs between the two and keeps the rest of the file, so that neither an option of the
-/// command line nor a second client overwrites a choice. A file that is no JSON object is first copied to
-/// `path`.damaged. Throws.
+/// command line nor a second client overwrites a choice. A file that is no JSON object is first copied,
+/// with ".damaged" after its name. Throws.
 void save_preferences(const std::string& path, const Preferences& before, const Preferences& after);
 
 }  // namespace backstep::client

@@ -72,14 +72,11 @@ TEST(BadInput, AClientFindsAServerThatStartsAfterIt) {
 }
 
 TEST(Help, EveryCommandHasExamplesAndAVersion) {
-    for (std::vector<std::string> command : std::vector<std::vector<std::string>>{{"backstep-server"},
-                                                                                  {"backstep"},
-                                                                                  {"backstep", "bot"},
-                                                                                  {"backstep", "discover"},
-                                                                                  {"backstep", "soak"},
-                                                                                  {"backstep", "check"},
-                                                                                  {"backstep", "explain"},
-                                                                                  {"backstep", "run"}}) {
+    std::vector<std::vector<std::string>> commands{{"backstep-server"}, {"backstep"}};
+    for (const char* name :
+         {"bench", "bot", "check", "discover", "explain", "replay", "run", "soak", "synctest"})
+        commands.push_back({"backstep", name});
+    for (std::vector<std::string>& command : commands) {
         command[0] = program(command[0]);
         for (const auto& [flag, words] :
              {std::pair{"--help", "Examples:"}, std::pair{"--version", "backstep"}}) {

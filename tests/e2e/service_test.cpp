@@ -131,7 +131,8 @@ joint = [{type = "weld", bodies = ["post", "door"], anchor = [5, 0, 0]}]
     EXPECT_THAT(check.out(), StartsWith("warning: resting and sunken start 0.25 m inside each other"));
     EXPECT_EQ(std::ranges::count(check.out(), '\n'), 2);
 
-    for (const char* scene : {"arena", "city", "pile", "pyramids", "sleepy"}) {
+    for (const char* scene :
+         {"arena", "city", "demolition", "falling-hinges", "pile", "pyramids", "sleepy"}) {
         Process built_in({program("backstep"), "check", scene});
         EXPECT_EQ(built_in.wait(), 0);
         EXPECT_THAT(built_in.out(), StartsWith(std::string(scene) + " is valid"));
