@@ -1,8 +1,8 @@
 #pragma once
 
-#include <bitset>
+#include <backstep/math.hpp>
 
-#include "base/math.hpp"
+#include <bitset>
 
 struct GLFWgamepadstate;
 

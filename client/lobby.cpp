@@ -99,7 +99,7 @@ private:
     void enter(Choice choice) {
         const Preferences& preferences = screen_.preferences();
         Options options = options_;
-        runtime::ClientOptions& session = options.session;
+        ClientOptions& session = options.session;
         session.name = preferences.name_or_default();
         session.password = choice == Choice::practice ? "" : menu_.password();
 

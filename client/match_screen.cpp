@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include "bindings.hpp"
-#include "overlay/annotations.hpp"
-#include "overlay/hud.hpp"
-#include "overlay/motion_panel.hpp"
-#include "overlay/scoreboard.hpp"
+#include "hud/annotations.hpp"
+#include "hud/hud.hpp"
+#include "hud/motion_panel.hpp"
+#include "hud/scoreboard.hpp"
 #include "runtime/clock.hpp"
 
 namespace backstep::client {
@@ -41,9 +41,7 @@ MatchScreen::MatchScreen(const Options& options, Entry entry, Screen& screen, co
       screen_(screen),
       log_(log),
       entry_(entry),
-      conditions_{static_cast<float>(options.session.latency_ms),
-                  static_cast<float>(options.session.jitter_ms),
-                  static_cast<float>(options.session.loss_percent)},
+      conditions_(Conditions::of(options.session)),
       ball_camera_(options.autoplay) {}
 
 void MatchScreen::await_tick(ViewChannel& views) const {
@@ -78,8 +76,8 @@ Intent MatchScreen::read_input() {
     return {commands.move, camera_.camera().yaw_rad - commands.camera.turn_rad.x, commands.taps};
 }
 
-void MatchScreen::note(std::span<const netcode::EffectEvent> effects) {
-    for (const netcode::EffectEvent& event : effects) flair_.note(event);
+void MatchScreen::note(std::span<const EffectEvent> effects) {
+    for (const EffectEvent& event : effects) flair_.note(event);
 }
 
 Screen::Scene MatchScreen::compose(const ViewChannel::Shown& shown, runtime::JoinProgress progress) {
@@ -88,9 +86,15 @@ Screen::Scene MatchScreen::compose(const ViewChannel::Shown& shown, runtime::Joi
     requests_ = {};
     joining_ = shown.ticks.empty();
     if (overlay_shown_ && !joining_) {
-        requests_ = overlay_.draw(log_, conditions_, view_options_, fonts,
-                                  [&] { draw_motion(screen_.settings(), pacer_.counts(), fonts); });
-        size.x = std::max(1.0F, size.x - Overlay::width(size.x, fonts));
+        // The renderer clears to the panel's colour, which costs a software device less than blending it.
+        requests_ =
+            overlay_.draw(log_, conditions_, fonts,
+                          {.hiding_hint = "F1 hides",
+                           .paints_background = true,
+                           .has_faulty_steps = true,
+                           .view = &view_options_,
+                           .draw_motion = [&] { draw_motion(screen_.settings(), pacer_.counts(), fonts); }});
+        size.x = std::max(1.0F, size.x - Sidebar::width(size.x, fonts));
     }
     pacer_.note_frame(screen_.now(), shown.ticks, screen_.settings().mode);
     view_at(shown.ticks, screen_.now(), screen_.settings(), view_);

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "menu/match_menu.hpp"
-#include "overlay/overlay.hpp"
+#include "overlay/sidebar.hpp"
 #include "screen.hpp"
 #include "view/flair.hpp"
 #include "view/frame_pacer.hpp"
@@ -26,14 +26,14 @@ public:
     void await_tick(ViewChannel& views) const;
     /// Within a frame: reads the keyboard, the mouse and the gamepad.
     Intent read_input();
-    void note(std::span<const netcode::EffectEvent> effects);
+    void note(std::span<const EffectEvent> effects);
     /// Within a frame: lays out the GUI, and gives the scene under it.
     Screen::Scene compose(const ViewChannel::Shown& shown, runtime::JoinProgress progress);
 
     /// These are as of the last `compose`.
     [[nodiscard]] const Conditions& conditions() const { return conditions_; }
     [[nodiscard]] const ViewOptions& view_options() const { return view_options_; }
-    [[nodiscard]] const Overlay::Requests& requests() const { return requests_; }
+    [[nodiscard]] const Sidebar::Requests& requests() const { return requests_; }
     [[nodiscard]] bool leaving() const { return leaving_; }
 
 private:
@@ -56,9 +56,9 @@ private:
     bool leaving_ = false;
     bool scoreboard_shown_ = false;
 
-    Overlay overlay_;
+    Sidebar overlay_;
     bool overlay_shown_ = true;
-    Overlay::Requests requests_;
+    Sidebar::Requests requests_;
     Conditions conditions_;
     ViewOptions view_options_;
 

@@ -1,11 +1,12 @@
 #include "options.hpp"
 
+#include <backstep/error.hpp>
+
 #include <fmt/core.h>
 
 #include <charconv>
 #include <cmath>
 
-#include "base/error.hpp"
 #include "render/quality.hpp"
 #include "runtime/command_line.hpp"
 
@@ -38,7 +39,7 @@ ViewMode parse_view_mode(const std::string& text) {
 
 /// Those whose effect someone would wait for in vain.
 void refuse_what_needs_a_server(const Options& options) {
-    const runtime::ClientOptions& session = options.session;
+    const ClientOptions& session = options.session;
     for (const auto& [given, name] :
          {std::pair(!session.address.empty(), "a server's address"),
           std::pair(options.autoplay, "--autoplay"),

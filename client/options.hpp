@@ -9,7 +9,7 @@
 namespace backstep::client {
 
 struct Options {
-    runtime::ClientOptions session{.adjustable_link = true};  ///< Without an address: the menu.
+    ClientOptions session{.adjustable_link = true};  ///< Without an address: the menu.
     bool autoplay = false;
     bool validate = false;
     std::string replay_path;  ///< Empty: join a server.

@@ -1,20 +1,13 @@
 #include "arena/arena.hpp"
 #include "audio/sound.hpp"
-#include "diagnoser.hpp"
 #include "inspect/lab_game.hpp"
 #include "match_screen.hpp"
 #include "menu/local_server.hpp"
 #include "modes.hpp"
+#include "overlay/diagnoser.hpp"
 
 namespace backstep::client {
 namespace {
-
-void impose(const Conditions& conditions, runtime::ClientSession& session) {
-    const auto micros = [](float ms) { return static_cast<Micros>(ms * kMillisecond); };
-    session.set_link(
-        {micros(conditions.latency_ms), micros(conditions.jitter_ms), conditions.loss_percent / 100});
-    session.set_step_load(micros(conditions.load_ms));
-}
 
 void cause(LabFault fault, runtime::ClientSession& session, inspect::LabGame& game) {
     switch (fault) {
@@ -53,14 +46,14 @@ bool play_match(const Options& options, Screen& screen, Entry entry, LocalServer
         // What is pressed without a connection is not saved up for the match.
         const bool connected = !views.newest().ticks.empty() && !log.reconnecting();
         if (connected) input.send(intent);
-        const std::span<const netcode::EffectEvent> effects = views.take_effects();
+        const std::span<const EffectEvent> effects = views.take_effects();
         match.note(effects);
         const Screen::Scene scene = compose();
         sound.play(effects, scene.view, scene.camera, screen.settings().volume);
         screen.end_frame(scene);
 
         if (connected) cause(match.requests().fault, session, game);
-        if (std::exchange(imposed, match.conditions()) != match.conditions()) impose(imposed, session);
+        if (std::exchange(imposed, match.conditions()) != match.conditions()) imposed.impose_on(session);
         views.want(match.view_options());
         diagnoser.update(log, match.requests().inspected);
     }

@@ -3,11 +3,11 @@
 #include <filesystem>
 
 #include "bindings.hpp"
+#include "hud/annotations.hpp"
+#include "hud/hud.hpp"
+#include "hud/replay_bar.hpp"
 #include "inspect/replay_player.hpp"
 #include "modes.hpp"
-#include "overlay/annotations.hpp"
-#include "overlay/hud.hpp"
-#include "overlay/replay_bar.hpp"
 #include "runtime/log.hpp"
 #include "screen.hpp"
 #include "view/tick_pair.hpp"

@@ -1,8 +1,9 @@
 #include "screen.hpp"
 
+#include <backstep/error.hpp>
+
 #include <fmt/format.h>
 
-#include "base/error.hpp"
 #include "bindings.hpp"
 #include "overlay/palette.hpp"
 #include "runtime/clock.hpp"

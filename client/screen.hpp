@@ -2,10 +2,10 @@
 
 #include "menu/settings_page.hpp"
 #include "options.hpp"
-#include "overlay/gui.hpp"
 #include "render/renderer.hpp"
 #include "runtime/output_file.hpp"
 #include "window.hpp"
+#include "window_gui.hpp"
 
 namespace backstep::client {
 

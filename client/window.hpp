@@ -1,9 +1,10 @@
 #pragma once
 
+#include <backstep/math.hpp>
+
 #include <memory>
 #include <string>
 
-#include "base/math.hpp"
 #include "base/time.hpp"
 #include "gamepad.hpp"
 #include "render/handle.hpp"

@@ -1,10 +1,8 @@
-# Flags that make arithmetic identical on every platform. They are a usage requirement of backstep::base,
-# because GLM's inline functions are compiled by whoever includes them.
-# g++ 12 fuses multiply-adds in its vectorizer in spite of -ffp-contract=off, hence the other two.
-set(BACKSTEP_FLOAT_FLAGS -ffp-contract=off -fno-tree-vectorize -fno-math-errno)
-if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
-    list(APPEND BACKSTEP_FLOAT_FLAGS -fno-slp-vectorize)
-endif()
+# Flags that make arithmetic identical on every platform. They travel with every target, because a game's step and
+# GLM's inline functions are compiled by whoever uses them, perhaps with another compiler or with -Ofast.
+# g++ 12 fuses multiply-adds in its vectorizer in spite of -ffp-contract=off, hence no vectorizer and no FMA.
+set(BACKSTEP_FLOAT_FLAGS
+    -fno-fast-math -ffp-contract=off -fno-tree-vectorize -fno-math-errno $<$<CXX_COMPILER_ID:Clang>:-fno-slp-vectorize>)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     list(APPEND BACKSTEP_FLOAT_FLAGS -mno-fma)
 endif()
@@ -17,9 +15,3 @@ if(BACKSTEP_SANITIZE)
     add_compile_options(-fsanitize=${BACKSTEP_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
     add_link_options(-fsanitize=${BACKSTEP_SANITIZE})
 endif()
-
-# backstep_library(NAME SOURCES...) defines the static library backstep::NAME.
-function(backstep_library name)
-    add_library(backstep_${name} STATIC ${ARGN})
-    add_library(backstep::${name} ALIAS backstep_${name})
-endfunction()

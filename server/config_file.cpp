@@ -2,22 +2,15 @@
 
 #include <algorithm>
 
-#include "arena/scene_text.hpp"
-#include "arena/wording.hpp"
+#include "toml/text.hpp"
+#include "toml/wording.hpp"
 
 namespace backstep::server {
-namespace {
 
-bool is_built_in_scene(const std::string& name) {
-    return std::ranges::count(arena::built_in_scenes(), arena::lower_case(name),
-                              &arena::BuiltInScene::name) != 0;
-}
-
-}  // namespace
-
-ConfigFile::ConfigFile(const std::string& path)
-    : folder_(std::filesystem::path(path).parent_path()),
-      table_(arena::TomlTable::parse(arena::read_text_file(path, "config"), path)) {}
+ConfigFile::ConfigFile(const std::string& path, std::vector<std::string> scenes)
+    : scenes_(std::move(scenes)),
+      folder_(std::filesystem::path(path).parent_path()),
+      table_(TomlTable::parse(read_text_file(path, "config"), path)) {}
 
 std::string ConfigFile::key_of(const std::string& option) {
     const std::string with_dashes = option.substr(2);
@@ -40,7 +33,9 @@ void ConfigFile::text(const std::string& name, const std::string& value_name, st
     if (!table_.has(key)) return;
     value = table_.text(key);
     if (value.find('\0') != std::string::npos) table_.fail(key, "must not hold a zero byte");
-    const bool is_path = value_name == "FILE" || (value_name == "NAME|FILE" && !is_built_in_scene(value));
+    const auto names_it = [&](const std::string& scene) { return lower_case(scene) == lower_case(value); };
+    const bool is_path =
+        value_name == "FILE" || (value_name == "NAME|FILE" && std::ranges::none_of(scenes_, names_it));
     if (is_path && !value.empty()) value = folder_ / value;
 }
 

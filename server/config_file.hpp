@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "arena/toml_table.hpp"
+#include "toml/table.hpp"
 
 namespace backstep::server {
 
@@ -10,7 +10,8 @@ namespace backstep::server {
 /// runtime::CommandLine, but each sets its variable at once if the file has that key. All throw UsageError.
 class ConfigFile {
 public:
-    explicit ConfigFile(const std::string& path);
+    /// `scenes` are the names that are not paths.
+    ConfigFile(const std::string& path, std::vector<std::string> scenes);
 
     void flag(const std::string& name, bool& value, const std::string& help);
     /// A relative path, which `value_name` gives away by the word FILE, starts at the config's own folder.
@@ -23,7 +24,7 @@ public:
                 const std::string& /*help*/) {
         const std::string key = key_of(name);
         if (!table_.has(key)) return;
-        const arena::Range range{static_cast<double>(lowest), static_cast<double>(highest)};
+        const Range range{static_cast<double>(lowest), static_cast<double>(highest)};
         if constexpr (std::is_integral_v<T>) {
             value = static_cast<T>(table_.large_integer(key, 0, range));
         } else {
@@ -38,8 +39,9 @@ private:
     /// As this file spells it.
     std::string key_of(const std::string& option);
 
+    std::vector<std::string> scenes_;
     std::filesystem::path folder_;
-    arena::TomlTable table_;
+    TomlTable table_;
     std::vector<std::string> known_keys_;
 };
 

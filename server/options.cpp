@@ -1,23 +1,23 @@
 #include "options.hpp"
 
+#include <backstep/error.hpp>
+
 #include <fmt/core.h>
 
 #include <limits>
 
-#include "base/error.hpp"
 #include "config_file.hpp"
-#include "physics/stepper.hpp"
 #include "runtime/command_line.hpp"
+#include "runtime/program.hpp"
 
 namespace backstep::server {
 namespace {
 
 /// The one list of options, for a CommandLine and a ConfigFile alike.
-void declare(auto& source, Options& options) {
-    std::string scenes;
-    for (const std::string& name : arena::built_in_scene_names()) scenes += name + ", ";
+void declare(auto& source, const GameDefinition& game, Options& options) {
     runtime::ServerOptions& server = options.server;
-    source.text("--scene", "NAME|FILE", options.match.scene, "One of " + scenes + "or a TOML file");
+    if (!game.scenes.empty())
+        source.text("--scene", "NAME|FILE", options.match.scene, runtime::scene_help(game));
     source.text("--bind", "ADDR", server.bind, "The IPv4 address to listen on");
     source.number("--port", "N", server.port, 0, 65535, "The UDP port; 0 takes any free one");
     source.text("--name", "TEXT", server.name, "The server's name, as players see it");
@@ -28,8 +28,8 @@ void declare(auto& source, Options& options) {
     source.number("--bots", "N", options.bots, 0, kMaxPlayers, "Players whose input the server makes up");
     source.number("--seed", "N", options.match.seed, 0, std::numeric_limits<std::uint64_t>::max(),
                   "Seeds the match and the bots");
-    source.number("--threads", "N", options.threads, 1, physics::kMaxThreads,
-                  "Threads for the physics; it changes no result");
+    source.number("--threads", "N", options.threads, 1, runtime::kMaxThreads,
+                  "Threads for the step; their number changes no result");
     source.number("--duration", "S", server.duration_s, 0, 1e9, "Stop after S seconds of the match");
     source.text("--summary", "FILE", server.summary_path, "Write a JSON summary on exit");
     source.text("--hash-log", "FILE", server.hash_log_path, "Write each tick's hash");
@@ -43,29 +43,32 @@ void declare(auto& source, Options& options) {
     source.flag("--json-logs", options.json_logs, "Log one JSON object a line");
 }
 
-bool parse_command_line(std::span<char*> arguments, Options& options, std::string& config_path) {
+bool parse_command_line(const GameDefinition& game, std::span<char*> arguments, Options& options,
+                        std::string& config_path) {
+    const std::string name = game.program + "-server";
     runtime::CommandLine command_line(
-        "backstep-server", "Runs the true match, and repairs clients that stray from it.",
-        {"backstep-server --bots 3", "backstep-server --scene my-level.toml --port 4000",
-         "backstep-server --config server.toml --metrics-port 9850",
-         "backstep-server --bind 127.0.0.1 --duration 60 --summary server.json"});
+        name, "Runs the true match, and repairs clients that stray from it.",
+        {name + " --bots 3 --port 4000", name + " --config server.toml --metrics-port 9850",
+         name + " --bind 127.0.0.1 --duration 60 --summary server.json"},
+        game.version);
     command_line.text("--config", "FILE", config_path,
                       "Take options from a TOML file; the command line wins");
-    declare(command_line, options);
+    declare(command_line, game, options);
     return command_line.parse(arguments);
 }
 
 }  // namespace
 
-std::optional<Options> parse_options(std::span<char*> arguments) {
+std::optional<Options> parse_options(const GameDefinition& game, std::span<char*> arguments) {
     Options options;
+    if (!game.scenes.empty()) options.match.scene = game.scenes.front();
     std::string config_path;
-    if (!parse_command_line(arguments, options, config_path)) return std::nullopt;
+    if (!parse_command_line(game, arguments, options, config_path)) return std::nullopt;
     if (!config_path.empty()) {
-        ConfigFile config(config_path);
-        declare(config, options);
+        ConfigFile config(config_path, game.scenes);
+        declare(config, game, options);
         config.refuse_unknown_keys();
-        parse_command_line(arguments, options, config_path);  // again, so that it wins
+        parse_command_line(game, arguments, options, config_path);  // again, so that it wins
     }
     if (options.bots > options.server.max_players) {
         throw UsageError(

@@ -1,15 +1,16 @@
 #pragma once
 
+#include <backstep/program.hpp>
+
 #include <optional>
 
-#include "arena/arena.hpp"
 #include "runtime/server_session.hpp"
 
 namespace backstep::server {
 
 struct Options {
     runtime::ServerOptions server;
-    arena::MatchSetup match;
+    MatchSetup match;
     int bots = 0;
     int threads = 1;
     int metrics_port = -1;  ///< Negative: no metrics. Zero: any free port.
@@ -20,6 +21,6 @@ struct Options {
 
 /// From the command line, and from the config file that it names. Empty if it printed the help or the
 /// version. Throws UsageError.
-std::optional<Options> parse_options(std::span<char*> arguments);
+std::optional<Options> parse_options(const GameDefinition& game, std::span<char*> arguments);
 
 }  // namespace backstep::server

@@ -2,32 +2,41 @@
 # Keeps includes pointing the way that docs/architecture.md says, and shows that it would notice.
 set -euo pipefail
 
-# The folders of ours that each may include from, beside its own.
+# The folders of ours that each may include from, beside its own and the public headers.
 declare -A uses=(
     [common/include]=""
     [common/base]=""
     [common/physics]="base"
     [common/netcode]="base"
     [common/runtime]="base netcode"
-    [common/arena]="base physics"
-    [common/inspect]="base physics netcode runtime arena"
+    [common/commands]="base netcode runtime"
+    [common/toml]=""
+    [common/arena]="toml"
+    [common/inspect]="base netcode runtime arena"
+    [client/overlay]="base netcode runtime"
+    [tools/example]=""
 )
-# Headers of others that each must do without.
+# The public headers, and those of others, that each must do without.
+physics='backstep/(physics|bodies)'
 graphics='GLFW/|vulkan/|imgui|AL/'
 outside='enet/|sys/|unistd|netinet/|chrono|ctime'
 declare -A banned=(
     [common]=$graphics
     [server]=$graphics
     [tools/cli]=$graphics
-    [common/netcode]="$outside|thread|mutex|fstream|filesystem"
-    [common/physics]="enet/|sys/|unistd|fstream|filesystem"
+    [client/overlay]="$physics|GLFW/|vulkan/"
+    [common/arena]='backstep/detail/'
+    [common/commands]=$physics
+    [common/runtime]=$physics
+    [common/netcode]="$physics|$outside|thread|mutex|fstream|filesystem"
+    [common/physics]="backstep/(game|program|client|rules)|enet/|sys/|unistd|fstream|filesystem"
 )
 
 # Prints each include under the current folder that breaks a rule.
 offences() {
     local folder
     for folder in "${!uses[@]}"; do
-        grep -rsnE '^#include "[^"]*/' "$folder" | grep -vE "#include \"(${folder#common/}|${uses[$folder]// /|})/" || true
+        grep -rsnE '^#include "[^"]*/' "$folder" | grep -vE "#include \"(${folder#*/}|${uses[$folder]// /|})/" || true
     done
     for folder in "${!banned[@]}"; do
         grep -rsnE "^#include <(${banned[$folder]})" "$folder" || true
@@ -44,7 +53,8 @@ found=$(offences)
 spoiled=$(mktemp -d)
 trap 'rm -rf "$spoiled"' EXIT
 cd "$spoiled"
-mkdir -p common/netcode server
+mkdir -p common/netcode common/arena server
 printf '#include "physics/world.hpp"\n#include "../arena/game.hpp"\n#include <thread>\n#include "base/time.hpp"\n' >common/netcode/a.cpp
+printf '#include "physics/tables.hpp"\n#include <backstep/physics.hpp>\n' >common/arena/a.cpp
 echo '#include <vulkan/vulkan.h>' >server/a.cpp
-[[ $(offences | wc -l) == 4 ]] || { echo "The check misses wrong includes" && exit 1; }
+[[ $(offences | wc -l) == 5 ]] || { echo "The check misses wrong includes" && exit 1; }

@@ -1,10 +1,11 @@
 #include "audio/cue.hpp"
 
+#include <backstep/math.hpp>
+
 #include <algorithm>
 #include <cmath>
 
 #include "arena/effects.hpp"
-#include "base/random.hpp"
 #include "view/bodies.hpp"
 
 namespace backstep::client {
@@ -13,7 +14,7 @@ namespace {
 /// In m/s. A faster impact is no louder.
 constexpr float kLoudestImpactSpeed = 16;
 
-Cue impact(const netcode::EffectEvent& event, const arena::ArenaView& view, Vec3 at_m) {
+Cue impact(const EffectEvent& event, const arena::ArenaView& view, Vec3 at_m) {
     const Effect& effect = event.effect;
     const float gain = std::min(effect.strength / kLoudestImpactSpeed, 1.0F);
     // The smaller of the two rings, and the smaller it is, the higher.
@@ -31,9 +32,8 @@ Cue impact(const netcode::EffectEvent& event, const arena::ArenaView& view, Vec3
 
 }  // namespace
 
-std::optional<Cue> cue_for(const netcode::EffectEvent& event, const arena::ArenaView& view) {
+std::optional<Cue> cue_for(const EffectEvent& event, const arena::ArenaView& view) {
     using arena::EffectKind;
-    using netcode::EffectStatus;
     const auto kind = static_cast<EffectKind>(event.effect.kind);
     if (event.status != (kind == EffectKind::goal ? EffectStatus::confirmed : EffectStatus::predicted))
         return {};

@@ -20,6 +20,6 @@ struct Cue {
 /// Of the events of one effect, exactly one has a cue. That is the prediction, so that a sound comes with its
 /// picture; but a goal's horn, which could not be taken back, waits for the confirmation. `view` says what
 /// has collided.
-std::optional<Cue> cue_for(const netcode::EffectEvent& event, const arena::ArenaView& view);
+std::optional<Cue> cue_for(const EffectEvent& event, const arena::ArenaView& view);
 
 }  // namespace backstep::client

@@ -38,16 +38,16 @@ Mixer::~Mixer() {
     alDeleteBuffers(static_cast<ALsizei>(buffers_.size()), buffers_.data());
 }
 
-void Mixer::play(std::span<const netcode::EffectEvent> events, const arena::ArenaView& view,
-                 const Camera& listener, float volume) {
+void Mixer::play(std::span<const EffectEvent> events, const arena::ArenaView& view, const Camera& listener,
+                 float volume) {
     const Vec3 ahead = listener.forward();
     const std::array<float, 6> orientation{ahead.x, ahead.y, ahead.z, 0, 1, 0};
     alListener3f(AL_POSITION, listener.eye_m.x, listener.eye_m.y, listener.eye_m.z);
     alListenerfv(AL_ORIENTATION, orientation.data());
     // Squared, so that equal steps of a slider sound about equal.
     alListenerf(AL_GAIN, volume * volume);
-    for (const netcode::EffectEvent& event : events) {
-        if (event.status == netcode::EffectStatus::cancelled) {
+    for (const EffectEvent& event : events) {
+        if (event.status == EffectStatus::cancelled) {
             cancel(event.id);
         } else if (const std::optional<Cue> cue = cue_for(event, view)) {
             start(event.id, *cue, listener.eye_m);

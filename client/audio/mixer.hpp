@@ -29,8 +29,8 @@ public:
     Mixer& operator=(const Mixer&) = delete;
 
     /// Moves the listener, starts the events' cues, and silences those of cancelled effects.
-    void play(std::span<const netcode::EffectEvent> events, const arena::ArenaView& view,
-              const Camera& listener, float volume);
+    void play(std::span<const EffectEvent> events, const arena::ArenaView& view, const Camera& listener,
+              float volume);
 
 private:
     struct DestroyContext {

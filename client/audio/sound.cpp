@@ -39,8 +39,8 @@ Sound::Sound() {
 
 Sound::~Sound() = default;
 
-void Sound::play(std::span<const netcode::EffectEvent> events, const arena::ArenaView& view,
-                 const Camera& listener, float volume) {
+void Sound::play(std::span<const EffectEvent> events, const arena::ArenaView& view, const Camera& listener,
+                 float volume) {
     if (ready_) mixer_->play(events, view, listener, volume);
 }
 

@@ -23,8 +23,8 @@ public:
     ~Sound();
 
     /// Once a frame; see Mixer::play.
-    void play(std::span<const netcode::EffectEvent> events, const arena::ArenaView& view,
-              const Camera& listener, float volume);
+    void play(std::span<const EffectEvent> events, const arena::ArenaView& view, const Camera& listener,
+              float volume);
 
 private:
     std::unique_ptr<Mixer> mixer_;  ///< The worker's, until `ready_`.

@@ -1,10 +1,9 @@
 #include "audio/synth.hpp"
 
+#include <backstep/math.hpp>
+
 #include <algorithm>
 #include <cmath>
-
-#include "base/math.hpp"
-#include "base/random.hpp"
 
 namespace backstep::client {
 namespace {

@@ -14,8 +14,8 @@ constexpr float kAsideRadians = 0.3F;
 
 }  // namespace
 
-Showcase::Showcase() : match_({}, kBots), camera_{.yaw_rad = 0.9F, .pitch_rad = 0.44F} {
-    ticks_.tick_period = kSecond / arena::MatchSetup().tick_rate;
+Showcase::Showcase() : match_({.scene = "arena"}, kBots), camera_{.yaw_rad = 0.9F, .pitch_rad = 0.44F} {
+    ticks_.tick_period = kSecond / MatchSetup().tick_rate;
     step();
     step();
     advance(0);

@@ -1,7 +1,5 @@
 #include "overlay/gui.hpp"
 
-#include <GLFW/glfw3.h>
-#include <imgui_impl_glfw.h>
 #include <unistd.h>
 
 #include <array>
@@ -9,7 +7,6 @@
 #include <string>
 
 #include "overlay/palette.hpp"
-#include "window.hpp"
 
 namespace backstep::client {
 namespace {
@@ -34,9 +31,10 @@ ImFont* load_font(const char* file, float size, const ImWchar* glyphs) {
     return atlas.AddFontDefault(&config);
 }
 
-void set_style(float scale) {
-    ImGuiStyle& style = ImGui::GetStyle();
-    style = {};
+}  // namespace
+
+ImGuiStyle our_style(float scale) {
+    ImGuiStyle style;
     style.WindowPadding = {12, 10};
     style.FramePadding = {8, 4};
     style.ItemSpacing = {6, 4};
@@ -56,7 +54,8 @@ void set_style(float scale) {
     set(ImGuiCol_Border, ink(palette::kRule));
     set(ImGuiCol_Separator, ink(palette::kRule));
     set(ImGuiCol_WindowBg, ink(palette::kPanel, 0.88F));
-    for (const ImGuiCol role : {ImGuiCol_Button, ImGuiCol_FrameBg, ImGuiCol_Tab}) set(role, ink(0x262E3C));
+    for (const ImGuiCol role : {ImGuiCol_Button, ImGuiCol_FrameBg, ImGuiCol_Tab})
+        set(role, ink(palette::kControl));
     for (const ImGuiCol role : {ImGuiCol_ButtonHovered, ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive,
                                 ImGuiCol_HeaderHovered, ImGuiCol_TabHovered})
         set(role, ink(0x3B475C));
@@ -71,14 +70,10 @@ void set_style(float scale) {
     set(ImGuiCol_TableRowBg, ink(palette::kWell));
     set(ImGuiCol_TableRowBgAlt, ink(0, 0));
     set(ImGuiCol_ScrollbarBg, ink(0, 0));
+    return style;
 }
 
-}  // namespace
-
-Fonts dress_gui(float scale) {
-    ImGui::GetIO().IniFilename = nullptr;
-    ImGui::GetIO().Fonts->Clear();
-    set_style(scale);
+Fonts add_fonts(float scale) {
     ImFont* body = load_font("DejaVuSans.ttf", 14 * scale, kLatinGreekCyrillic.data());  // the default: first
     return {.small = load_font("DejaVuSans.ttf", 12 * scale, kLatinGreekCyrillic.data()),
             .body = body,
@@ -88,46 +83,6 @@ Fonts dress_gui(float scale) {
             .score = load_font("DejaVuSans-Bold.ttf", 26 * scale, kAscii.data()),
             .banner = load_font("DejaVuSans-Bold.ttf", 64 * scale, kAscii.data()),
             .scale = scale};
-}
-
-void steer_gui(const Gamepad& pad) {
-    ImGuiIO& io = ImGui::GetIO();
-    io.ConfigFlags |= ImGuiConfigFlags_NavEnableGamepad;
-    io.BackendFlags |= ImGuiBackendFlags_HasGamepad;
-    const auto feed = [&](ImGuiNavInput input, int button, float push = 0) {
-        io.NavInputs[input] = pad.held(button) || push > 0.5F ? 1 : 0;
-    };
-    feed(ImGuiNavInput_Activate, GLFW_GAMEPAD_BUTTON_A);
-    feed(ImGuiNavInput_Cancel, GLFW_GAMEPAD_BUTTON_B);
-    feed(ImGuiNavInput_DpadLeft, GLFW_GAMEPAD_BUTTON_DPAD_LEFT, -pad.left_stick().x);
-    feed(ImGuiNavInput_DpadRight, GLFW_GAMEPAD_BUTTON_DPAD_RIGHT, pad.left_stick().x);
-    feed(ImGuiNavInput_DpadUp, GLFW_GAMEPAD_BUTTON_DPAD_UP, pad.left_stick().y);
-    feed(ImGuiNavInput_DpadDown, GLFW_GAMEPAD_BUTTON_DPAD_DOWN, -pad.left_stick().y);
-}
-
-Gui::Gui(const Window& window) : window_(window), context_(ImGui::CreateContext(), ImGui::DestroyContext) {
-    ImGui_ImplGlfw_InitForVulkan(window.get(), true);
-}
-
-Gui::~Gui() {
-    ImGui_ImplGlfw_Shutdown();
-}
-
-void Gui::begin_frame() {
-    ImGuiIO& io = ImGui::GetIO();
-    io.ConfigFlags =
-        ImGuiConfigFlags_NavEnableKeyboard | (window_.mouse_captured() ? ImGuiConfigFlags_NoMouse : 0);
-    ImGui_ImplGlfw_NewFrame();
-    // The back end loses a key that goes down and up within one frame, and knows the buttons of only one pad.
-    for (const int key : io.KeyMap) io.KeysDown[key] = window_.held(key);
-    steer_gui(window_.gamepad());
-    io.DisplaySize = {std::max(io.DisplaySize.x, 1.0F), std::max(io.DisplaySize.y, 1.0F)};
-    ImGui::NewFrame();
-}
-
-ImDrawData& Gui::end_frame() {
-    ImGui::Render();
-    return *ImGui::GetDrawData();
 }
 
 Vec2 Pen::measure(std::string_view text) const {

@@ -1,17 +1,14 @@
+// The fonts, the style and the pen that all panels share.
 #pragma once
+
+#include <backstep/math.hpp>
 
 #include <imgui.h>
 
-#include <memory>
 #include <span>
 #include <string>
 
-#include "base/math.hpp"
-
 namespace backstep::client {
-
-class Gamepad;
-class Window;
 
 struct Fonts {
     ImFont* small = nullptr;
@@ -24,31 +21,9 @@ struct Fonts {
     float scale = 1;           ///< For every length, which the code gives for an ordinary screen.
 };
 
-/// Gives the current ImGui context our fonts and style.
-Fonts dress_gui(float scale);
-/// Before ImGui begins a frame: lets the pad move through menus.
-void steer_gui(const Gamepad& pad);
-
-/// The Dear ImGui context with our fonts and style, fed by one window.
-class Gui {
-public:
-    explicit Gui(const Window& window);
-    ~Gui();
-    Gui(const Gui&) = delete;
-    Gui& operator=(const Gui&) = delete;
-
-    [[nodiscard]] const Fonts& fonts() const { return fonts_; }
-    /// Makes the fonts, before the first frame or between two. Whatever paints them must be made anew.
-    void set_scale(float scale) { fonts_ = dress_gui(scale); }
-    void begin_frame();
-    /// Valid until the next frame begins.
-    ImDrawData& end_frame();
-
-private:
-    const Window& window_;
-    std::unique_ptr<ImGuiContext, void (*)(ImGuiContext*)> context_;
-    Fonts fonts_;
-};
+/// Adds ours to the current ImGui context. The body's font is the first.
+Fonts add_fonts(float scale);
+ImGuiStyle our_style(float scale);
 
 /// From 0xRRGGBB.
 constexpr ImU32 ink(std::uint32_t rgb, float opacity = 1) {

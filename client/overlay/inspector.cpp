@@ -121,7 +121,7 @@ void draw_evidence(const ListedDesync& entry, const Fonts& fonts) {
     heading("Report", "", fonts);
     ImGui::SameLine();
     if (ImGui::SmallButton("Copy path")) ImGui::SetClipboardText(entry.report_path.c_str());
-    ui::paragraph(palette::kQuietText, "backstep explain " + entry.report_path, fonts.small);
+    ui::paragraph(palette::kQuietText, entry.explain_command, fonts.small);
 }
 
 }  // namespace

@@ -72,7 +72,9 @@ void MatchLog::add(const netcode::Spread& spread) {
 void MatchLog::add(const runtime::Reported& report) {
     const auto found =
         std::ranges::find(desyncs_, report.tick, [](const ListedDesync& entry) { return entry.desync.tick; });
-    if (found != desyncs_.end()) found->report_path = report.path;
+    if (found == desyncs_.end()) return;
+    found->report_path = report.path;
+    found->explain_command = report.command;
 }
 
 }  // namespace backstep::client

@@ -14,6 +14,7 @@ struct ListedDesync {
     bool earlier_match = false;
     std::vector<netcode::Spread> spread;  ///< By rising tick.
     std::string report_path;              ///< Empty until the report is written, and for good if none is.
+    std::string explain_command;
     std::optional<netcode::Diagnosis> diagnosis;
 };
 

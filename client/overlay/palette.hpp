@@ -12,6 +12,7 @@ inline constexpr std::uint32_t kWell = 0x1C222D;
 inline constexpr std::uint32_t kRule = 0x323B4B;
 inline constexpr std::uint32_t kText = 0xEEF1F6;
 inline constexpr std::uint32_t kQuietText = 0x9AA5B8;
+inline constexpr std::uint32_t kControl = 0x262E3C;
 inline constexpr std::uint32_t kChosen = 0x4A5B78;
 inline constexpr std::uint32_t kInjectButton = 0xB3440C;
 inline constexpr std::uint32_t kButton = 0x2C3546;

@@ -131,7 +131,7 @@ void draw_players(const MatchLog& log) {
     ImGui::EndTable();
 }
 
-LabFault draw_lab(Conditions& conditions, const Fonts& fonts) {
+LabFault draw_lab(Conditions& conditions, bool with_faulty_steps, const Fonts& fonts) {
     const auto slider = [&](const char* name, float& value, float most, const char* format,
                             const char* help) {
         ImGui::AlignTextToFramePadding();
@@ -157,9 +157,12 @@ LabFault draw_lab(Conditions& conditions, const Fonts& fonts) {
     };
     button(LabFault::outside_write, "Stray write",
            "Cause a desync: flip one bit of the state outside the step");
-    button(LabFault::arithmetic, "Other rounding", "Cause a desync: round one step as another build might");
-    button(LabFault::hidden_state, "Hidden variable",
-           "Cause a desync: let one step depend on a counter that is not in the state");
+    if (with_faulty_steps) {
+        button(LabFault::arithmetic, "Other rounding",
+               "Cause a desync: round one step as another build might");
+        button(LabFault::hidden_state, "Hidden variable",
+               "Cause a desync: let one step depend on a counter that is not in the state");
+    }
     ui::flow("Reset");
     if (ImGui::Button("Reset")) conditions = {};
     ui::tooltip("Set all four sliders to zero");

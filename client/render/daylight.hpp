@@ -1,10 +1,10 @@
 // What the backdrop and the lighting of bodies must agree on.
 #pragma once
 
+#include <backstep/math.hpp>
+
 #include <cmath>
 #include <cstdint>
-
-#include "base/math.hpp"
 
 namespace backstep::client {
 

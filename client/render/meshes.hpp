@@ -1,11 +1,11 @@
 // The few meshes that everything is an instance of.
 #pragma once
 
+#include <backstep/math.hpp>
+
 #include <array>
 #include <cstdint>
 #include <vector>
-
-#include "base/math.hpp"
 
 namespace backstep::client {
 

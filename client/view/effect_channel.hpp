@@ -18,12 +18,10 @@ public:
     EffectChannel() { taken_.reserve(kCapacity); }
 
     /// On the simulation thread.
-    void send(Micros now, const netcode::EffectEvent& event) {
-        static_cast<void>(queue_.push(Sent{now, event}));
-    }
+    void send(Micros now, const EffectEvent& event) { static_cast<void>(queue_.push(Sent{now, event})); }
 
     /// On the window's thread: the events since the last call, valid until the next.
-    std::span<const netcode::EffectEvent> take(Micros now) {
+    std::span<const EffectEvent> take(Micros now) {
         taken_.clear();
         for (Sent sent; taken_.size() < kCapacity && queue_.pop(sent);) {
             if (now - sent.time <= kMaxWait) taken_.push_back(sent.event);
@@ -34,11 +32,11 @@ public:
 private:
     struct Sent {
         Micros time = 0;
-        netcode::EffectEvent event;
+        EffectEvent event;
     };
 
     SpscQueue<Sent> queue_{kCapacity};
-    std::vector<netcode::EffectEvent> taken_;
+    std::vector<EffectEvent> taken_;
 };
 
 }  // namespace backstep::client

@@ -38,10 +38,10 @@ constexpr int kWaveParts = 40;
 
 }  // namespace
 
-void Flair::note(const netcode::EffectEvent& event) {
-    if (event.status == netcode::EffectStatus::cancelled)
+void Flair::note(const EffectEvent& event) {
+    if (event.status == EffectStatus::cancelled)
         std::erase_if(sparks_, [&](const Spark& spark) { return spark.cause == event.id; });
-    if (event.status != netcode::EffectStatus::predicted) return;
+    if (event.status != EffectStatus::predicted) return;
 
     const Effect& effect = event.effect;
     const Vec3 at(effect.position_m[0], effect.position_m[1], effect.position_m[2]);
@@ -82,7 +82,7 @@ void Flair::advance(const arena::ArenaView& view, float elapsed_s) {
 void Flair::celebrate(const arena::ArenaView& view, float elapsed_s) {
     const BodyView* ball = find_ball(view);
     if (view.phase != arena::Phase::goal_scored || ball == nullptr) {
-        if (std::exchange(goal_, {})) note({.id = kGoalCause, .status = netcode::EffectStatus::cancelled});
+        if (std::exchange(goal_, {})) note({.id = kGoalCause, .status = EffectStatus::cancelled});
         return;
     }
     const std::uint32_t team = team_look(view.last_scoring_team).colour;

@@ -20,7 +20,7 @@ public:
     static constexpr std::size_t kMaxTrails = 128;
 
     /// A predicted effect throws sparks, and a cancelled one takes them back.
-    void note(const netcode::EffectEvent& event);
+    void note(const EffectEvent& event);
     /// Once a frame, with the world as it is drawn.
     void advance(const arena::ArenaView& view, float elapsed_s);
     [[nodiscard]] std::span<const Streak> streaks() const { return streaks_; }

@@ -1,9 +1,9 @@
 #pragma once
 
+#include <backstep/math.hpp>
+
 #include <array>
 #include <cstdint>
-
-#include "base/math.hpp"
 
 namespace backstep::client {
 

@@ -11,7 +11,7 @@ constexpr Micros kRollbackPatience = 500 * kMillisecond;
 
 }  // namespace
 
-void ViewChannel::present(const runtime::Presentation& presentation) {
+void ViewChannel::present(const Presentation& presentation) {
     if (presentation.tick < presented_tick_ && presentation.now < presented_at_ + kRollbackPatience) return;
     presented_tick_ = presentation.tick;
     presented_at_ = presentation.now;

@@ -9,7 +9,7 @@
 namespace backstep::client {
 
 /// Carries what to draw from the simulation thread to the window's thread. Neither waits for the other.
-class ViewChannel final : public runtime::Presenter {
+class ViewChannel final : public Presenter {
 public:
     struct Shown {
         TickPair ticks;
@@ -19,8 +19,8 @@ public:
     /// `game` is what the simulation steps.
     explicit ViewChannel(arena::WatchedGame& game) : game_(game) {}
 
-    void present(const runtime::Presentation& presentation) override;
-    void effect(const netcode::EffectEvent& event) override { effects_.send(presented_at_, event); }
+    void present(const Presentation& presentation) override;
+    void effect(const EffectEvent& event) override { effects_.send(presented_at_, event); }
 
     /// For the window's thread. The simulation pays only for the insight that is asked for.
     void want(ViewOptions options) { wanted_ = options; }
@@ -30,7 +30,7 @@ public:
         return buffer_.front().shown;
     }
     /// For the window's thread, once a frame: the effects since the last call, valid until the next.
-    std::span<const netcode::EffectEvent> take_effects() { return effects_.take(presented_at_); }
+    std::span<const EffectEvent> take_effects() { return effects_.take(presented_at_); }
 
 private:
     struct Buffer {

@@ -1,10 +1,9 @@
 // A bot's hands and whims: it decides a dozen times a second, imprecisely, as a person does.
+#include <backstep/math.hpp>
+
 #include "arena/arena.hpp"
 #include "arena/player.hpp"
 #include "arena/tactics.hpp"
-#include "base/float_mode.hpp"
-#include "base/random.hpp"
-#include "base/trig.hpp"
 
 namespace backstep::arena {
 namespace {

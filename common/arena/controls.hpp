@@ -1,8 +1,7 @@
 #pragma once
 
 #include <backstep/input.hpp>
-
-#include "base/math.hpp"
+#include <backstep/math.hpp>
 
 namespace backstep::arena {
 

@@ -1,13 +1,14 @@
 #include "arena/game.hpp"
 
+#include <backstep/error.hpp>
+#include <backstep/math.hpp>
+
 #include <tuple>
 
 #include "arena/arena.hpp"
 #include "arena/effects.hpp"
 #include "arena/player.hpp"
 #include "arena/referee.hpp"
-#include "base/error.hpp"
-#include "base/float_mode.hpp"
 
 namespace backstep::arena {
 namespace {
@@ -21,7 +22,8 @@ physics::StepOptions step_options(int threads) {
 
 }  // namespace
 
-ArenaGame::ArenaGame(int threads) : stepper_(step_options(threads)) {}
+ArenaGame::ArenaGame(const GameOptions& options)
+    : stepper_(step_options(options.threads)), reuse_results_(options.reuse_results) {}
 
 GameIdentity ArenaGame::identity() const {
     return {"arena", kSimulationRevision, kHeldBytes};
@@ -44,17 +46,16 @@ void ArenaGame::step(GameState& state, const TickInputs& inputs, std::vector<Eff
 }
 
 void ArenaGame::step_physics(ArenaState& arena) {
-    const Tick tick = arena.match.tick;
-    if (use_hints_ && tick <= last_tick_) hints_.resize(kHintTicks);
-    last_tick_ = tick;
-    if (!use_hints_ || hints_.empty()) {
-        report_ = stepper_.step(arena.world, events_);
-        work_ = {report_.stepped_bodies, 0};
-        return;
-    }
-    physics::StepHint& hint = hints_[static_cast<std::size_t>(tick) % kHintTicks];
-    report_ = stepper_.step(arena.world, events_, hint);
-    work_ = {report_.stepped_bodies - hint.reused_bodies(), hint.reused_bodies()};
+    report_ = reuse_results_ ? stepper_.step(arena.world, events_, arena.match.tick)
+                             : stepper_.step(arena.world, events_);
+}
+
+StepWork ArenaGame::last_step_work() const {
+    return {report_.stepped_bodies - stepper_.reused_bodies(), stepper_.reused_bodies()};
+}
+
+std::string ArenaGame::take_warning(const GameState& state) {
+    return limits_.news(report_, ArenaState::of(state));
 }
 
 void ArenaGame::emit_impacts(std::vector<Effect>& effects) {
@@ -76,8 +77,8 @@ void ArenaGame::emit_impacts(std::vector<Effect>& effects) {
     }
 }
 
-std::unique_ptr<Game> make_game(int threads) {
-    return std::make_unique<ArenaGame>(threads);
+std::unique_ptr<Game> make_game(const GameOptions& options) {
+    return std::make_unique<ArenaGame>(options);
 }
 
 }  // namespace backstep::arena

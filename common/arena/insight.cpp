@@ -1,6 +1,6 @@
 #include "arena/insight.hpp"
 
-#include <numeric>
+#include <limits>
 
 #include "arena/game.hpp"
 
@@ -85,25 +85,7 @@ std::vector<BodyNames::Body> BodyNames::bodies_of(std::string_view object) const
 }
 
 void find_islands(const GameState& state, std::vector<std::uint32_t>& islands) {
-    const ArenaState& arena = ArenaState::of(state);
-    const physics::World& world = arena.world;
-    islands.resize(id_limit(arena.scene()));
-    std::iota(islands.begin(), islands.end(), 0U);
-    const auto root_of = [&](BodyId id) {
-        while (islands[id] != id) id = islands[id] = islands[islands[id]];
-        return id;
-    };
-    const auto connect = [&](BodyId a, BodyId b) {
-        if (!world.properties(a).dynamic() || !world.properties(b).dynamic()) return;
-        const BodyId root_a = root_of(a);
-        const BodyId root_b = root_of(b);
-        islands[std::max(root_a, root_b)] = std::min(root_a, root_b);
-    };
-    world.tables().contacts.for_each([&](const physics::Contact& contact) {
-        if (!contact.sensor) connect(contact.owner, contact.other);
-    });
-    world.joints().for_each([&](const physics::Joint& joint) { connect(joint.a, joint.b); });
-    for (BodyId id = 0; id < islands.size(); ++id) islands[id] = root_of(id);
+    ArenaState::of(state).world.find_islands(islands);
 }
 
 std::unique_ptr<WatchedGame> make_watched_game() {

@@ -31,8 +31,7 @@ private:
     std::map<std::string, std::vector<Body>, std::less<>> joints_;
 };
 
-/// Overwrites `islands` with, for each body id, the lowest id of the dynamic bodies that contacts and joints
-/// connect it with. It costs all of the world's contacts.
+/// As physics::World::find_islands.
 void find_islands(const GameState& state, std::vector<std::uint32_t>& islands);
 
 /// Arena's rules, which also note the bodies that rollbacks simulate again. It changes no result.

@@ -1,9 +1,10 @@
 #pragma once
 
+#include <backstep/physics.hpp>
+
 #include <string>
 
 #include "arena/state.hpp"
-#include "physics/stepper.hpp"
 
 namespace backstep::arena {
 

@@ -1,13 +1,9 @@
 #include "arena/offline_match.hpp"
 
-#include "base/assert.hpp"
-#include "base/hash.hpp"
-
 namespace backstep::arena {
 
 Bots::Bots(int count, std::uint64_t seed) {
-    BACKSTEP_ASSERT(count >= 0 && count <= static_cast<int>(kMaxPlayers));
-    for (int slot = 0; slot < count; ++slot) {
+    for (int slot = 0; slot < std::min<int>(count, kMaxPlayers); ++slot) {
         controllers_.push_back(make_bot(hash_chain(seed, static_cast<std::uint64_t>(slot))));
     }
 }
@@ -21,7 +17,7 @@ TickInputs Bots::next_inputs(const GameState& state) {
 }
 
 OfflineMatch::OfflineMatch(const MatchSetup& setup, int bots, int threads)
-    : state_(load_match(setup)), game_(threads), bots_(bots, setup.seed) {}
+    : state_(load_match(setup)), game_({threads}), bots_(bots, setup.seed) {}
 
 void OfflineMatch::step(const TickInputs& inputs) {
     effects_.clear();

@@ -32,6 +32,8 @@ public:
     /// Of the latest tick, as is the report.
     [[nodiscard]] const std::vector<Effect>& effects() const { return effects_; }
     [[nodiscard]] const physics::StepReport& report() const { return game_.report(); }
+    /// As Game::take_warning.
+    std::string take_warning() { return game_.take_warning(*state_); }
     /// The first tick that left no dynamic body awake.
     [[nodiscard]] std::optional<Tick> sleep_tick() const { return sleep_tick_; }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "physics/world.hpp"
+#include <backstep/physics.hpp>
 
 namespace backstep::arena {
 

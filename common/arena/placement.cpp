@@ -1,8 +1,8 @@
 #include "arena/placement.hpp"
 
+#include <backstep/math.hpp>
+
 #include "arena/player.hpp"
-#include "base/trig.hpp"
-#include "physics/collide.hpp"
 
 namespace backstep::arena {
 namespace {
@@ -23,7 +23,7 @@ Vec3 spiral_offset_m(std::uint32_t index) {
     return Vec3(turn.cos, 0, turn.sin) * (2.2F * kAvatarRadiusM * std::sqrt(static_cast<float>(index)));
 }
 
-/// Calls `visit(motion, properties, bounds)` for each solid body above or below the sphere.
+/// Calls `visit(id, bounds)` for each solid body above or below the sphere.
 template <class Visit>
 void for_each_in_column(const physics::World& world, BodyId self, Vec3 centre_m, float radius_m,
                         const Visit& visit) {
@@ -38,31 +38,21 @@ void for_each_in_column(const physics::World& world, BodyId self, Vec3 centre_m,
             const float reach_m = bodies[i].outer_radius_m + glm::length(bodies[i].mass.centre_m);
             const bool near = Aabb{at_m, at_m}.grown(reach_m).overlaps(column);
             if (!near || bodies[i].sensor || bodies[i].id == self) continue;
-            const Aabb bounds = bounds_of(world, bodies[i].id);
-            if (bounds.overlaps(column)) visit(motions[i], bodies[i], bounds);
+            const Aabb bounds = world.bounds(bodies[i].id);
+            if (bounds.overlaps(column)) visit(bodies[i].id, bounds);
         }
     }
 }
 
-bool is_inside(const physics::World& world, const Motion& motion, const Properties& body, Vec3 centre_m,
-               float radius_m) {
-    const physics::Pose pose{centred_pose(motion, body).to_local(centre_m)};
-    physics::Manifold found;
-    return collide(world.shape(body.id), physics::Shape::sphere(radius_m), pose, 0, found) &&
-           found.separation_m < -kTouchM;
-}
-
 Vec3 inside_world(Vec3 point_m) {
-    return physics::lowest(physics::highest(point_m, Vec3(-physics::kWorldExtentM)),
-                           Vec3(physics::kWorldExtentM));
+    return glm::clamp(point_m, -physics::kWorldExtentM, physics::kWorldExtentM);
 }
 
 Vec3 above_all(const physics::World& world, BodyId self, Vec3 centre_m, float radius_m) {
     std::optional<float> top_m;
-    for_each_in_column(world, self, centre_m, radius_m,
-                       [&](const Motion&, const Properties&, const Aabb& bounds) {
-                           top_m = std::max(top_m.value_or(bounds.high.y), bounds.high.y);
-                       });
+    for_each_in_column(world, self, centre_m, radius_m, [&](BodyId, const Aabb& bounds) {
+        top_m = std::max(top_m.value_or(bounds.high.y), bounds.high.y);
+    });
     if (top_m) centre_m.y = *top_m + radius_m;
     return inside_world(centre_m);
 }
@@ -72,8 +62,8 @@ Vec3 above_all(const physics::World& world, BodyId self, Vec3 centre_m, float ra
 Vec3 raised_clear(const physics::World& world, BodyId self, Vec3 centre_m, float radius_m) {
     for (int pass = 0; pass < kMaxClimbingPasses; ++pass) {
         const float before_m = centre_m.y;
-        const auto climb = [&](const Motion& motion, const Properties& body, const Aabb& bounds) {
-            if (is_inside(world, motion, body, centre_m, radius_m)) {
+        const auto climb = [&](BodyId id, const Aabb& bounds) {
+            if (world.overlap_m(id, physics::Shape::sphere(radius_m), {centre_m}) > kTouchM) {
                 centre_m.y = bounds.high.y + radius_m;
             }
         };

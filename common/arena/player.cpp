@@ -1,9 +1,9 @@
 #include "arena/player.hpp"
 
+#include <backstep/math.hpp>
+
 #include "arena/effects.hpp"
 #include "arena/placement.hpp"
-#include "base/random.hpp"
-#include "base/trig.hpp"
 
 namespace backstep::arena {
 namespace {

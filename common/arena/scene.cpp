@@ -1,12 +1,9 @@
 #include "arena/scene.hpp"
 
-#include <algorithm>
+#include <backstep/archive.hpp>
+#include <backstep/math.hpp>
 
-#include "base/archive.hpp"
-#include "base/diff.hpp"
-#include "base/float_mode.hpp"
-#include "base/hash.hpp"
-#include "physics/shape.hpp"
+#include <algorithm>
 
 namespace backstep::arena {
 namespace {
@@ -31,8 +28,12 @@ void load_list(Reader& reader, std::vector<T>& list, std::size_t most) {
     for (T& item : list) reader(item);
 }
 
+bool within(Vec3 v, float low, float high) {
+    return physics::Aabb{Vec3(low), Vec3(high)}.contains({v, v});
+}
+
 bool inside_world(Vec3 point_m) {
-    return physics::within(point_m, -physics::kWorldExtentM, physics::kWorldExtentM);
+    return within(point_m, -physics::kWorldExtentM, physics::kWorldExtentM);
 }
 
 void check_bodies(const SceneContents& scene) {
@@ -58,7 +59,7 @@ void check_places(const SceneContents& scene) {
     }
     for (const Goal& goal : scene.goals) {
         Reader::require(inside_world(goal.position_m) && goal.team < 2 &&
-                            physics::within(goal.half_extents_m, physics::kMinSizeM, physics::kMaxSizeM),
+                            within(goal.half_extents_m, physics::kMinSizeM, physics::kMaxSizeM),
                         "a goal is malformed");
     }
 }
@@ -88,7 +89,7 @@ Scene::Scene(SceneContents contents) : SceneContents(std::move(contents)) {
     const StandardFloatMode float_mode;
     for (BodyId id = 0; id < body_count(); ++id) {
         if (start.properties(id).dynamic() && !is_ball(id)) props_.push_back(id);
-        bounds_ = bounds_.merged(bounds_of(start, id));
+        bounds_ = bounds_.merged(start.bounds(id));
     }
     for (const Spawn& spawn : spawns) bounds_ = bounds_.merged({spawn.position_m, spawn.position_m});
     bounds_ = {bounds_.low - kMarginBelowM, bounds_.high + kMarginAboveM};
@@ -170,10 +171,6 @@ const char* find_name_problem(std::string_view name) {
         reserved = reserved || (name.starts_with(noun) && name.find_first_of(kDigits) == noun.size());
     }
     return reserved ? "is what desync reports call something else; choose another" : nullptr;
-}
-
-physics::Aabb bounds_of(const physics::World& world, BodyId id) {
-    return physics::bounds_of(world.shape(id), centred_pose(world.motion(id), world.properties(id)));
 }
 
 }  // namespace backstep::arena

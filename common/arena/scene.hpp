@@ -1,12 +1,13 @@
 // The part of a match that never changes. It travels in every snapshot, because a client has no files.
 #pragma once
 
+#include <backstep/physics.hpp>
+
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "arena/view.hpp"
-#include "physics/world.hpp"
 
 namespace backstep::arena {
 
@@ -115,8 +116,5 @@ private:
 
 /// Why a body cannot have this name, or null if it can.
 const char* find_name_problem(std::string_view name);
-
-/// The box around a body, in the world's frame.
-physics::Aabb bounds_of(const physics::World& world, BodyId id);
 
 }  // namespace backstep::arena

@@ -1,10 +1,11 @@
 #include "arena/scene_body.hpp"
 
+#include <backstep/math.hpp>
+
 #include <algorithm>
 #include <charconv>
 
-#include "arena/wording.hpp"
-#include "base/trig.hpp"
+#include "toml/wording.hpp"
 
 namespace backstep::arena {
 namespace {
@@ -167,8 +168,7 @@ void BodyPattern::add_shape(TomlTable& table, const BodyDef& common, const TomlT
     }
     if (applies("points", def.shape == ShapeKind::hull)) {
         table.require("points");
-        shape.hull = std::make_unique<physics::Hull>();
-        refuse_problem(table, physics::build_hull(table.vectors("points", kAnyNumber), *shape.hull));
+        refuse_problem(table, physics::build_hull(table.vectors("points", kAnyNumber), shape.hull));
     }
     const auto problem = physics::find_problem(body(shapes_.size() - 1));
     refuse_problem(problem && owner.has(problem->key) ? owner : table, problem);
@@ -192,7 +192,7 @@ physics::Aabb BodyPattern::local_bounds() const {
         case ShapeKind::sphere: return physics::Aabb{}.grown(def.radius_m);
         case ShapeKind::capsule:
             return physics::Aabb{{0, -def.half_height_m, 0}, {0, def.half_height_m, 0}}.grown(def.radius_m);
-        default: return def.hull->bounds;
+        default: return physics::bounds_of(*def.hull);
     }
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "arena/scene.hpp"
-#include "arena/toml_table.hpp"
+#include "toml/table.hpp"
 
 namespace backstep::arena {
 
@@ -30,7 +30,7 @@ public:
 private:
     struct Shape {
         physics::BodyDef def;
-        std::unique_ptr<physics::Hull> hull;
+        std::shared_ptr<const physics::Hull> hull;
     };
     void add_shape(TomlTable& table, const physics::BodyDef& common, const TomlTable& owner);
 

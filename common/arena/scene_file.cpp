@@ -1,13 +1,13 @@
 #include "arena/scene_file.hpp"
 
+#include <backstep/error.hpp>
+#include <backstep/math.hpp>
+
 #include <algorithm>
 #include <map>
 
 #include "arena/scene_layout.hpp"
-#include "arena/wording.hpp"
-#include "base/error.hpp"
-#include "base/float_mode.hpp"
-#include "base/time.hpp"
+#include "toml/wording.hpp"
 
 namespace backstep::arena {
 namespace {

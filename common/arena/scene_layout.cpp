@@ -1,8 +1,8 @@
 #include "arena/scene_layout.hpp"
 
-#include "arena/wording.hpp"
-#include "base/random.hpp"
-#include "base/trig.hpp"
+#include <backstep/math.hpp>
+
+#include "toml/wording.hpp"
 
 namespace backstep::arena {
 namespace {

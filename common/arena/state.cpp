@@ -1,12 +1,9 @@
 #include "arena/state.hpp"
 
-#include <bit>
+#include <backstep/archive.hpp>
+#include <backstep/math.hpp>
 
 #include "arena/player.hpp"
-#include "base/archive.hpp"
-#include "base/diff.hpp"
-#include "base/float_mode.hpp"
-#include "base/hash.hpp"
 
 namespace backstep::arena {
 namespace {
@@ -112,38 +109,11 @@ void ArenaState::diff(const GameState& theirs, std::size_t limit, std::vector<Fi
 }
 
 float ArenaState::distance_m(const GameState& other) const {
-    float farthest = 0;
-    world.motions().for_each_difference(of(other).world.motions(), [&](const Motion* a, const Motion* b) {
-        if (a == nullptr || b == nullptr) return;
-        farthest = std::max(farthest, physics::length_squared(a->position_m - b->position_m));
-    });
-    return std::sqrt(farthest);
+    return world.distance_m(of(other).world);
 }
 
 std::optional<FieldName> ArenaState::inject_desync() {
-    const StandardFloatMode float_mode;
-    // At the speed limit, one more bit would be scaled away into other components.
-    constexpr float kFastest = physics::kMaxSpeed * 0.999F;
-    const Motion* chosen = nullptr;
-    float best = -3;
-    world.motions().for_each([&](const Motion& motion) {
-        const float speed = glm::length(motion.velocity);
-        const float merit = speed > kFastest ? -2 : speed - (motion.asleep ? 1.0F : 0.0F);
-        if (merit <= best || !world.properties(motion.id).dynamic()) return;
-        best = merit;
-        chosen = &motion;
-    });
-    if (chosen == nullptr) return {};
-
-    const BodyId id = chosen->id;
-    Vec3 velocity = chosen->velocity;
-    int axis = 0;
-    for (int other = 1; other < 3; ++other) {
-        if (std::abs(velocity[other]) > std::abs(velocity[axis])) axis = other;
-    }
-    velocity[axis] = std::bit_cast<float>(std::bit_cast<std::uint32_t>(velocity[axis]) ^ 1U);
-    world.set_velocity(id, velocity);
-    return FieldName{scene_->name_of(id), std::string("velocity.") + "xyz"[axis]};
+    return world.inject_desync([&](BodyId id) { return scene_->name_of(id); });
 }
 
 std::uint16_t ArenaState::ticks_in(float seconds) const {

@@ -97,7 +97,7 @@ public:
     [[nodiscard]] const Player* find_player(PlayerSlot slot) const;
 
     physics::World world;
-    PagedTable<Player> players;
+    Table<Player> players;
     Match match;
 
 private:

@@ -2,7 +2,6 @@
 
 #include "arena/player.hpp"
 #include "arena/state.hpp"
-#include "physics/polyhedron.hpp"
 
 namespace backstep::arena {
 namespace {
@@ -27,23 +26,14 @@ bool dress(const ArenaState& state, const physics::Properties& properties, BodyV
     return look.finish != Finish::invisible;
 }
 
-void fill_hulls(const PagedTable<physics::Hull>& hulls, std::vector<HullView>& views) {
-    views.resize(hulls.size());
-    auto view = views.begin();
-    hulls.for_each([&](const physics::Hull& hull) {
-        view->id = hull.id;
-        view->corners_m.clear();
-        const physics::Polyhedron solid = polyhedron_of(hull);
-        for (const physics::HullFace& face : solid.faces) {
-            const std::span<const std::uint8_t> corners = solid.corners_of(face);
-            for (std::size_t i = 2; i < corners.size(); ++i) {
-                for (const std::uint8_t corner : {corners[0], corners[i - 1], corners[i]}) {
-                    view->corners_m.push_back(hull.points_m[corner]);
-                }
-            }
-        }
-        ++view;
+void fill_hulls(const physics::World& world, std::vector<HullView>& views) {
+    std::size_t count = 0;
+    world.for_each_hull([&](physics::HullId id, const physics::Hull& hull) {
+        if (count == views.size()) views.emplace_back();
+        views[count].id = id;
+        physics::list_triangles(hull, views[count++].corners_m);
     });
+    views.resize(count);
 }
 
 std::uint32_t index_of(const std::vector<HullView>& hulls, physics::HullId id) {
@@ -61,7 +51,7 @@ void set_motion(const physics::Motion& motion, BodyView& body) {
 /// Replaces the bodies whose ids are `first` or higher.
 void fill_bodies(const ArenaState& state, physics::BodyId first, ArenaView& view) {
     view.bodies.erase(std::ranges::lower_bound(view.bodies, first, {}, &BodyView::id), view.bodies.end());
-    for (std::uint32_t page = physics::Motion::page_of(first); page < state.world.motions().page_limit();
+    for (std::uint32_t page = first / physics::kBodiesPerPage; page < state.world.motions().page_limit();
          ++page) {
         const std::span<const physics::Motion> motions = state.world.motions().page(page);
         const std::span<const physics::Properties> properties = state.world.properties().page(page);
@@ -96,7 +86,7 @@ void fill_match(const ArenaState& arena, PlayerSlot viewer, ArenaView& view) {
 
 void fill_view(const GameState& state, PlayerSlot viewer, ArenaView& view) {
     const ArenaState& arena = ArenaState::of(state);
-    fill_hulls(arena.world.tables().hulls, view.hulls);
+    fill_hulls(arena.world, view.hulls);
     fill_bodies(arena, 0, view);
     fill_match(arena, viewer, view);
 }

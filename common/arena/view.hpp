@@ -2,10 +2,9 @@
 #pragma once
 
 #include <backstep/game.hpp>
+#include <backstep/math.hpp>
 
 #include <vector>
-
-#include "base/math.hpp"
 
 namespace backstep::arena {
 

@@ -1,4 +1,6 @@
-#include "base/float_mode.hpp"
+
+
+#include <backstep/math.hpp>
 
 #if defined(__x86_64__)
 #include <xmmintrin.h>

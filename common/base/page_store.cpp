@@ -1,13 +1,15 @@
-#include "base/page_store.hpp"
+
+
+#include <backstep/detail/page_store.hpp>
+#include <backstep/fields.hpp>
 
 #include <cstring>
 #include <new>
 #include <utility>
 
-#include "base/hash.hpp"
 #include "base/page_pool.hpp"
 
-namespace backstep {
+namespace backstep::detail {
 
 PageStore& PageStore::operator=(const PageStore& other) {
     if (this == &other) return *this;
@@ -129,4 +131,4 @@ std::uint64_t PageStore::hash(std::int64_t tick) const {
     return total;
 }
 
-}  // namespace backstep
+}  // namespace backstep::detail

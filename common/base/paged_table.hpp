@@ -1,146 +1,19 @@
 #pragma once
 
-#include <backstep/fields.hpp>
-
-#include <algorithm>
-#include <concepts>
-#include <cstring>
-#include <span>
-
-#include "base/page_store.hpp"
+#include <backstep/table.hpp>
 
 namespace backstep {
 
-/// A record that knows its place: tables are sorted by `key()`, and `page_of(key)` never falls as keys rise.
-/// Bodies go eight to a page with `id / 8`; contacts keyed by a pair of ids go to their owner's page.
-template <class R>
-concept KeyedRecord = PackedRecord<R> && alignof(R) <= 16 && requires(const R& record) {
-    { record.key() } -> std::unsigned_integral;
-    { R::page_of(record.key()) } -> std::same_as<std::uint32_t>;
-    { R::kPageLimit } -> std::convertible_to<std::uint32_t>;
-};
-
-template <class R>
-[[nodiscard]] bool same_bytes(std::span<const R> a, std::span<const R> b) {
-    return a.size() == b.size() &&
-           (a.empty() || a.data() == b.data() ||
-            std::memcmp(std::as_bytes(a).data(), std::as_bytes(b).data(), a.size_bytes()) == 0);
-}
-
-/// A sorted map of records in copy-on-write pages. A page holds live records only, so equal tables have equal
-/// bytes whatever their histories. A pointer or span is valid until its page is next edited; a mutable one
-/// only until the table is copied or hashed. See PageStore for costs and threads.
+/// A Table whose pages can be written whole. A cache keeps a copy of the table that it was built from, and
+/// catches up through the pages that the two do not share.
 template <KeyedRecord R>
-class PagedTable {
+class PagedTable : public Table<R> {
 public:
-    using Key = decltype(std::declval<const R&>().key());
-
-    [[nodiscard]] std::size_t size() const { return store_.total_bytes() / sizeof(R); }
-    [[nodiscard]] std::uint32_t page_limit() const { return store_.page_limit(); }
-    [[nodiscard]] std::uint64_t hash(std::int64_t tick) const { return store_.hash(tick); }
-    void clear() { store_.clear(); }
-
-    [[nodiscard]] const R* find(Key key) const {
-        const std::span<const R> records = page(R::page_of(key));
-        const std::size_t at = lower_bound(records, key);
-        return at < records.size() && records[at].key() == key ? &records[at] : nullptr;
-    }
-    /// Null if there is no such record. Do not change the key.
-    [[nodiscard]] R* edit(Key key) {
-        const R* found = find(key);
-        if (found == nullptr) return nullptr;
-        const std::uint32_t index = R::page_of(key);
-        const auto at = found - page(index).data();
-        return edit_page(index).data() + at;
-    }
-    /// Inserts the record, or overwrites the one with its key.
-    void put(R record) {
-        if (R* existing = edit(record.key())) {
-            *existing = record;
-            return;
-        }
-        const std::uint32_t index = R::page_of(record.key());
-        const std::size_t at = lower_bound(page(index), record.key());
-        const std::span<R> records = edit_page(index, page(index).size() + 1);
-        for (std::size_t i = records.size() - 1; i > at; --i) records[i] = records[i - 1];
-        records[at] = record;
-    }
-    /// False if there was no such record.
-    bool erase(Key key) {
-        R* doomed = edit(key);
-        if (doomed == nullptr) return false;
-        const std::span<R> records = edit_page(R::page_of(key));
-        std::copy(doomed + 1, records.data() + records.size(), doomed);
-        edit_page(R::page_of(key), records.size() - 1);
-        return true;
-    }
-    /// Calls `visit(record)` in key order.
-    template <class Visit>
-    void for_each(Visit&& visit) const {
-        for (std::uint32_t index = 0; index < page_limit(); ++index) {
-            for (const R& record : page(index)) visit(record);
-        }
-    }
-
-    // Whole pages. Whoever fills one keeps it sorted, with only keys that belong to it.
-
-    [[nodiscard]] std::span<const R> page(std::uint32_t index) const {
-        return typed<const R>(store_.read(index));
-    }
-    std::span<R> edit_page(std::uint32_t index) { return edit_page(index, page(index).size()); }
-    /// Keeps the first `count` records; any further ones are unset.
-    std::span<R> edit_page(std::uint32_t index, std::size_t count) {
-        return typed<R>(store_.edit(index, count * sizeof(R)));
-    }
-    /// A page of `count` unset records.
-    std::span<R> replace_page(std::uint32_t index, std::size_t count) {
-        return typed<R>(store_.replace(index, count * sizeof(R)));
-    }
-    /// Leaves the page shared if it already holds these records, which must lie outside it.
-    void assign_page(std::uint32_t index, std::span<const R> records) {
-        if (same_bytes(page(index), records)) return;
-        std::copy(records.begin(), records.end(), replace_page(index, records.size()).begin());
-    }
-    void share_page(std::uint32_t index, const PagedTable& source) { store_.share(index, source.store_); }
-
-    // Comparing. A cache keeps a copy of the table that it was built from, and catches up through these.
-
-    /// Calls `visit(index)` for each page that is not shared with `other`.
-    template <class Visit>
-    void for_each_unshared_page(const PagedTable& other, Visit&& visit) const {
-        store_.for_each_unshared_page(other.store_, visit);
-    }
-    /// Calls `visit(ours, theirs)` in key order for each key whose records differ in their bytes. A pointer
-    /// is null where that table has no such record. `visit` must not edit either table.
-    template <class Visit>
-    void for_each_difference(const PagedTable& other, Visit&& visit) const {
-        for_each_unshared_page(other, [&](std::uint32_t index) {
-            std::span<const R> ours = page(index);
-            std::span<const R> theirs = other.page(index);
-            while (!ours.empty() || !theirs.empty()) {
-                const bool in_ours = !ours.empty() && (theirs.empty() || ours[0].key() <= theirs[0].key());
-                const bool in_theirs = !theirs.empty() && (ours.empty() || theirs[0].key() <= ours[0].key());
-                if (!in_ours || !in_theirs || !same_bytes(ours.first(1), theirs.first(1))) {
-                    visit(in_ours ? ours.data() : nullptr, in_theirs ? theirs.data() : nullptr);
-                }
-                if (in_ours) ours = ours.subspan(1);
-                if (in_theirs) theirs = theirs.subspan(1);
-            }
-        });
-    }
-
-private:
-    template <class To, class Byte>
-    static std::span<To> typed(std::span<Byte> bytes) {
-        return {reinterpret_cast<To*>(bytes.data()), bytes.size() / sizeof(R)};
-    }
-    static std::size_t lower_bound(std::span<const R> records, Key key) {
-        const auto before = [key](const R& record) { return record.key() < key; };
-        return static_cast<std::size_t>(std::partition_point(records.begin(), records.end(), before) -
-                                        records.begin());
-    }
-
-    PageStore store_;
+    using Table<R>::assign_page;
+    using Table<R>::edit_page;
+    using Table<R>::for_each_unshared_page;
+    using Table<R>::replace_page;
+    using Table<R>::share_page;
 };
 
 }  // namespace backstep

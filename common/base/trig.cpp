@@ -1,4 +1,6 @@
-#include "base/trig.hpp"
+
+
+#include <backstep/math.hpp>
 
 #include <cmath>
 #include <numbers>

@@ -1,2 +1,2 @@
-backstep_library(inspect arena_stage.cpp lab_game.cpp replay_player.cpp)
-target_link_libraries(backstep_inspect PUBLIC backstep::arena backstep::runtime)
+add_library(backstep_inspect STATIC lab_game.cpp replay_player.cpp)
+target_link_libraries(backstep_inspect PUBLIC backstep_arena backstep_runtime)

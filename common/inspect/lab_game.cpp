@@ -1,7 +1,8 @@
 #include "inspect/lab_game.hpp"
 
+#include <backstep/math.hpp>
+
 #include "arena/state.hpp"
-#include "base/float_mode.hpp"
 
 namespace backstep::inspect {
 namespace {

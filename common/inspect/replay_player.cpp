@@ -1,7 +1,7 @@
 #include "inspect/replay_player.hpp"
 
 #include "arena/arena.hpp"
-#include "inspect/arena_stage.hpp"
+#include "arena/stage.hpp"
 #include "netcode/recording/pose_cursor.hpp"
 #include "netcode/recording/resimulation.hpp"
 #include "runtime/recording_file.hpp"

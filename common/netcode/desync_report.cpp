@@ -1,7 +1,7 @@
 #include "netcode/desync_report.hpp"
 
-#include "base/archive.hpp"
-#include "base/hash.hpp"
+#include <backstep/archive.hpp>
+
 #include "netcode/snapshot.hpp"
 #include "netcode/text.hpp"
 

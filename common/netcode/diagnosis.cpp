@@ -1,9 +1,9 @@
 #include "netcode/diagnosis.hpp"
 
+#include <backstep/fields.hpp>
+
 #include <algorithm>
 #include <cmath>
-
-#include "base/hash.hpp"
 
 namespace backstep::netcode {
 namespace {
@@ -135,7 +135,7 @@ private:
                    client_runs_ == ClientRuns::third) {
             conclude(Cause::hidden_state,
                      "Look in the rules for a static variable, a cache, a clock or random numbers that are "
-                     "not in the state. backstep synctest finds these without a network.");
+                     "not in the state. The synctest command finds these without a network.");
         } else if (client_runs_ == ClientRuns::servers) {
             conclude(Cause::outside_write,
                      "The client's step is sound. Look in the client for code that writes to the state "

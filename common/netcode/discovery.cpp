@@ -1,6 +1,7 @@
 #include "netcode/discovery.hpp"
 
-#include "base/archive.hpp"
+#include <backstep/archive.hpp>
+
 #include "base/assert.hpp"
 #include "netcode/text.hpp"
 

@@ -1,9 +1,10 @@
 #pragma once
 
+#include <backstep/math.hpp>
+
 #include <algorithm>
 #include <optional>
 
-#include "base/random.hpp"
 #include "base/time.hpp"
 
 namespace backstep::netcode {

@@ -1,8 +1,8 @@
 #include "netcode/local_trial.hpp"
 
-#include <algorithm>
+#include <backstep/math.hpp>
 
-#include "base/random.hpp"
+#include <algorithm>
 
 namespace backstep::netcode {
 namespace {

@@ -1,10 +1,11 @@
 #include "netcode/messages.hpp"
 
+#include <backstep/archive.hpp>
+
 #include <cereal/types/array.hpp>
 #include <cereal/types/optional.hpp>
 #include <cereal/types/vector.hpp>
 
-#include "base/archive.hpp"
 #include "base/assert.hpp"
 #include "netcode/snapshot.hpp"
 #include "netcode/text.hpp"

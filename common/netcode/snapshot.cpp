@@ -1,11 +1,12 @@
 #include "netcode/snapshot.hpp"
 
+#include <backstep/error.hpp>
+
 #include <zstd.h>
 
 #include <memory>
 
 #include "base/assert.hpp"
-#include "base/error.hpp"
 
 namespace backstep::netcode {
 

@@ -113,16 +113,6 @@ struct Injection {
     FieldName flipped;
 };
 
-enum class EffectStatus : std::uint8_t { predicted, confirmed, cancelled };
-
-/// Each effect is delivered once as predicted, then once as either confirmed or cancelled, under one id.
-struct EffectEvent {
-    std::uint64_t id = 0;
-    Tick tick = 0;
-    EffectStatus status = EffectStatus::predicted;
-    Effect effect;
-};
-
 /// Who plays, by slot. An empty name is a free slot.
 using Roster = std::array<std::string, kMaxPlayers>;
 

@@ -1,10 +1,10 @@
 #include "netcode/text.hpp"
 
+#include <backstep/archive.hpp>
+
 #include <algorithm>
 #include <array>
 #include <bit>
-
-#include "base/archive.hpp"
 
 namespace backstep::netcode {
 namespace {

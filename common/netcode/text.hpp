@@ -1,9 +1,9 @@
 #pragma once
 
+#include <backstep/archive.hpp>
+
 #include <string>
 #include <string_view>
-
-#include "base/archive_fwd.hpp"
 
 namespace backstep::netcode {
 

@@ -2,19 +2,12 @@
 #include <limits>
 
 #include "physics/polyhedron.hpp"
+#include "physics/round_points.hpp"
 
 namespace backstep::physics {
 namespace {
 
-/// Closer than this, two points give no reliable direction.
-constexpr float kCoincidentM = 1e-5F;
-/// A capsule lies along a face or an edge if it is within about 6 degrees of it.
-constexpr float kAlignedCosine = 0.995F;
 constexpr float kFar = std::numeric_limits<float>::max();
-
-void add_round_point(Vec3 core, float radius, float separation_m, Manifold& out) {
-    out.add(core - out.normal * (radius + 0.5F * separation_m), separation_m);
-}
 
 Segment segment_of(const Polyhedron& solid, const HullEdge& edge) {
     return segment_between(solid.vertices[edge.from], solid.vertices[edge.to]);
@@ -70,14 +63,6 @@ void add_edge_points(const Segment& edge, const Segment& segment, float radius, 
         const float separation_m = glm::length(offset_from(edge, segment.at(along))) - radius;
         if (separation_m <= margin_m) add_round_point(segment.at(along), radius, separation_m, out);
     }
-}
-
-/// Adds the nearest point, unless the points at the ends of a stretch hold the capsule as well.
-void add_nearest_point(Vec3 core, float radius, Manifold& out) {
-    for (std::uint32_t i = 0; i < out.count; ++i) {
-        if (out.points[i].separation_m <= out.separation_m + 0.002F * radius) return;
-    }
-    add_round_point(core, radius, out.separation_m, out);
 }
 
 /// For a capsule whose segment enters the solid: the least overlap is across `face`, or across an edge and

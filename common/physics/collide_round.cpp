@@ -1,24 +1,15 @@
 // Spheres and capsules, against each other and against boxes.
 #include "physics/collide.hpp"
+#include "physics/round_points.hpp"
 
 namespace backstep::physics {
 namespace {
-
-/// Closer than this, two points give no reliable direction.
-constexpr float kCoincidentM = 1e-5F;
-/// A capsule lies along a face, an edge or another capsule if it is within about 6 degrees of it.
-constexpr float kAlignedCosine = 0.995F;
 
 Vec3 clamp_to_box(Vec3 point, Vec3 half) {
     return lowest(highest(point, -half), half);
 }
 
-/// Adds the contact of shape b's core point, with the surface `radius` away from it.
-void add_round_point(Vec3 core, float radius, float separation_m, Manifold& out) {
-    out.add(core - out.normal * (radius + 0.5F * separation_m), separation_m);
-}
-
-/// Likewise for the end of a stretch, which faces its own nearest point on a's core or surface.
+/// As add_round_point, for the end of a stretch, which faces its own nearest point on a's core or surface.
 void add_end_point(Vec3 core, float radius, Vec3 nearest, float radius_a, float margin_m, Manifold& out) {
     const float distance = glm::length(core - nearest);
     const float separation_m = distance - radius - radius_a;
@@ -103,14 +94,6 @@ void add_edge_points(Vec3 half, const Segment& segment, float radius, int axis, 
         const Vec3 core = segment.at(std::clamp(along, -segment.half_length_m, segment.half_length_m));
         add_end_point(core, radius, clamp_to_box(core, half), 0, margin_m, out);
     }
-}
-
-/// Adds the nearest point, unless the points at the ends of a stretch hold the capsule as well.
-void add_nearest_point(Vec3 core, float radius, Manifold& out) {
-    for (std::uint32_t i = 0; i < out.count; ++i) {
-        if (out.points[i].separation_m <= out.separation_m + 0.002F * radius) return;
-    }
-    add_round_point(core, radius, out.separation_m, out);
 }
 
 /// For a capsule whose segment enters the box: the least overlap is across a face, or across an edge and

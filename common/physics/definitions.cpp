@@ -1,6 +1,8 @@
-#include "physics/definitions.hpp"
 
-#include "base/float_mode.hpp"
+
+#include <backstep/bodies.hpp>
+#include <backstep/math.hpp>
+
 #include "physics/shape.hpp"
 
 namespace backstep::physics {
@@ -85,6 +87,7 @@ std::optional<Problem> find_problem(const JointDef& def) {
 }
 
 Properties make_properties(BodyId id, const BodyDef& def) {
+    const StandardFloatMode float_mode;
     Properties body;
     body.id = id;
     body.type = def.type;

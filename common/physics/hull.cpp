@@ -1,11 +1,11 @@
 // The second stage of building a hull: triangles merge into faces, and vertices that are no corners go.
 #include "physics/hull.hpp"
 
+#include <backstep/math.hpp>
+
 #include <bitset>
 #include <numeric>
 
-#include "base/float_mode.hpp"
-#include "base/hash.hpp"
 #include "physics/hull_mesh.hpp"
 
 namespace backstep::physics {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "physics/definitions.hpp"
+#include "physics/records.hpp"
 
 namespace backstep::physics {
 
@@ -91,11 +91,9 @@ struct Hull : PerHull {
     }
 };
 
-/// Wraps any number of points, or says why they have no usable hull and leaves `out` unspecified. Points that
-/// repeat, or lie inside or on a face or an edge, are dropped; faces that are in one plane to within a
-/// thousandth of the size, and a millimetre at most, become one. The result has the same bytes on every
-/// platform and for any order of the points, and building it again from its own points gives it back.
-/// Allocates nothing.
+/// As the public one, in place: it allocates nothing, and after a problem `out` is unspecified. Faces that
+/// are in one plane to within a thousandth of the size, and a millimetre at most, become one. The result has
+/// the same bytes on every platform, and building it again from its own points gives it back.
 [[nodiscard]] std::optional<Problem> build_hull(std::span<const Vec3> points_m, Hull& out);
 
 }  // namespace backstep::physics

@@ -1,8 +1,8 @@
 #include "physics/hull_store.hpp"
 
-#include <vector>
+#include <backstep/error.hpp>
 
-#include "base/error.hpp"
+#include <vector>
 
 namespace backstep::physics {
 namespace {

@@ -1,6 +1,6 @@
 #include "physics/joint_solver.hpp"
 
-#include "base/trig.hpp"
+#include <backstep/math.hpp>
 
 namespace backstep::physics {
 namespace {

@@ -1,12 +1,14 @@
 // The tree's shape depends on history, so it may only propose bodies. A body's `reach` does not, and every
 // box above it in the tree holds it; so a test that never fails for a larger box finds the same bodies in any
 // tree.
-#include "physics/queries.hpp"
 
-#include "base/float_mode.hpp"
+#include <backstep/math.hpp>
+#include <backstep/physics.hpp>
+
 #include "physics/body_cache.hpp"
 #include "physics/cast.hpp"
 #include "physics/collide.hpp"
+#include "physics/internals.hpp"
 
 namespace backstep::physics {
 namespace {
@@ -83,7 +85,7 @@ private:
 std::optional<Hit> Queries::closest_hit(const Cast& cast, const QueryFilter& filter) const {
     const StandardFloatMode float_mode;
     std::optional<Hit> closest;
-    Path(cast).for_each_hit(stepper_.bodies_of(world_), filter, [&](const Hit& hit) {
+    Path(cast).for_each_hit(Internals::bodies(stepper_, world_), filter, [&](const Hit& hit) {
         if (!closest || is_before(hit, *closest)) closest = hit;
         return closest->distance_m;
     });
@@ -93,7 +95,7 @@ std::optional<Hit> Queries::closest_hit(const Cast& cast, const QueryFilter& fil
 void Queries::all_hits(const Cast& cast, std::vector<Hit>& out, const QueryFilter& filter) const {
     const StandardFloatMode float_mode;
     out.clear();
-    Path(cast).for_each_hit(stepper_.bodies_of(world_), filter, [&](const Hit& hit) {
+    Path(cast).for_each_hit(Internals::bodies(stepper_, world_), filter, [&](const Hit& hit) {
         out.push_back(hit);
         return Path::kNever;
     });
@@ -106,7 +108,7 @@ void Queries::overlaps(const Shape& shape, const Pose& pose, std::vector<BodyId>
     out.clear();
     if (!in_range(pose.position_m) || !is_unit(pose.orientation) || !within(shape.size_m, 0, kMaxSizeM))
         return;
-    stepper_.bodies_of(world_).query(bounds_of(shape, pose), [&](const CachedBody& body) {
+    Internals::bodies(stepper_, world_).query(bounds_of(shape, pose), [&](const CachedBody& body) {
         Manifold found;
         if (sees(filter, body.properties) &&
             collide(body.shape, shape, body.pose().to_local(pose), 0, found) && found.separation_m <= 0) {
@@ -114,6 +116,11 @@ void Queries::overlaps(const Shape& shape, const Pose& pose, std::vector<BodyId>
         }
     });
     std::sort(out.begin(), out.end());
+}
+
+void Queries::overlaps(BodyId id, std::vector<BodyId>& out, const QueryFilter& filter) const {
+    const StandardFloatMode float_mode;
+    overlaps(shape_of(world_, id), centred_pose(world_, id), out, filter);
 }
 
 }  // namespace backstep::physics

@@ -1,4 +1,5 @@
-// The records that a world's state is made of. Their field names are what users read in desync reports.
+// The records of a world's state that callers never see. Their field names are what users read in desync
+// reports.
 #pragma once
 
 #include <array>
@@ -6,18 +7,12 @@
 #include <cstdint>
 
 #include "physics/geometry.hpp"
-#include "physics/limits.hpp"
 
 namespace backstep::physics {
 
-inline constexpr std::uint32_t kBodiesPerPage = 8;
-inline constexpr std::uint32_t kBodyPageLimit = kBodyIdLimit / kBodiesPerPage;
+using detail::PerBody;
 
-/// A record with one instance for a body, keyed by its id.
-struct PerBody {
-    static constexpr std::uint32_t kPageLimit = kBodyPageLimit;
-    static std::uint32_t page_of(BodyId id) { return id / kBodiesPerPage; }
-};
+inline constexpr std::uint32_t kBodyPageLimit = PerBody::kPageLimit;
 
 /// A record with several instances for a body, which lie side by side in that body's page.
 struct ManyPerBody {
@@ -28,127 +23,10 @@ struct ManyPerBody {
     }
 };
 
-using HullId = std::uint32_t;
-
 /// A record with one instance for each distinct hull. Ids are hashes, which spread evenly over the pages.
 struct PerHull {
     static constexpr std::uint32_t kPageLimit = 1U << 10;
     static std::uint32_t page_of(HullId id) { return id >> 22; }
-};
-
-struct Settings {
-    Vec3 gravity{0, -10, 0};
-    std::uint16_t tick_rate_hz = 60;
-    std::uint8_t substeps = 0;  ///< Zero: as many as make at least 240 a second.
-    bool sleep = true;
-
-    [[nodiscard]] float tick_s() const { return 1.0F / static_cast<float>(tick_rate_hz); }
-    [[nodiscard]] std::uint32_t substep_count() const {
-        return substeps != 0 ? substeps : (239U + tick_rate_hz) / tick_rate_hz;
-    }
-
-    static constexpr void fields(auto&& visit, auto&... settings) {
-        visit("gravity", settings.gravity...);
-        visit("tick_rate", settings.tick_rate_hz...);
-        visit("substeps", settings.substeps...);
-        visit("sleep", settings.sleep...);
-    }
-};
-
-/// What changes on every tick of an awake body.
-struct Motion : PerBody {
-    BodyId id = 0;
-    Vec3 position_m{};  ///< Of the shape's origin.
-    Quat orientation = kNoRotation;
-    Vec3 velocity{};          ///< Of the centre of mass.
-    Vec3 angular_velocity{};  ///< In the world's frame.
-    std::uint16_t rest_ticks = 0;
-    /// A sleeper has no velocity. Static bodies, and kinematic ones that stand still, count as asleep.
-    bool asleep = false;
-    /// False for a body that was added asleep and has not been stepped: it has no record of what it touches.
-    bool contacts_known = true;
-
-    [[nodiscard]] BodyId key() const { return id; }
-    [[nodiscard]] Pose pose() const { return {position_m, orientation}; }
-
-    static constexpr void fields(auto&& visit, auto&... motion) {
-        visit("id", motion.id...);
-        visit("position", motion.position_m...);
-        visit("orientation", motion.orientation...);
-        visit("velocity", motion.velocity...);
-        visit("angular_velocity", motion.angular_velocity...);
-        visit("rest_ticks", motion.rest_ticks...);
-        visit("asleep", motion.asleep...);
-        visit("contacts_known", motion.contacts_known...);
-    }
-};
-
-/// A fixed body is what scene files call static. A kinematic one moves at the velocity that it is given,
-/// whatever is in its way.
-enum class BodyType : std::uint8_t { dynamic, fixed, kinematic, count };
-enum class ShapeKind : std::uint8_t { box, sphere, capsule, hull, count };
-
-/// Follows from a body's shape and density. The inverses are zero unless the body is dynamic.
-struct MassData {
-    float inverse_mass = 0;
-    Vec3 inverse_inertia{};             ///< About the principal axes.
-    Vec3 centre_m{};                    ///< The centre of mass, in the body's frame.
-    Quat principal_axes = kNoRotation;  ///< From their frame to the body's.
-
-    static constexpr void fields(auto&& visit, auto&... mass) {
-        visit("inverse_mass", mass.inverse_mass...);
-        visit("inverse_inertia", mass.inverse_inertia...);
-        visit("centre", mass.centre_m...);
-        visit("principal_axes", mass.principal_axes...);
-    }
-};
-
-/// What a body keeps for life. See BodyDef for the meanings.
-struct Properties : PerBody {
-    BodyId id = 0;
-    BodyType type = BodyType::dynamic;
-    ShapeKind shape = ShapeKind::box;
-    bool sensor = false;
-    std::uint8_t unused = 0;
-    HullId hull = 0;  ///< Zero for other shapes.
-    /// A box's half extents; a sphere's radius three times; a capsule's (radius, half height, radius);
-    /// half the size of a hull's bounds.
-    Vec3 size_m{};
-    float density = 0;
-    float friction = 0;
-    float restitution = 0;
-    float linear_damping = 0;
-    float angular_damping = 0;
-    std::uint32_t layers = 0;
-    std::uint32_t collides_with = 0;
-    float outer_radius_m = 0;  ///< Of a sphere about the centre of mass that holds the shape.
-    float inner_radius_m = 0;  ///< Of a sphere about the centre of mass that the shape holds.
-    MassData mass;
-
-    [[nodiscard]] BodyId key() const { return id; }
-    [[nodiscard]] bool dynamic() const { return type == BodyType::dynamic; }
-    /// Zero unless the body is dynamic.
-    [[nodiscard]] float mass_kg() const { return dynamic() ? 1 / mass.inverse_mass : 0; }
-
-    static constexpr void fields(auto&& visit, auto&... body) {
-        visit("id", body.id...);
-        visit("type", body.type...);
-        visit("shape", body.shape...);
-        visit("sensor", body.sensor...);
-        visit("unused", body.unused...);
-        visit("hull", body.hull...);
-        visit("size", body.size_m...);
-        visit("density", body.density...);
-        visit("friction", body.friction...);
-        visit("restitution", body.restitution...);
-        visit("linear_damping", body.linear_damping...);
-        visit("angular_damping", body.angular_damping...);
-        visit("layers", body.layers...);
-        visit("collides_with", body.collides_with...);
-        visit("outer_radius", body.outer_radius_m...);
-        visit("inner_radius", body.inner_radius_m...);
-        visit("mass", body.mass...);
-    }
 };
 
 /// The body's frame, moved to its centre of mass. Collision detection and the solver work in this frame.
@@ -226,59 +104,6 @@ struct Contact : ManyPerBody {
         visit("points", contact.points...);
         visit("found_at", contact.found_at...);
         visit("steady_orientation", contact.steady_orientation...);
-    }
-};
-
-enum class JointType : std::uint8_t { hinge, ball, distance, weld, count };
-
-/// See JointDef for the meanings.
-struct Joint {
-    JointId id = 0;
-    BodyId a = 0;
-    BodyId b = 0;
-    JointType type = JointType::hinge;
-    bool limited = false;
-    std::uint16_t unused = 0;
-    /// The joint's frame in each body's frame. A hinge turns about its z.
-    Pose frame_a;
-    Pose frame_b;
-    float lower_rad = 0;
-    float upper_rad = 0;
-    float motor_speed = 0;
-    float max_motor_torque = 0;
-    float length_m = 0;
-    float spring_hz = 0;
-    float spring_damping_ratio = 0;
-    /// On b in the last substep, in the world's frame.
-    Vec3 linear_impulse{};
-    Vec3 angular_impulse{};
-    float motor_impulse = 0;
-    float limit_impulse = 0;
-
-    static constexpr std::uint32_t kPageLimit = kJointIdLimit / 4;
-    static std::uint32_t page_of(JointId joint) { return joint / 4; }
-    [[nodiscard]] JointId key() const { return id; }
-
-    static constexpr void fields(auto&& visit, auto&... joint) {
-        visit("id", joint.id...);
-        visit("a", joint.a...);
-        visit("b", joint.b...);
-        visit("type", joint.type...);
-        visit("limited", joint.limited...);
-        visit("unused", joint.unused...);
-        visit("frame_a", joint.frame_a...);
-        visit("frame_b", joint.frame_b...);
-        visit("lower_limit", joint.lower_rad...);
-        visit("upper_limit", joint.upper_rad...);
-        visit("motor_speed", joint.motor_speed...);
-        visit("max_motor_torque", joint.max_motor_torque...);
-        visit("length", joint.length_m...);
-        visit("spring_hz", joint.spring_hz...);
-        visit("spring_damping_ratio", joint.spring_damping_ratio...);
-        visit("linear_impulse", joint.linear_impulse...);
-        visit("angular_impulse", joint.angular_impulse...);
-        visit("motor_impulse", joint.motor_impulse...);
-        visit("limit_impulse", joint.limit_impulse...);
     }
 };
 

@@ -1,10 +1,9 @@
 // A world as a whole: its hash, its bytes and its differences from another.
-#include "base/archive.hpp"
-#include "base/diff.hpp"
-#include "base/float_mode.hpp"
-#include "base/hash.hpp"
+#include <backstep/archive.hpp>
+#include <backstep/math.hpp>
+
 #include "physics/hull_store.hpp"
-#include "physics/world.hpp"
+#include "physics/internals.hpp"
 
 namespace backstep::physics {
 namespace {
@@ -139,25 +138,25 @@ void check_joint(const Joint& joint, const World& world) {
 }  // namespace
 
 std::uint64_t World::hash() const {
-    const std::int64_t now = tables_.tick;
+    const std::int64_t now = tables_->tick;
     const std::array<std::uint64_t, 8> parts{
-        static_cast<std::uint64_t>(now), hash_record(tables_.settings), tables_.motions.hash(now),
-        tables_.properties.hash(now),    tables_.hull_points.hash(now), tables_.contacts.hash(now),
-        tables_.joints.hash(now),        tables_.vacancies.hash(now),
+        static_cast<std::uint64_t>(now), hash_record(tables_->settings), tables_->motions.hash(now),
+        tables_->properties.hash(now),   tables_->hull_points.hash(now), tables_->contacts.hash(now),
+        tables_->joints.hash(now),       tables_->vacancies.hash(now),
     };
     return hash_bytes(std::as_bytes(std::span(parts)));
 }
 
 void World::save(Writer& writer) const {
-    writer(tables_.settings, tables_.tick, tables_.properties, tables_.hull_points, tables_.motions,
-           tables_.joints, tables_.vacancies);
-    save_contacts(writer, tables_.contacts);
+    writer(tables_->settings, tables_->tick, tables_->properties, tables_->hull_points, tables_->motions,
+           tables_->joints, tables_->vacancies);
+    save_contacts(writer, tables_->contacts);
 }
 
 void World::load(Reader& reader) {
     const StandardFloatMode float_mode;
     World loaded;
-    Tables& tables = loaded.tables_;
+    Tables& tables = *loaded.tables_;
     reader(tables.settings, tables.tick, tables.properties, tables.hull_points, tables.motions, tables.joints,
            tables.vacancies);
     Reader::require(!physics::find_problem(tables.settings), "the physics settings are out of range");
@@ -173,13 +172,12 @@ void World::load(Reader& reader) {
     *this = std::move(loaded);
 }
 
-void World::diff(const World& theirs, Differ& differ,
-                 const std::function<std::string(BodyId)>& name_of) const {
-    const Tables& other = theirs.tables_;
+void World::diff(const World& theirs, Differ& differ, const BodyNamer& name_of) const {
+    const Tables& other = *theirs.tables_;
     const auto body_name = [&](const auto& record) { return name_of(record.id); };
-    differ.tables(tables_.motions, other.motions, body_name);
+    differ.tables(tables_->motions, other.motions, body_name);
     // A body that only one world has is reported once, by its motion. Properties alone have a damaged id.
-    tables_.properties.for_each_difference(other.properties, [&](const Properties* a, const Properties* b) {
+    tables_->properties.for_each_difference(other.properties, [&](const Properties* a, const Properties* b) {
         if (a != nullptr && b != nullptr) return differ.records(name_of(a->id), *a, *b);
         const Properties* only = a != nullptr ? a : b;
         if (only == nullptr || has_body(only->id) != theirs.has_body(only->id)) return;
@@ -187,19 +185,54 @@ void World::diff(const World& theirs, Differ& differ,
                     field_value(a != nullptr),
                     field_value(b != nullptr)});
     });
-    differ.tables(tables_.hull_points, other.hull_points,
+    differ.tables(tables_->hull_points, other.hull_points,
                   [](const HullPoints& hull) { return "hull " + std::to_string(hull.id); });
-    differ.tables(tables_.joints, other.joints,
+    differ.tables(tables_->joints, other.joints,
                   [](const Joint& joint) { return "joint " + std::to_string(joint.id); });
-    differ.tables(tables_.contacts, other.contacts, [&](const Contact& contact) {
+    differ.tables(tables_->contacts, other.contacts, [&](const Contact& contact) {
         return "contact of " + name_of(contact.owner) + " and " + name_of(contact.other);
     });
-    differ.tables(tables_.vacancies, other.vacancies,
+    differ.tables(tables_->vacancies, other.vacancies,
                   [&](const Vacancy& vacancy) { return "space left by " + name_of(vacancy.id); });
-    differ.records("physics", tables_.settings, other.settings);
-    if (tables_.tick != other.tick) {
-        differ.add({{"physics", "tick"}, field_value(tables_.tick), field_value(other.tick)});
+    differ.records("physics", tables_->settings, other.settings);
+    if (tables_->tick != other.tick) {
+        differ.add({{"physics", "tick"}, field_value(tables_->tick), field_value(other.tick)});
     }
+}
+
+float World::distance_m(const World& other) const {
+    float farthest = 0;
+    motions().for_each_difference(other.motions(), [&](const Motion* a, const Motion* b) {
+        if (a == nullptr || b == nullptr) return;
+        farthest = std::max(farthest, length_squared(a->position_m - b->position_m));
+    });
+    return std::sqrt(farthest);
+}
+
+std::optional<FieldName> World::inject_desync(const BodyNamer& name_of) {
+    const StandardFloatMode float_mode;
+    // At the speed limit, one more bit would be scaled away into other components.
+    constexpr float kFastest = kMaxSpeed * 0.999F;
+    const Motion* chosen = nullptr;
+    float best = -3;
+    motions().for_each([&](const Motion& body) {
+        const float speed = glm::length(body.velocity);
+        const float merit = speed > kFastest ? -2 : speed - (body.asleep ? 1.0F : 0.0F);
+        if (merit <= best || !properties(body.id).dynamic()) return;
+        best = merit;
+        chosen = &body;
+    });
+    if (chosen == nullptr) return {};
+
+    const BodyId id = chosen->id;
+    Vec3 velocity = chosen->velocity;
+    int axis = 0;
+    for (int other = 1; other < 3; ++other) {
+        if (std::abs(velocity[other]) > std::abs(velocity[axis])) axis = other;
+    }
+    velocity[axis] = std::bit_cast<float>(std::bit_cast<std::uint32_t>(velocity[axis]) ^ 1U);
+    set_velocity(id, velocity);
+    return FieldName{name_of(id), std::string("velocity.") + "xyz"[axis]};
 }
 
 }  // namespace backstep::physics

@@ -1,7 +1,8 @@
 #pragma once
 
+#include <backstep/physics.hpp>
+
 #include "physics/body_set.hpp"
-#include "physics/stepper.hpp"
 
 namespace backstep::physics {
 

@@ -1,15 +1,21 @@
-#include "physics/stepper.hpp"
+
+
+#include <backstep/math.hpp>
+#include <backstep/physics.hpp>
 
 #include "base/assert.hpp"
-#include "base/float_mode.hpp"
 #include "physics/contact_finder.hpp"
 #include "physics/contact_writer.hpp"
 #include "physics/inertia.hpp"
+#include "physics/internals.hpp"
 #include "physics/resimulator.hpp"
 #include "physics/settle.hpp"
 
 namespace backstep::physics {
 namespace {
+
+/// A deeper rollback finds the hints of later ticks, which save little but do no harm.
+constexpr std::size_t kHintTicks = 64;
 
 const Kernels& kernels_for(VectorPath path) {
     BACKSTEP_ASSERT(is_available(path));
@@ -58,6 +64,11 @@ struct Stepper::Parts {
     Settler settler{cache, workers};
     ContactWriter writer{cache, workers};
     Resimulator resimulator{cache};
+
+    /// By tick. Empty until a tick is run for the second time, so that a server never pays for them.
+    std::vector<StepHint> hints;
+    std::optional<std::int64_t> last_tick;
+    std::uint32_t reused_bodies = 0;
 };
 
 Stepper::Stepper(const StepOptions& options) {
@@ -69,24 +80,38 @@ Stepper::Stepper(Stepper&& other) noexcept = default;
 Stepper& Stepper::operator=(Stepper&& other) noexcept = default;
 Stepper::~Stepper() = default;
 
-const BodyCache& Stepper::bodies_of(const World& world) {
-    parts_->cache.sync(world.tables());
-    return parts_->cache;
+const BodyCache& Internals::bodies(Stepper& stepper, const World& world) {
+    stepper.parts_->cache.sync(tables(world));
+    return stepper.parts_->cache;
+}
+
+StepReport Internals::step(Stepper& stepper, World& world, std::vector<ContactEvent>& events,
+                           StepHint& hint) {
+    const StandardFloatMode float_mode;
+    Stepper::Parts& parts = *stepper.parts_;
+    parts.cache.sync(tables(world));
+    StepReport report = parts.step(tables(world), parts.resimulator.begin(hint, tables(world)), events);
+    parts.resimulator.finish(hint, parts.set, tables(world), events, report);
+    parts.reused_bodies = hint.reused_bodies();
+    return report;
 }
 
 StepReport Stepper::step(World& world, std::vector<ContactEvent>& events) {
     const StandardFloatMode float_mode;
-    parts_->cache.sync(world.tables_);
-    return parts_->step(world.tables_, nullptr, events);
+    parts_->reused_bodies = 0;
+    parts_->cache.sync(Internals::tables(world));
+    return parts_->step(Internals::tables(world), nullptr, events);
 }
 
-StepReport Stepper::step(World& world, std::vector<ContactEvent>& events, StepHint& hint) {
-    const StandardFloatMode float_mode;
-    Tables& tables = world.tables_;
-    parts_->cache.sync(tables);
-    StepReport report = parts_->step(tables, parts_->resimulator.begin(hint, tables), events);
-    parts_->resimulator.finish(hint, parts_->set, tables, events, report);
-    return report;
+StepReport Stepper::step(World& world, std::vector<ContactEvent>& events, std::int64_t tick) {
+    if (parts_->last_tick >= tick) parts_->hints.resize(kHintTicks);
+    parts_->last_tick = tick;
+    if (parts_->hints.empty()) return step(world, events);
+    return Internals::step(*this, world, events, parts_->hints[static_cast<std::size_t>(tick) % kHintTicks]);
+}
+
+std::uint32_t Stepper::reused_bodies() const {
+    return parts_->reused_bodies;
 }
 
 void Stepper::list_simulated(std::vector<BodyId>& ids) const {

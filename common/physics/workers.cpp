@@ -1,8 +1,8 @@
 #include "physics/workers.hpp"
 
-#include <algorithm>
+#include <backstep/math.hpp>
 
-#include "base/float_mode.hpp"
+#include <algorithm>
 
 namespace backstep::physics {
 namespace {

@@ -1,11 +1,13 @@
-#include "physics/world.hpp"
+// Reading and editing the bodies and joints of a world.
+
+#include <backstep/math.hpp>
+#include <backstep/physics.hpp>
 
 #include <limits>
 
 #include "base/assert.hpp"
-#include "base/float_mode.hpp"
-#include "base/trig.hpp"
 #include "physics/hull_store.hpp"
+#include "physics/internals.hpp"
 
 namespace backstep::physics {
 namespace {
@@ -26,21 +28,109 @@ Quat frame_along(Vec3 axis) {
     return glm::normalize(glm::quat_cast(Mat3(x, glm::cross(z, x), z)));
 }
 
+Motion& edit_awake(Tables& tables, BodyId id) {
+    Motion* edited = tables.motions.edit(id);
+    BACKSTEP_ASSERT(edited != nullptr);
+    if (edited->asleep) edited->rest_ticks = 0;
+    edited->asleep = false;
+    return *edited;
+}
+
+void wake_if_dynamic(World& world, BodyId id) {
+    if (world.properties(id).dynamic()) world.wake(id);
+}
+
+void drop_contact(Tables& tables, BodyId owner, BodyId other) {
+    tables.contacts.erase(Contact::key_of(owner, other));
+    tables.contact_links.erase(Link::key_of(other, owner));
+}
+
+void leave_place(World& world, BodyId id) {
+    Tables& tables = Internals::tables(world);
+    const Properties body = world.properties(id);
+    if (!body.sensor && (!world.motion(id).contacts_known || body.type == BodyType::fixed)) {
+        Aabb bounds = world.bounds(id);
+        if (const Vacancy* earlier = tables.vacancies.find(id)) bounds = bounds.merged(earlier->bounds);
+        tables.vacancies.put({.id = id, .bounds = bounds});
+    }
+    if (!has_contact_links(body)) {
+        for (std::uint32_t page = 0; page < tables.contacts.page_limit(); ++page) {
+            for (std::size_t i = tables.contacts.page(page).size(); i-- > 0;) {
+                const Contact& contact = tables.contacts.page(page)[i];
+                if (contact.other != id) continue;
+                wake_if_dynamic(world, contact.owner);
+                drop_contact(tables, contact.owner, id);
+            }
+        }
+        return;
+    }
+    while (!records_of(tables.contacts, id).empty()) {
+        const BodyId other = records_of(tables.contacts, id).back().other;
+        wake_if_dynamic(world, other);
+        drop_contact(tables, id, other);
+    }
+    while (!records_of(tables.contact_links, id).empty()) {
+        const BodyId owner = records_of(tables.contact_links, id).back().target;
+        if (!body.sensor) wake_if_dynamic(world, owner);
+        drop_contact(tables, owner, id);
+    }
+}
+
 }  // namespace
+
+World::World() : tables_(std::make_unique<Tables>()) {}
+
+World::World(const Settings& settings) : World() {
+    set_settings(settings);
+}
+
+World::World(const World& other) : tables_(std::make_unique<Tables>(*other.tables_)) {}
+
+World& World::operator=(const World& other) {
+    *tables_ = *other.tables_;
+    return *this;
+}
+
+World& World::operator=(World&& other) noexcept {
+    tables_.swap(other.tables_);
+    return *this;
+}
+
+World::~World() = default;
+
+const Settings& World::settings() const {
+    return tables_->settings;
+}
+
+std::int64_t World::tick() const {
+    return tables_->tick;
+}
+
+const Table<Motion>& World::motions() const {
+    return tables_->motions;
+}
+
+const Table<Properties>& World::properties() const {
+    return tables_->properties;
+}
+
+const Table<Joint>& World::joints() const {
+    return tables_->joints;
+}
 
 void World::set_settings(const Settings& settings) {
     BACKSTEP_ASSERT(!physics::find_problem(settings));
-    tables_.settings = settings;
+    tables_->settings = settings;
 }
 
 const Motion& World::motion(BodyId id) const {
-    const Motion* found = tables_.motions.find(id);
+    const Motion* found = tables_->motions.find(id);
     BACKSTEP_ASSERT(found != nullptr);
     return *found;
 }
 
 const Properties& World::properties(BodyId id) const {
-    const Properties* found = tables_.properties.find(id);
+    const Properties* found = tables_->properties.find(id);
     BACKSTEP_ASSERT(found != nullptr);
     return *found;
 }
@@ -49,8 +139,8 @@ void World::add_body(BodyId id, const BodyDef& def) {
     const StandardFloatMode float_mode;
     BACKSTEP_ASSERT(id < kBodyIdLimit && !has_body(id) && !physics::find_problem(def));
     Properties body = make_properties(id, def);
-    if (body.shape == ShapeKind::hull) body.hull = acquire_hull(tables_, *def.hull);
-    tables_.properties.put(body);
+    if (body.shape == ShapeKind::hull) body.hull = acquire_hull(*tables_, *def.hull);
+    tables_->properties.put(body);
 
     Motion added;
     added.id = id;
@@ -63,89 +153,42 @@ void World::add_body(BodyId id, const BodyDef& def) {
         added.velocity = def.velocity;
         added.angular_velocity = def.angular_velocity;
     }
-    tables_.motions.put(added);
+    tables_->motions.put(added);
 
     // A reset puts bodies back where they were, and that must not wake their neighbours.
-    const Vacancy* vacancy = tables_.vacancies.find(id);
-    if (vacancy != nullptr && added.asleep &&
-        vacancy->bounds == bounds_of(shape_of(tables_, body), centred_pose(added, body))) {
-        tables_.vacancies.erase(id);
+    const Vacancy* vacancy = tables_->vacancies.find(id);
+    if (vacancy != nullptr && added.asleep && vacancy->bounds == bounds(id)) {
+        tables_->vacancies.erase(id);
     }
 }
 
 bool World::remove_body(BodyId id) {
     if (!has_body(id)) return false;
     const StandardFloatMode float_mode;
-    leave_place(id);
-    while (!records_of(tables_.joint_links, id).empty()) {
-        remove_joint(records_of(tables_.joint_links, id).back().target);
+    leave_place(*this, id);
+    while (!records_of(tables_->joint_links, id).empty()) {
+        remove_joint(records_of(tables_->joint_links, id).back().target);
     }
-    if (properties(id).shape == ShapeKind::hull) release_hull(tables_, properties(id).hull);
-    tables_.motions.erase(id);
-    tables_.properties.erase(id);
+    if (properties(id).shape == ShapeKind::hull) release_hull(*tables_, properties(id).hull);
+    tables_->motions.erase(id);
+    tables_->properties.erase(id);
     return true;
 }
 
-void World::drop_contact(BodyId owner, BodyId other) {
-    tables_.contacts.erase(Contact::key_of(owner, other));
-    tables_.contact_links.erase(Link::key_of(other, owner));
-}
-
-void World::leave_place(BodyId id) {
-    const Properties body = properties(id);
-    if (!body.sensor && (!motion(id).contacts_known || body.type == BodyType::fixed)) {
-        Aabb bounds = bounds_of(shape_of(tables_, body), centred_pose(motion(id), body));
-        if (const Vacancy* earlier = tables_.vacancies.find(id)) bounds = bounds.merged(earlier->bounds);
-        tables_.vacancies.put({.id = id, .bounds = bounds});
-    }
-    if (!has_contact_links(body)) {
-        for (std::uint32_t page = 0; page < tables_.contacts.page_limit(); ++page) {
-            for (std::size_t i = tables_.contacts.page(page).size(); i-- > 0;) {
-                const Contact& contact = tables_.contacts.page(page)[i];
-                if (contact.other != id) continue;
-                wake_if_dynamic(contact.owner);
-                drop_contact(contact.owner, id);
-            }
-        }
-        return;
-    }
-    while (!records_of(tables_.contacts, id).empty()) {
-        const BodyId other = records_of(tables_.contacts, id).back().other;
-        wake_if_dynamic(other);
-        drop_contact(id, other);
-    }
-    while (!records_of(tables_.contact_links, id).empty()) {
-        const BodyId owner = records_of(tables_.contact_links, id).back().target;
-        if (!body.sensor) wake_if_dynamic(owner);
-        drop_contact(owner, id);
-    }
-}
-
-Motion& World::edit_awake(BodyId id) {
-    Motion* edited = tables_.motions.edit(id);
-    BACKSTEP_ASSERT(edited != nullptr);
-    if (edited->asleep) edited->rest_ticks = 0;
-    edited->asleep = false;
-    return *edited;
-}
-
 void World::wake(BodyId id) {
-    if (motion(id).asleep) edit_awake(id);
-}
-
-void World::wake_if_dynamic(BodyId id) {
-    if (properties(id).dynamic()) wake(id);
+    if (motion(id).asleep) edit_awake(*tables_, id);
 }
 
 void World::set_velocity(BodyId id, Vec3 velocity) {
     const StandardFloatMode float_mode;
-    if (properties(id).type != BodyType::fixed) edit_awake(id).velocity = limited(velocity, kMaxSpeed);
+    if (properties(id).type != BodyType::fixed)
+        edit_awake(*tables_, id).velocity = limited(velocity, kMaxSpeed);
 }
 
 void World::set_angular_velocity(BodyId id, Vec3 angular_velocity) {
     const StandardFloatMode float_mode;
     if (properties(id).type == BodyType::fixed) return;
-    edit_awake(id).angular_velocity = limited(angular_velocity, kMaxAngularSpeed);
+    edit_awake(*tables_, id).angular_velocity = limited(angular_velocity, kMaxAngularSpeed);
 }
 
 void World::apply_impulse(BodyId id, Vec3 impulse) {
@@ -175,27 +218,11 @@ void World::teleport(BodyId id, Vec3 position_m, Quat orientation) {
     const StandardFloatMode float_mode;
     if (!within(position_m, -kLargestFloat, kLargestFloat)) return;
     if (!within(glm::dot(orientation, orientation), 1e-12F, 1e12F)) return;
-    leave_place(id);
-    Motion& moved = edit_awake(id);
+    leave_place(*this, id);
+    Motion& moved = edit_awake(*tables_, id);
     moved.position_m = lowest(highest(position_m, Vec3(-kWorldExtentM)), Vec3(kWorldExtentM));
     moved.orientation = glm::normalize(orientation);
     moved.rest_ticks = 0;
-}
-
-Touch World::touch_of(BodyId id, const Contact& contact) const {
-    const StandardFloatMode float_mode;
-    const Vec3 to_owner = motion(contact.other).orientation * contact.normal;
-    if (id == contact.owner) return {contact.other, to_owner, contact.sensor};
-    return {contact.owner, -to_owner, contact.sensor};
-}
-
-bool World::is_supported(BodyId id, Vec3 up, float min_cosine) const {
-    const StandardFloatMode float_mode;
-    bool supported = false;
-    for_each_touch(id, [&](const Touch& touch) {
-        supported = supported || (!touch.sensor && glm::dot(touch.normal, up) >= min_cosine);
-    });
-    return supported;
 }
 
 std::optional<Problem> World::find_problem(const JointDef& def) const {
@@ -212,7 +239,7 @@ void World::add_joint(JointId id, const JointDef& def) {
     BACKSTEP_ASSERT(id < kJointIdLimit && joints().find(id) == nullptr && !find_problem(def));
     const Quat frame = frame_along(def.axis);
     const Vec3 anchor_b_m = def.type == JointType::distance ? def.anchor_b_m : def.anchor_m;
-    tables_.joints.put({
+    tables_->joints.put({
         .id = id,
         .a = def.a,
         .b = def.b,
@@ -228,29 +255,29 @@ void World::add_joint(JointId id, const JointDef& def) {
         .spring_hz = def.spring_hz,
         .spring_damping_ratio = def.spring_damping_ratio,
     });
-    tables_.joint_links.put({.body = def.a, .target = id});
-    tables_.joint_links.put({.body = def.b, .target = id});
+    tables_->joint_links.put({.body = def.a, .target = id});
+    tables_->joint_links.put({.body = def.b, .target = id});
 }
 
 bool World::remove_joint(JointId id) {
     const Joint* joint = joints().find(id);
     if (joint == nullptr) return false;
     for (const BodyId body : {joint->a, joint->b}) {
-        wake_if_dynamic(body);
-        tables_.joint_links.erase(Link::key_of(body, id));
+        wake_if_dynamic(*this, body);
+        tables_->joint_links.erase(Link::key_of(body, id));
     }
-    return tables_.joints.erase(id);
+    return tables_->joints.erase(id);
 }
 
 void World::set_motor(JointId id, float speed, float max_torque) {
-    Joint* joint = tables_.joints.edit(id);
+    Joint* joint = tables_->joints.edit(id);
     BACKSTEP_ASSERT(joint != nullptr);
     BACKSTEP_ASSERT(
         !physics::find_problem(JointDef{.a = 0, .motor_speed = speed, .max_motor_torque = max_torque}));
     joint->motor_speed = speed;
     joint->max_motor_torque = max_torque;
-    wake_if_dynamic(joint->a);
-    wake_if_dynamic(joint->b);
+    wake_if_dynamic(*this, joint->a);
+    wake_if_dynamic(*this, joint->b);
 }
 
 float World::hinge_angle_rad(JointId id) const {

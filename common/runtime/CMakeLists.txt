@@ -2,18 +2,18 @@ find_package(CLI11 CONFIG REQUIRED)
 find_package(spdlog CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
-pkg_check_modules(enet REQUIRED IMPORTED_TARGET libenet)
+pkg_check_modules(backstep_enet REQUIRED IMPORTED_TARGET libenet)
 
-backstep_library(runtime
-    build_identity.cpp clock.cpp command_line.cpp log.cpp program.cpp stop_signal.cpp worker.cpp
-    hash_log.cpp output_file.cpp recording_file.cpp
-    address.cpp descriptor.cpp enet_host.cpp link_conditioner.cpp network.cpp
-    lasting_connection.cpp rejoin_token.cpp server_finder.cpp server_link.cpp
-    client_journal.cpp client_options.cpp client_session.cpp desync_text.cpp report_folder.cpp
-    server_journal.cpp server_session.cpp summaries.cpp)
+add_library(backstep_runtime STATIC
+    address.cpp build_identity.cpp client.cpp client_journal.cpp client_options.cpp client_session.cpp clock.cpp
+    command_line.cpp descriptor.cpp desync_text.cpp enet_host.cpp hash_log.cpp lasting_connection.cpp
+    link_conditioner.cpp log.cpp network.cpp output_file.cpp program.cpp recording_file.cpp rejoin_token.cpp
+    report_folder.cpp server_finder.cpp server_journal.cpp server_link.cpp server_session.cpp stop_signal.cpp
+    summaries.cpp worker.cpp)
 target_link_libraries(backstep_runtime
-    PUBLIC backstep::netcode fmt::fmt
-    PRIVATE CLI11::CLI11 spdlog::spdlog nlohmann_json::nlohmann_json PkgConfig::enet)
+    PUBLIC backstep_netcode fmt::fmt
+    PRIVATE spdlog::spdlog PkgConfig::backstep_enet
+            $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS BACKSTEP_VERSION="${PROJECT_VERSION}")
 # These run once, and their libraries take three times as long to compile with optimization.
 set_source_files_properties(command_line.cpp summaries.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -1,13 +1,13 @@
 #include "runtime/address.hpp"
 
+#include <backstep/error.hpp>
+
 #include <arpa/inet.h>
 #include <netdb.h>
 
 #include <array>
 #include <charconv>
 #include <cstring>
-
-#include "base/error.hpp"
 
 namespace backstep::runtime {
 

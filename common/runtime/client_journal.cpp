@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "runtime/build_identity.hpp"
 #include "runtime/desync_text.hpp"
 #include "runtime/log.hpp"
 
@@ -21,8 +22,9 @@ std::string findings(const netcode::Desync& desync) {
 
 }  // namespace
 
-ClientJournal::ClientJournal(const ClientOptions& options)
-    : build_(options.build),
+ClientJournal::ClientJournal(const ClientOptions& options, std::string program)
+    : program_(std::move(program)),
+      build_(build_identity()),
       summary_file_(options.summary_path),
       hash_log_(options.hash_log_path),
       reports_(options.report_dir),
@@ -69,7 +71,9 @@ void ClientJournal::diverging() {
         summary_.diverging = true;
         log_warning(
             "repairs do not last: each is soon followed by another desync. Likely this build computes "
-            "differently from the server's, or the game keeps state outside its snapshot; `backstep explain` "
+            "differently from the server's, or the game keeps state outside its snapshot; `" +
+            program_ +
+            " explain` "
             "on a report says which. Play goes on, with a repair each second");
     });
 }
@@ -84,8 +88,9 @@ void ClientJournal::record(const netcode::DesyncReport& report) {
     try {
         path = reports_.write(report);
         if (!path.empty()) {
-            log_info("to see more: backstep explain " + shell_word(path));
-            static_cast<void>(written_.push(Reported{report.desync.tick, path}));
+            const std::string command = program_ + " explain " + shell_word(path);
+            log_info("to see more: " + command);
+            static_cast<void>(written_.push(Reported{report.desync.tick, path, command}));
         }
     } catch (const std::runtime_error& error) {
         log_warning(std::string("the desync report was not saved: ") + error.what());

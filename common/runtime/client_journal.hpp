@@ -1,7 +1,6 @@
 #pragma once
 
 #include "base/spsc_queue.hpp"
-#include "runtime/client_options.hpp"
 #include "runtime/client_session.hpp"
 #include "runtime/duration_histogram.hpp"
 #include "runtime/hash_log.hpp"
@@ -15,8 +14,8 @@ namespace backstep::runtime {
 /// tells it what happened, and a worker thread does the writing.
 class ClientJournal {
 public:
-    /// Creates the files. Throws UsageError.
-    explicit ClientJournal(const ClientOptions& options);
+    /// Creates the files. The log sends people to `program` for more. Throws UsageError.
+    ClientJournal(const ClientOptions& options, std::string program);
 
     void joined(const Joined& match, Micros join_time);
     void confirmed(Tick tick, std::uint64_t hash) { hash_log_.add(tick, hash); }
@@ -34,6 +33,7 @@ public:
 private:
     void record(const netcode::DesyncReport& report);
 
+    const std::string program_;
     const std::string build_;
     std::string server_build_;
     OutputFile summary_file_;

@@ -34,13 +34,14 @@ std::string token_folder(const ClientOptions& options) {
 
 class ClientSession::Threads final : LastingConnection::Listener, netcode::ClientHost {
 public:
-    Threads(const ClientOptions& options, Game& game, Controller& controller, Presenter* presenter)
+    Threads(const ClientOptions& options, Game& game, Controller& controller, Presenter* presenter,
+            const std::string& program)
         : options_(options),
           game_(game),
           controller_(controller),
           presenter_(presenter),
           server_(resolve_server(options.address)),
-          journal_(options),
+          journal_(options, program),
           token_(token_folder(options), server_, options.name),
           connection_(std::in_place, server_, conditioning_of(options), static_cast<Listener&>(*this)),
           simulation_([this](const std::stop_token& stop) { simulate(stop); }) {}
@@ -183,9 +184,9 @@ private:
         journal_.diverging();
         publish(Diverging{});
     }
-    void on_effect(const netcode::EffectEvent& event) override {
+    void on_effect(const EffectEvent& event) override {
         // Each connection counts from 1.
-        netcode::EffectEvent renumbered = event;
+        EffectEvent renumbered = event;
         renumbered.id += first_effect_id_;
         last_effect_id_ = std::max(last_effect_id_, renumbered.id);
         if (presenter_ != nullptr) presenter_->effect(renumbered);
@@ -220,8 +221,8 @@ private:
 };
 
 ClientSession::ClientSession(const ClientOptions& options, Game& game, Controller& controller,
-                             Presenter* presenter)
-    : threads_(std::make_unique<Threads>(options, game, controller, presenter)) {}
+                             Presenter* presenter, const std::string& program)
+    : threads_(std::make_unique<Threads>(options, game, controller, presenter, program)) {}
 
 ClientSession::~ClientSession() = default;
 

@@ -1,36 +1,14 @@
 #pragma once
 
-#include <backstep/game.hpp>
+#include <backstep/client.hpp>
 
 #include <memory>
 #include <variant>
 
 #include "netcode/link_model.hpp"
 #include "netcode/telemetry.hpp"
-#include "runtime/client_options.hpp"
 
 namespace backstep::runtime {
-
-/// The newest predicted tick. The references last for the call only.
-struct Presentation {
-    const GameState& previous;  ///< One tick before `current` in the same run; `current` itself after a join.
-    const GameState& current;
-    const GameState& confirmed;  ///< The newest state that comes from true inputs only.
-    Tick tick = 0;
-    PlayerSlot self = kNoSlot;
-    /// When, on `clock_now()`, the tick was due. Draw `previous` then, and `current` one period later.
-    Micros due_time = 0;
-    Micros tick_period = 0;
-    Micros now = 0;  ///< On the same clock. It is later than `due_time` by the work that the tick took.
-};
-
-/// Receives what to show. It is called on the simulation thread, so it must copy what it needs and not wait.
-class Presenter {
-public:
-    virtual ~Presenter() = default;
-    virtual void present(const Presentation& presentation) = 0;
-    virtual void effect(const netcode::EffectEvent& /*event*/) {}
-};
 
 /// The match that the server let us into.
 struct Joined {
@@ -45,13 +23,14 @@ struct Joined {
 /// The connection is lost, and the session is calling the server again. If it gets in, a Joined follows.
 struct Reconnecting {};
 
-/// Each repair is soon followed by another desync, so this build and the server's compute differently.
+/// Each repair is soon followed by another desync.
 struct Diverging {};
 
 /// The report of the desync at `tick` has been written. It follows that Desync.
 struct Reported {
     Tick tick = 0;
     std::string path;
+    std::string command;  ///< That explains it, as a shell takes it.
 };
 
 using SessionEvent = std::variant<netcode::TickSample, netcode::VerdictRange, netcode::Injection,
@@ -70,8 +49,10 @@ struct JoinProgress {
 class ClientSession {
 public:
     /// Starts to connect. `game`, `controller` and `presenter` (which may be null) are used on the simulation
-    /// thread from now until `finish` or destruction. Throws if the address or a file is unusable.
-    ClientSession(const ClientOptions& options, Game& game, Controller& controller, Presenter* presenter);
+    /// thread from now until `finish` or destruction. `program` is the command that explains desyncs. Throws
+    /// if the address or a file is unusable.
+    ClientSession(const ClientOptions& options, Game& game, Controller& controller, Presenter* presenter,
+                  const std::string& program = "backstep");
     ~ClientSession();
 
     /// False once the duration is over, the server has ended the match, or the connection has failed for

@@ -1,13 +1,13 @@
 #include "runtime/command_line.hpp"
 
+#include <backstep/error.hpp>
+
 #include <fmt/core.h>
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
 #include <charconv>
-
-#include "base/error.hpp"
 
 namespace backstep::runtime {
 namespace {
@@ -29,9 +29,9 @@ T parse_number(const std::string& name, const std::string& text, T lowest, T hig
 }  // namespace
 
 CommandLine::CommandLine(const std::string& command, const std::string& description,
-                         const std::vector<std::string>& examples)
+                         const std::vector<std::string>& examples, const std::string& version)
     : app_(std::make_unique<CLI::App>(description, command)) {
-    app_->set_version_flag("--version", command + ' ' + version_text(), "Print the version and exit");
+    app_->set_version_flag("--version", command + ' ' + version_text(version), "Print the version and exit");
     std::string footer = "Examples:";
     for (const std::string& example : examples) footer += "\n  " + example;
     app_->footer(footer);
@@ -99,8 +99,8 @@ bool CommandLine::parse(std::span<char*> arguments) {
     }
 }
 
-std::string version_text() {
-    return BACKSTEP_VERSION;
+std::string version_text(const std::string& own) {
+    return own.empty() ? BACKSTEP_VERSION : own + " (Backstep " BACKSTEP_VERSION ")";
 }
 
 }  // namespace backstep::runtime

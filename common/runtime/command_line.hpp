@@ -16,8 +16,9 @@ namespace backstep::runtime {
 /// compile. A name without dashes is a positional argument. A variable's value beforehand is its default.
 class CommandLine {
 public:
+    /// An empty `version` is Backstep's.
     CommandLine(const std::string& command, const std::string& description,
-                const std::vector<std::string>& examples);
+                const std::vector<std::string>& examples, const std::string& version = {});
     ~CommandLine();
 
     void flag(const std::string& name, bool& value, const std::string& help);
@@ -43,7 +44,7 @@ private:
     std::unique_ptr<CLI::App> app_;
 };
 
-/// For example "0.1.0".
-std::string version_text();
+/// For example "0.1.0", or with a game's own version "2.4 (Backstep 0.1.0)".
+std::string version_text(const std::string& own = {});
 
 }  // namespace backstep::runtime

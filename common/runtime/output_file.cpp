@@ -1,9 +1,9 @@
 #include "runtime/output_file.hpp"
 
+#include <backstep/error.hpp>
+
 #include <cerrno>
 #include <system_error>
-
-#include "base/error.hpp"
 
 namespace backstep::runtime {
 namespace {

@@ -1,8 +1,10 @@
 #include "runtime/program.hpp"
 
+#include <backstep/error.hpp>
+
 #include <cstdio>
 
-#include "base/error.hpp"
+#include "netcode/text.hpp"
 #include "runtime/stop_signal.hpp"
 
 namespace backstep::runtime {
@@ -17,6 +19,34 @@ int run_program(const std::string& name, const std::function<int()>& body) {
         std::fprintf(stderr, "%s: %s\n", name.c_str(), error.what());
         return dynamic_cast<const UsageError*>(&error) != nullptr ? 2 : 1;
     }
+}
+
+void require_complete(const GameDefinition& game) {
+    const auto require = [](bool holds, const char* otherwise) {
+        if (!holds) throw std::logic_error(std::string("the GameDefinition needs ") + otherwise);
+    };
+    require(!game.program.empty(), "a program name");
+    require(game.make_game && game.load_match && game.make_bot, "make_game, load_match and make_bot");
+    require((game.make_stage == nullptr) == (game.fill_poses == nullptr),
+            "both make_stage and fill_poses, or neither");
+    const GameIdentity identity = game.make_game({})->identity();
+    require(!identity.name.empty() && identity.name.size() <= kMaxGameNameBytes &&
+                netcode::clean_text(identity.name, kMaxGameNameBytes) == identity.name,
+            "a game whose name is 1 to 32 bytes of plain text");
+    require(identity.held_bytes <= kMaxHeldBytes, "a game with at most 14 held bytes");
+}
+
+std::vector<std::unique_ptr<Controller>> make_bots(const GameDefinition& game, int count,
+                                                   std::uint64_t seed) {
+    std::vector<std::unique_ptr<Controller>> bots(static_cast<std::size_t>(count));
+    for (std::size_t slot = 0; slot < bots.size(); ++slot) bots[slot] = game.make_bot(hash_chain(seed, slot));
+    return bots;
+}
+
+std::string scene_help(const GameDefinition& game) {
+    std::string help = "One of ";
+    for (const std::string& name : game.scenes) help += name + ", ";
+    return help + "or a file";
 }
 
 }  // namespace backstep::runtime

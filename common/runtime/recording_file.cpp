@@ -36,8 +36,8 @@ std::optional<netcode::RecordedEvent::Kind> recorded_kind(netcode::ServerEvent::
 
 }  // namespace
 
-RecordingFile::RecordingFile(std::string path, const netcode::RecordingInfo& info,
-                             const netcode::Stage& stage, netcode::PoseFunction poses, const GameState& state)
+RecordingFile::RecordingFile(std::string path, const netcode::RecordingInfo& info, const Stage& stage,
+                             PoseFunction poses, const GameState& state)
     : path_(std::move(path)),
       recorder_(info, stage, poses, 0, state),
       file_(create(path_)),

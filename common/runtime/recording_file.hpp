@@ -20,8 +20,8 @@ public:
 
     /// `state` is that of tick 0. Throws UsageError if the file exists or cannot be made, and what Recorder
     /// throws.
-    RecordingFile(std::string path, const netcode::RecordingInfo& info, const netcode::Stage& stage,
-                  netcode::PoseFunction poses, const GameState& state);
+    RecordingFile(std::string path, const netcode::RecordingInfo& info, const Stage& stage,
+                  PoseFunction poses, const GameState& state);
     /// Removes the file if the match never began, so that the next attempt does not find it in the way.
     ~RecordingFile();
 

@@ -10,6 +10,7 @@
 #include "base/triple_buffer.hpp"
 #include "netcode/server/server_core.hpp"
 #include "netcode/snapshot.hpp"
+#include "runtime/build_identity.hpp"
 #include "runtime/clock.hpp"
 #include "runtime/duration_histogram.hpp"
 #include "runtime/hash_log.hpp"
@@ -52,7 +53,7 @@ netcode::ServerConfig config_of(const ServerOptions& options) {
     netcode::ServerConfig config{.name = options.name,
                                  .tick_rate = options.tick_rate,
                                  .max_players = options.max_players,
-                                 .build = options.build,
+                                 .build = build_identity(),
                                  .password = options.password};
     netcode::fill_randomly(config.secret);
     return config;
@@ -61,7 +62,7 @@ netcode::ServerConfig config_of(const ServerOptions& options) {
 std::unique_ptr<RecordingFile> start_recording(const ServerOptions& options, const ServedMatch& match) {
     if (options.record_path.empty()) return nullptr;
     const netcode::RecordingInfo info{match.game->identity(), options.tick_rate, options.name, match.scene,
-                                      options.build,          std::time(nullptr)};
+                                      build_identity(),       std::time(nullptr)};
     auto recording = std::make_unique<RecordingFile>(options.record_path, info, match.stage, match.poses,
                                                      *match.initial_state);
     for (const std::string& other : {options.summary_path, options.hash_log_path}) {
@@ -193,8 +194,7 @@ private:
     }
 
     void pass_on_warning() {
-        if (!match_.warning) return;
-        std::string line = match_.warning(*match_.game, core_.history().state(core_.history().tick()));
+        std::string line = match_.game->take_warning(core_.history().state(core_.history().tick()));
         if (!line.empty()) worker_.post([line = std::move(line)] { log_warning(line); });
     }
 

@@ -6,7 +6,6 @@
 
 #include "netcode/recording/contents.hpp"
 #include "runtime/address.hpp"
-#include "runtime/build_identity.hpp"
 #include "runtime/server_vitals.hpp"
 #include "runtime/summaries.hpp"
 
@@ -16,8 +15,7 @@ struct ServerOptions {
     std::string bind = "0.0.0.0";
     int port = kDefaultPort;  ///< Zero: any free one.
     std::string name = "Backstep";
-    std::string password;                  ///< Empty: anyone may join.
-    std::string build = build_identity();  ///< For the clients' desync reports.
+    std::string password;  ///< Empty: anyone may join.
     int tick_rate = 60;
     int max_players = 16;
     double duration_s = 0;  ///< Of simulated time. Zero: no limit.
@@ -34,13 +32,11 @@ struct ServedMatch {
     /// Optional: where a player is, for the summary.
     std::function<std::optional<Position>(const GameState&, PlayerSlot)> locate;
     std::string scene;  ///< For those who look for servers.
-    /// Optional, asked after each tick: a warning for the host, or nothing.
-    std::function<std::string(const Game&, const GameState&)> warning;
     /// Optional. It gets fresh figures many times a second, on the thread that called run_server.
     std::function<void(const ServerVitals&)> watch;
     /// Only for a recording.
-    netcode::Stage stage;
-    netcode::PoseFunction poses = nullptr;
+    Stage stage;
+    PoseFunction poses = nullptr;
 };
 
 /// Serves the match until its duration is over or a stop signal comes. The simulation, the network and a

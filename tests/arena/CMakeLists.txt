@@ -1,7 +1,9 @@
 add_executable(arena_resume resume.cpp)
-target_link_libraries(arena_resume PRIVATE backstep::arena)
+target_link_libraries(arena_resume PRIVATE backstep_arena)
 
-backstep_test(arena SOURCES commands_test.cpp rules_test.cpp scene_test.cpp state_test.cpp LIBRARIES backstep::arena)
+backstep_test(arena
+    SOURCES commands_test.cpp rules_test.cpp scene_test.cpp state_test.cpp
+    LIBRARIES backstep_arena backstep_netcode)
 add_dependencies(arena_tests arena_resume backstep)
 target_compile_definitions(arena_tests PRIVATE
     ARENA_RESUME_PROGRAM="$<TARGET_FILE:arena_resume>" BACKSTEP_PROGRAM="$<TARGET_FILE:backstep>")

@@ -5,6 +5,7 @@
 #include "arena/player.hpp"
 #include "arena/referee.hpp"
 #include "arena/scene_text.hpp"
+#include "physics/internals.hpp"
 
 namespace backstep::arena {
 namespace {
@@ -255,8 +256,10 @@ TEST(Rules, IdlePlayersInASleepingArenaTouchNoPage) {
     play.step();
     int touched = 0;
     const auto count = [&](std::uint32_t) { ++touched; };
-    play.state.world.motions().for_each_unshared_page(before.world.motions(), count);
-    play.state.players.for_each_unshared_page(before.players, count);
+    physics::Internals::tables(play.state.world)
+        .motions.for_each_unshared_page(physics::Internals::tables(before.world).motions, count);
+    for (std::uint32_t page = 0; page < Player::kPageLimit; ++page)
+        EXPECT_EQ(play.state.players.page(page).data(), before.players.page(page).data());
     EXPECT_EQ(touched, 0);
     EXPECT_EQ(play.count(EffectKind::impact), 0) << "nothing falls over by itself";
 }
@@ -276,7 +279,7 @@ TEST(View, ShowsEachVisibleBodyWithItsRole) {
     EXPECT_EQ(view.bodies[4].team, 1);
     EXPECT_EQ(view.goals.size(), 2U);
     EXPECT_NEAR(view.round_seconds_left, 20, 0.02F);
-    fill_view(*load_match({}), kNoSlot, view);
+    fill_view(*load_match({"arena"}), kNoSlot, view);
     EXPECT_EQ(view.round_seconds_left, 300) << "exactly, or a clock that rounds up would show 5:01";
 }
 
@@ -305,13 +308,13 @@ shapes = [
 }
 
 TEST(Bots, ScoreAtBothEnds) {
-    OfflineMatch match({}, 2);
+    OfflineMatch match({"arena"}, 2);
     match.run(280 * 60);
     EXPECT_THAT(match.state().match.score, testing::Each(testing::Gt(0U)));
 }
 
 TEST(Bots, PlayAMatchWithEveryKindOfEffectAndKeepTheBallIn) {
-    OfflineMatch match({}, 4);
+    OfflineMatch match({"arena"}, 4);
     std::set<std::uint32_t> kinds;
     for (int tick = 0; tick < 240 * 60; ++tick) {
         match.run(1);
@@ -343,7 +346,7 @@ TEST(Bots, BreakThroughTheWallsOfTheDemolitionSiteAndScore) {
 
 TEST(Bots, MoveTheStickAndAimTenToFifteenTimesASecond) {
     for (const int tick_rate : {15, 60, 240}) {
-        OfflineMatch match({.tick_rate = tick_rate}, 1);
+        OfflineMatch match({.scene = "arena", .tick_rate = tick_rate}, 1);
         Input last;
         int sticks = 0;
         int aims = 0;

@@ -1,10 +1,12 @@
+#include <backstep/error.hpp>
+#include <backstep/math.hpp>
+
 #include <cfenv>
 
 #include "arena/arena.hpp"
 #include "arena/fixtures.hpp"
 #include "arena/scene_text.hpp"
-#include "base/error.hpp"
-#include "base/random.hpp"
+#include "toml/text.hpp"
 
 namespace backstep::arena {
 namespace {
@@ -123,9 +125,9 @@ TEST(SceneFile, LoadsTheSameHoweverItWasSaved) {
 }
 
 TEST(SceneFile, TheCallersRoundingModeChangesNothing) {
-    const std::uint64_t expected = load_match({})->hash();
+    const std::uint64_t expected = load_match({"arena"})->hash();
     std::fesetround(FE_UPWARD);
-    const std::uint64_t hash = load_match({})->hash();
+    const std::uint64_t hash = load_match({"arena"})->hash();
     std::fesetround(FE_TONEAREST);
     EXPECT_EQ(hash, expected);
 }
@@ -229,11 +231,11 @@ TEST(SceneFile, WhatIsPastALimitIsRefusedBeforeItIsBuilt) {
     EXPECT_THAT(refusal("[[stack]]\ncolumns = 200000\nrows = 200000"),
                 StartsWith("s.toml:2: columns: this makes"));
     EXPECT_THAT(refusal("\ngravity = " + repeated("[", 100'000)),
-                StartsWith("s.toml:2: gravity: a scene may have"));
+                StartsWith("s.toml:2: gravity: a file may have"));
     EXPECT_THAT(refusal(repeated("a.", 100'000) + "a = 1"), HasSubstr("dots in keys"));
     EXPECT_THAT(refusal("[" + repeated("a.", 100'000) + "a]"), HasSubstr("dots in keys"));
-    EXPECT_THAT(refusal("a = [" + repeated("1,", kMaxSceneValues) + "]"), HasSubstr("values"));
-    EXPECT_THAT(refusal(std::string(kMaxSceneBytes + 1, ' ')), HasSubstr("16 MiB"));
+    EXPECT_THAT(refusal("a = [" + repeated("1,", kMaxTomlValues) + "]"), HasSubstr("values"));
+    EXPECT_THAT(refusal(std::string(kMaxTomlBytes + 1, ' ')), HasSubstr("16 MiB"));
     // Brackets and dots in comments, text and numbers do not count.
     EXPECT_EQ(refusal("# [[[[[[[[[[\n[[body]]\n" + repeated("# ...\n", 2000)), "accepted");
     EXPECT_EQ(refusal("[[body]]\nname = '[[[[[[[[[[ a.b'\n" +
@@ -247,7 +249,8 @@ TEST(SceneFile, AMissingFileOrAWrongTickRateGetsOneLine) {
                 testing::AllOf(StartsWith("piles: no such file"), HasSubstr("\"pile\"")));
     EXPECT_THAT(refusal_of([&] { load_match({.scene = scratch.path("")}); }),
                 HasSubstr("cannot read the scene"));
-    EXPECT_THAT(refusal_of([] { load_match({.tick_rate = 14}); }), HasSubstr("from 15 to 240"));
+    EXPECT_THAT(refusal_of([] { load_match({.scene = "arena", .tick_rate = 14}); }),
+                HasSubstr("from 15 to 240"));
     scratch.write("scène.toml", kGround);
     EXPECT_EQ(ArenaState::of(*load_match({.scene = scratch.path("scène.toml")})).world.body_count(), 1U);
 }
@@ -460,9 +463,9 @@ TEST(BuiltInScenes, HaveTheirStatedBodies) {
             std::ranges::count_if(scene.props(), [&](BodyId id) { return scene.start.motion(id).asleep; }),
             expected.asleep);
         EXPECT_EQ(scene.start.settings().sleep, expected.sleep);
-        EXPECT_EQ(bounds_of(scene.start, id_of(scene, "ground")).high.y, 0);
+        EXPECT_EQ(scene.start.bounds(id_of(scene, "ground")).high.y, 0);
     }
-    const auto arena = load_match({});
+    const auto arena = load_match({"arena"});
     EXPECT_NEAR(static_cast<double>(ArenaState::of(*arena).scene().props().size()), 250, 25);
     EXPECT_EQ(ArenaState::of(*arena).scene().goals.size(), 2U);
 }

@@ -1,14 +1,18 @@
+#include <backstep/error.hpp>
+
 #include <bit>
 #include <set>
 
 #include "arena/fixtures.hpp"
 #include "arena/offline_match.hpp"
-#include "arena/sync_test.hpp"
-#include "base/error.hpp"
 #include "base/hash.hpp"
+#include "netcode/simulator/sync_test.hpp"
 
 namespace backstep::arena {
 namespace {
+
+using netcode::SyncFailure;
+using netcode::SyncTest;
 
 using testing::ElementsAre;
 
@@ -124,7 +128,7 @@ TEST(Restore, EveryTickContinuesBitForBitFromACopyAndFromItsBytes) {
 }
 
 TEST(Restore, ANewProcessContinuesBitForBit) {
-    const History history(*load_match({}), 600);
+    const History history(*load_match({"arena"}), 600);
     const Scratch scratch;
     for (const std::size_t from : {0U, 1U, 49U, 50U, 217U, 400U}) {
         const std::vector<std::byte> snapshot = bytes_of(history.states[from]);
@@ -228,7 +232,7 @@ TEST(Diff, MeasuresTheLargestDisplacement) {
 }
 
 TEST(View, UpdatingGivesWhatFillingDoesAcrossRollbacksAndNewSnapshots) {
-    OfflineMatch match({}, 4);
+    OfflineMatch match({"arena"}, 4);
     std::vector<ArenaState> states;
     for (int tick = 0; tick < 300; ++tick) {
         match.run(1);

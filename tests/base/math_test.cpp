@@ -1,11 +1,9 @@
+#include <backstep/math.hpp>
+
 #include <gtest/gtest.h>
 
 #include <cfenv>
 #include <cmath>
-
-#include "base/float_mode.hpp"
-#include "base/random.hpp"
-#include "base/trig.hpp"
 
 namespace backstep {
 namespace {

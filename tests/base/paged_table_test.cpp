@@ -1,13 +1,13 @@
+#include <backstep/archive.hpp>
+#include <backstep/math.hpp>
+
 #include <gtest/gtest.h>
 
 #include <limits>
 #include <map>
 
-#include "base/archive.hpp"
-#include "base/diff.hpp"
-#include "base/math.hpp"
 #include "base/page_pool.hpp"
-#include "base/random.hpp"
+#include "base/paged_table.hpp"
 
 namespace backstep {
 namespace {
@@ -32,7 +32,7 @@ struct Item {
         visit("ends", item.ends...);
     }
 };
-using Table = PagedTable<Item>;
+using Items = PagedTable<Item>;
 
 struct ForgetsAField {
     int listed = 0;
@@ -41,20 +41,20 @@ struct ForgetsAField {
 };
 static_assert(PackedRecord<Item> && Record<ForgetsAField> && !PackedRecord<ForgetsAField>);
 
-Table table_of(std::uint16_t count) {
-    Table table;
+Items table_of(std::uint16_t count) {
+    Items table;
     for (std::uint16_t id = 0; id < count; ++id) table.put({.id = id});
     return table;
 }
 
-std::vector<std::byte> bytes_of(const Table& table) {
+std::vector<std::byte> bytes_of(const Items& table) {
     std::vector<std::byte> bytes;
     Writer{bytes}(table);
     return bytes;
 }
 
-Table from_bytes(std::span<const std::byte> bytes) {
-    Table table;
+Items from_bytes(std::span<const std::byte> bytes) {
+    Items table;
     Reader reader(bytes);
     reader(table);
     reader.expect_end();
@@ -65,7 +65,7 @@ TEST(PagedTable, EverySavedCopyEqualsATableBuiltWithoutHistory) {
     const std::size_t bytes_before = page_pool::bytes_in_use();
     {
         Random random(7);
-        std::vector<std::pair<Table, std::map<std::uint16_t, Item>>> saved(8);
+        std::vector<std::pair<Items, std::map<std::uint16_t, Item>>> saved(8);
         for (int round = 0; round < 4000; ++round) {
             const auto& source = saved[random.below(8)];
             auto& [table, model] = saved[random.below(8)] = source;
@@ -78,7 +78,7 @@ TEST(PagedTable, EverySavedCopyEqualsATableBuiltWithoutHistory) {
                 }
             }
             const auto& [other, other_model] = saved[random.below(8)];
-            Table plain;
+            Items plain;
             for (const auto& entry : other_model) plain.put(entry.second);
             ASSERT_EQ(other.size(), other_model.size());
             ASSERT_EQ(other.hash(round), plain.hash(0));
@@ -89,9 +89,9 @@ TEST(PagedTable, EverySavedCopyEqualsATableBuiltWithoutHistory) {
 }
 
 TEST(PagedTable, EditingACopyCopiesOnePage) {
-    const Table original = table_of(10'000);
+    const Items original = table_of(10'000);
     const std::size_t bytes_before = page_pool::bytes_in_use();
-    Table copy = original;
+    Items copy = original;
     copy.edit(5000)->lit = true;
 
     std::vector<std::uint32_t> unshared;
@@ -106,19 +106,19 @@ TEST(PagedTable, EditingACopyCopiesOnePage) {
 }
 
 TEST(PagedTable, AStrayWriteSurfacesWithinTheScrubPeriod) {
-    const Table table = table_of(2000);
+    const Items table = table_of(2000);
     const std::uint64_t healthy = table.hash(0);
     const_cast<Item*>(table.find(1234))->lit = true;
     ASSERT_EQ(table.hash(0), healthy) << "the cached hash should hide the write at first";
 
     std::int64_t tick = 1;
-    while (tick <= kScrubTicks && table.hash(tick) == healthy) ++tick;
-    EXPECT_LE(tick, kScrubTicks);
+    while (tick <= detail::kScrubTicks && table.hash(tick) == healthy) ++tick;
+    EXPECT_LE(tick, detail::kScrubTicks);
 }
 
 TEST(Diff, NamesFieldsAndMissingRecordsAndTellsZerosApart) {
-    const Table ours = table_of(20);
-    Table theirs = ours;
+    const Items ours = table_of(20);
+    Items theirs = ours;
     theirs.edit(3)->ends[1].y = -0.0F;
     theirs.erase(17);
 

@@ -9,9 +9,8 @@ namespace backstep::client {
 namespace {
 
 using arena::Role;
-using netcode::EffectStatus;
 
-netcode::EffectEvent impact(std::uint64_t id, EffectStatus status, float speed = 10) {
+EffectEvent impact(std::uint64_t id, EffectStatus status, float speed = 10) {
     return {
         id, 0, status, {.kind = static_cast<std::uint32_t>(arena::EffectKind::impact), .strength = speed}};
 }

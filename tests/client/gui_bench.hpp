@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "overlay/gui.hpp"
+#include "window_gui.hpp"
 
 namespace backstep::testing {
 

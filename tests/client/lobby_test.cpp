@@ -56,7 +56,7 @@ protected:
     // The same in a match, in a window 1000 wide.
     static constexpr int kScoreboard = 150;
     static constexpr int kMatchMenu = 100;
-    static constexpr std::uint32_t kServerRow = 0x262E3C;
+    static constexpr std::uint32_t kServerRow = kControl;
 
     void SetUp() override {
         const bool isolated = leave_the_network();

@@ -5,7 +5,7 @@
 
 #include "arena/arena.hpp"
 #include "arena/controls.hpp"
-#include "diagnoser.hpp"
+#include "overlay/diagnoser.hpp"
 #include "render/draw_list.hpp"
 #include "support/process.hpp"
 #include "view/view_channel.hpp"
@@ -149,7 +149,7 @@ TEST_F(Marked, AHighlightedBodyStandsOutAndOneThatIsGoneLeavesAGhost) {
 
 TEST_F(Marked, AnotherSceneBringsItsOwnNamesAndBodies) {
     for (int i = 0; i < 3; ++i) show({.ghosts = true, .colouring = Colouring::resimulation});
-    confirmed = arena::load_match({});
+    confirmed = arena::load_match({"arena"});
     predict({});
     EXPECT_THAT(names_for("top"), IsEmpty());
     EXPECT_THAT(names_for("ball"), ElementsAre("ball"));

@@ -5,10 +5,10 @@
 #include "arena/arena.hpp"
 #include "bindings.hpp"
 #include "client/gui_bench.hpp"
+#include "hud/scoreboard.hpp"
 #include "menu/local_server.hpp"
 #include "menu/main_menu.hpp"
 #include "menu/match_menu.hpp"
-#include "overlay/scoreboard.hpp"
 #include "support/process.hpp"
 
 namespace backstep::testing {

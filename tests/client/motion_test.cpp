@@ -248,7 +248,7 @@ TEST(EffectChannel, ABlockedWindowGetsOnlyWhatIsRecent) {
     EffectChannel channel;
     for (std::uint64_t tenth = 1; tenth <= 100; ++tenth)
         channel.send(static_cast<Micros>(tenth) * kSecond / 10, {.id = tenth});
-    const std::span<const netcode::EffectEvent> events = channel.take(10 * kSecond);
+    const std::span<const EffectEvent> events = channel.take(10 * kSecond);
     ASSERT_EQ(events.size(), 6U);
     EXPECT_EQ(events.front().id, 95U);
     EXPECT_TRUE(channel.take(10 * kSecond).empty());

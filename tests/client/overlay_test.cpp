@@ -1,12 +1,13 @@
 // What the graphs hold and what the overlay says.
+#include <backstep/archive.hpp>
+
 #include <gtest/gtest.h>
 
 #include <cmath>
 
-#include "base/diff.hpp"
+#include "hud/playback.hpp"
 #include "overlay/field_bits.hpp"
 #include "overlay/match_log.hpp"
-#include "overlay/playback.hpp"
 #include "overlay/timeline.hpp"
 #include "overlay/wording.hpp"
 

@@ -1,12 +1,13 @@
 // The panels, read and clicked as a user would, without a window.
+#include <backstep/archive.hpp>
+
 #include <gtest/gtest.h>
 
-#include "base/diff.hpp"
 #include "client/gui_bench.hpp"
-#include "overlay/annotations.hpp"
-#include "overlay/hud.hpp"
-#include "overlay/overlay.hpp"
-#include "overlay/replay_bar.hpp"
+#include "hud/annotations.hpp"
+#include "hud/hud.hpp"
+#include "hud/replay_bar.hpp"
+#include "overlay/sidebar.hpp"
 
 namespace backstep::client {
 namespace {
@@ -46,13 +47,13 @@ protected:
     void seat(const netcode::Roster& roster) { log.note(std::make_shared<const netcode::Roster>(roster)); }
 
     MatchLog log;
-    Overlay overlay;
+    Sidebar overlay;
     Conditions conditions;
     ViewOptions view;
-    Overlay::Requests requests;
+    Sidebar::Requests requests;
     std::vector<LabFault> faults;
     GuiBench gui{[this](const Fonts& fonts) {
-        requests = overlay.draw(log, conditions, view, fonts);
+        requests = overlay.draw(log, conditions, fonts, {.has_faulty_steps = true, .view = &view});
         if (requests.fault != LabFault::none) faults.push_back(requests.fault);
         draw_trouble(log, {800, 720}, fonts);
     }};
@@ -166,9 +167,9 @@ TEST_F(Panels, ALostConnectionAndADivergingBuildAreSaidUntilTheyEnd) {
     desync_at(1510, "ball");
     log.note(runtime::Diverging{});
     log.note(netcode::TickSample{.tick = 1610, .confirmed_tick = 1600});
-    EXPECT_TRUE(gui.shows("This build computes differently from the server's"));
+    EXPECT_TRUE(gui.shows("Repairs do not last"));
     log.note(netcode::TickSample{.tick = 3010, .confirmed_tick = 3000});
-    EXPECT_FALSE(gui.shows("computes differently"));
+    EXPECT_FALSE(gui.shows("Repairs do not last"));
 }
 
 TEST(Hud, ServerAndPlayerNamesStayPlainText) {

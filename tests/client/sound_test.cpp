@@ -12,8 +12,6 @@ namespace backstep::client {
 namespace {
 
 using arena::EffectKind;
-using netcode::EffectEvent;
-using netcode::EffectStatus;
 using Samples = std::vector<Vec2>;  // left and right
 
 template <class Function>

@@ -27,7 +27,7 @@ public:
 
     // Of the last frame.
     arena::ArenaView view;
-    std::span<const netcode::EffectEvent> effects;
+    std::span<const EffectEvent> effects;
     FramePacer pacer;
 
     netcode::TickSample sample;
@@ -37,7 +37,7 @@ private:
     void on_joined(const netcode::Welcome& welcome) override { welcome_ = welcome; }
     void on_pass(const netcode::TickSample& pass) override;
     void on_confirmed(Tick tick, std::uint64_t hash) override { hashes[tick] = hash; }
-    void on_effect(const netcode::EffectEvent& event) override { views_.effect(event); }
+    void on_effect(const EffectEvent& event) override { views_.effect(event); }
     void try_frame();
 
     netcode::TestMatch& test_match_;

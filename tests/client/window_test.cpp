@@ -1,4 +1,6 @@
 // The real client, in real windows, against the real server.
+#include <backstep/math.hpp>
+
 #include <gmock/gmock.h>
 #include <stb_image.h>
 #include <nlohmann/json.hpp>
@@ -6,7 +8,6 @@
 #include <algorithm>
 #include <fstream>
 
-#include "base/math.hpp"
 #include "client/desktop.hpp"
 #include "inspect/recorded_match.hpp"
 #include "overlay/palette.hpp"

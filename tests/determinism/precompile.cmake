@@ -2,7 +2,7 @@
 function(backstep_precompile_headers)
     foreach(target backstep_physics backstep_arena)
         target_precompile_headers(${target} PRIVATE
-            <algorithm> <functional> <memory> <optional> <span> <string> <vector> <cereal/cereal.hpp> <base/math.hpp>)
+            <algorithm> <functional> <memory> <optional> <span> <string> <vector> <cereal/cereal.hpp> <backstep/math.hpp>)
     endforeach()
     # The kernels must see no inline function that another file shares: see physics/lanes.hpp.
     file(GLOB kernels "${PROJECT_SOURCE_DIR}/common/physics/kernels_*.cpp")

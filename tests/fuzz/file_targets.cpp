@@ -1,8 +1,9 @@
 // Recordings and desync reports. A checksum would stop a fuzzer at the door, so each input is tried both as a
 // file and as the contents of one.
+#include <backstep/error.hpp>
+
 #include "arena/offline_match.hpp"
-#include "base/error.hpp"
-#include "inspect/arena_stage.hpp"
+#include "arena/stage.hpp"
 #include "netcode/diagnosis.hpp"
 #include "netcode/recording/recorder.hpp"
 #include "netcode/recording/verify.hpp"
@@ -49,11 +50,11 @@ std::vector<Bytes> recording_seeds() {
     arena::ArenaGame game;
     arena::Bots bots(2, 1);
     // The whole stage has hundreds of bodies for players, on which most mutations would be wasted.
-    netcode::Stage stage = inspect::stage_of(state);
+    Stage stage = arena::stage_of(state);
     stage.bodies.resize(kSeedBodies);
-    const auto poses = [](const GameState& now, netcode::PoseFrame& frame) {
-        frame.bodies.resize(inspect::stage_of(now).bodies.size());
-        inspect::fill_poses(now, frame);
+    const auto poses = [](const GameState& now, PoseFrame& frame) {
+        frame.bodies.resize(arena::stage_of(now).bodies.size());
+        arena::fill_poses(now, frame);
         frame.bodies.resize(kSeedBodies);
     };
     netcode::Recorder recorder({game.identity()}, stage, poses, 0, state);

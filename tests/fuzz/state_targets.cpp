@@ -1,9 +1,10 @@
 // Snapshots and scene files. Whatever loads is then played, as a client would.
+#include <backstep/error.hpp>
+
 #include "arena/offline_match.hpp"
 #include "arena/scene_file.hpp"
 #include "arena/view.hpp"
 #include "base/assert.hpp"
-#include "base/error.hpp"
 #include "seed_scenes.hpp"
 #include "targets.hpp"
 

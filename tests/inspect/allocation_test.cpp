@@ -7,9 +7,9 @@ namespace backstep::inspect {
 namespace {
 
 TEST(Recorder, AllocatesNothingAfterItsFirstBlock) {
-    arena::OfflineMatch match({}, 8);
-    netcode::Recorder recorder({arena::ArenaGame().identity()}, stage_of(match.state()), fill_poses, 0,
-                               match.state());
+    arena::OfflineMatch match({"arena"}, 8);
+    netcode::Recorder recorder({arena::ArenaGame().identity()}, arena::stage_of(match.state()),
+                               arena::fill_poses, 0, match.state());
     std::size_t allocations = 0;
     std::size_t drafted_bytes = 0;
     for (Tick tick = 1; tick <= 1200; ++tick) {

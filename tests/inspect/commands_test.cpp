@@ -11,7 +11,7 @@ using ::testing::AllOf;
 using ::testing::HasSubstr;
 using ::testing::Not;
 
-const arena::MatchSetup kYard{FILES_DIR "/yard.toml"};
+const MatchSetup kYard{FILES_DIR "/yard.toml"};
 
 struct Outcome {
     int status = 0;

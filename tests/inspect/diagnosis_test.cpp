@@ -1,10 +1,11 @@
 // Verdicts on desyncs with real causes, which the real netcode finds and reports.
+#include <backstep/archive.hpp>
+
 #include "netcode/diagnosis.hpp"
 
 #include <gmock/gmock.h>
 
 #include "arena/arena.hpp"
-#include "base/diff.hpp"
 #include "inspect/lab_game.hpp"
 #include "netcode/test_match.hpp"
 #include "swarm_game.hpp"

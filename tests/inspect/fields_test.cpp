@@ -1,6 +1,7 @@
 // Every bit of every field of every kind of record in Arena's state.
 #include <gmock/gmock.h>
 
+#include "physics/internals.hpp"
 #include "recorded_match.hpp"
 
 namespace backstep::inspect {
@@ -10,7 +11,7 @@ using arena::ArenaState;
 using physics::Tables;
 
 Tables& tables_of(ArenaState& state) {
-    return const_cast<Tables&>(state.world.tables());
+    return const_cast<Tables&>(physics::Internals::tables(state.world));
 }
 
 /// `record_in(state)` gives the record to damage. A flip in one of `keys` moves the record, so the difference
@@ -50,9 +51,9 @@ void expect_each_flip_is_named(const ArenaState& original, const std::string& ob
 }
 
 template <class R>
-R& first_record(PagedTable<R>& table) {
+R& first_record(Table<R>& table) {
     for (std::uint32_t page = 0; page < table.page_limit(); ++page) {
-        if (!table.page(page).empty()) return table.edit_page(page).front();
+        if (!table.page(page).empty()) return *table.edit(table.page(page)[0].key());
     }
     throw std::runtime_error("the scene has no record of this kind");
 }

@@ -3,13 +3,13 @@
 #include <functional>
 
 #include "arena/offline_match.hpp"
-#include "inspect/arena_stage.hpp"
+#include "arena/stage.hpp"
 #include "netcode/recording/recorder.hpp"
 
 namespace backstep::inspect {
 
 struct Script {
-    arena::MatchSetup setup;
+    MatchSetup setup{"arena"};
     int bots = 2;
     Tick ticks = 700;
     std::uint32_t revision = arena::kSimulationRevision;
@@ -27,7 +27,7 @@ struct RecordedMatch {
         states.push_back(state);
         netcode::RecordingInfo info{game.identity(), script.setup.tick_rate, "test", "yard", "some build"};
         info.game.revision = script.revision;
-        netcode::Recorder recorder(info, stage_of(state), fill_poses, 0, state);
+        netcode::Recorder recorder(info, arena::stage_of(state), arena::fill_poses, 0, state);
         recorder.add_event({1, netcode::RecordedEvent::Kind::entered, 1, "ann"});
         std::vector<Effect> effects;
         for (Tick tick = 1; tick <= script.ticks; ++tick) {

@@ -1,7 +1,8 @@
 // Recordings in memory, and the player.
+#include <backstep/math.hpp>
+
 #include <gmock/gmock.h>
 
-#include "base/random.hpp"
 #include "inspect/replay_player.hpp"
 #include "netcode/recording/compare.hpp"
 #include "netcode/recording/pose_cursor.hpp"
@@ -19,7 +20,7 @@ using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using Source = ReplayPlayer::Source;
 
-const arena::MatchSetup kYard{FILES_DIR "/yard.toml"};
+const MatchSetup kYard{FILES_DIR "/yard.toml"};
 
 Verification verified(ByteView file) {
     arena::ArenaGame game;

@@ -1,8 +1,7 @@
 #include "swarm_game.hpp"
 
-#include "base/diff.hpp"
-#include "base/error.hpp"
-#include "base/hash.hpp"
+#include <backstep/archive.hpp>
+#include <backstep/error.hpp>
 
 namespace backstep::inspect {
 namespace {

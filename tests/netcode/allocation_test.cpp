@@ -62,7 +62,7 @@ TEST(Allocation, NoneInAMatchAfterWarmUp) {
     const auto server_game = arena::make_game();
     const auto client_game = arena::make_game();
     const auto player = arena::make_bot(9);
-    ServerCore server({}, *server_game, *arena::load_match({}), hosts);
+    ServerCore server({}, *server_game, *arena::load_match({"arena"}), hosts);
     for (std::uint64_t bot = 0; bot < 3; ++bot) server.add_bot("bot", arena::make_bot(bot));
     server.connected(0, 1, 0);
     ClientCore client({}, *client_game, *player, hosts);

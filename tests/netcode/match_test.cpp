@@ -11,7 +11,7 @@ using Kind = ServerEvent::Kind;
 
 TEST(Match, ArenaRollsBackOftenAndNeverDesyncs) {
     TestMatch match({.make_game = [] { return arena::make_game(); },
-                     .make_state = [](Game&) { return arena::load_match({}); }});
+                     .make_state = [](Game&) { return arena::load_match({"arena"}); }});
     match.server().add_bot("house", arena::make_bot(1));
     Seat& early = match.join({.controller = arena::make_bot(2)});
     match.run_for(5 * kSecond);

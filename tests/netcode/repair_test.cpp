@@ -1,8 +1,10 @@
 // Desyncs: finding the first bad tick, naming the difference, and repairing it.
+
+#include <backstep/error.hpp>
+
 #include <gmock/gmock.h>
 
 #include "arena/arena.hpp"
-#include "base/error.hpp"
 #include "netcode/local_trial.hpp"
 #include "test_match.hpp"
 
@@ -22,7 +24,7 @@ void expect_names_the_injection(const Desync& desync, const Injection& injection
 
 TEST(Repair, OneFlippedBitInArenaIsNamedAndRepairedForThatClientAlone) {
     TestMatch match({.make_game = [] { return arena::make_game(); },
-                     .make_state = [](Game&) { return arena::load_match({}); }});
+                     .make_state = [](Game&) { return arena::load_match({"arena"}); }});
     Seat& victim =
         match.join({.client = {.inject_desync_after_ticks = {150}}, .controller = arena::make_bot(1)});
     Seat& bystander = match.join({.controller = arena::make_bot(2)});

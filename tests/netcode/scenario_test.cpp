@@ -326,7 +326,7 @@ TEST(Scenario, RollbacksCrossFallingAsleepAndWaking) {
 
 TEST(Scenario, ALibraryChangesTheFloatingPointModeBetweenTicks) {
     const auto hashes = [](bool meddle) {
-        arena::OfflineMatch match({}, 4);
+        arena::OfflineMatch match({"arena"}, 4);
         std::fenv_t usual;
         std::fegetenv(&usual);
         std::vector<std::uint64_t> all;

@@ -39,7 +39,7 @@ TEST(Soak, ManySeedsOfASmallGame) {
 }
 
 TEST(Soak, ArenaOnEachProfile) {
-    const std::unique_ptr<GameState> initial = arena::load_match({});
+    const std::unique_ptr<GameState> initial = arena::load_match({"arena"});
     std::uint64_t seed = 0;
     for (const LinkProfile& link : {kLan, kWan, kBad}) {
         const SoakResult result = soak({.seed = ++seed,

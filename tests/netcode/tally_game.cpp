@@ -1,7 +1,6 @@
 #include "tally_game.hpp"
 
-#include "base/archive.hpp"
-#include "base/diff.hpp"
+#include <backstep/archive.hpp>
 
 namespace backstep::netcode {
 namespace {

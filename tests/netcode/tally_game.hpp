@@ -3,8 +3,7 @@
 #pragma once
 
 #include <backstep/game.hpp>
-
-#include "base/random.hpp"
+#include <backstep/math.hpp>
 
 namespace backstep::netcode {
 

@@ -1,7 +1,8 @@
 // Encodings, and what happens to bytes that are not one.
+#include <backstep/error.hpp>
+
 #include <gmock/gmock.h>
 
-#include "base/error.hpp"
 #include "netcode/snapshot.hpp"
 #include "netcode/text.hpp"
 #include "test_match.hpp"

@@ -1,10 +1,10 @@
 // The step is a function of the world alone.
+#include <backstep/archive.hpp>
+
 #include <gtest/gtest.h>
 
 #include <cfenv>
 
-#include "base/archive.hpp"
-#include "base/diff.hpp"
 #include "physics/random_scene.hpp"
 
 namespace backstep::physics::testing {

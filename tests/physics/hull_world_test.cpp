@@ -1,7 +1,8 @@
 // Hulls as bodies: how they move and rest, and how they are saved and rolled back.
+#include <backstep/archive.hpp>
+
 #include <gtest/gtest.h>
 
-#include "base/archive.hpp"
 #include "physics/collide.hpp"
 #include "physics/hulls.hpp"
 #include "physics/measure.hpp"
@@ -130,8 +131,8 @@ TEST(HullMotion, EachOfManyRocksComesToRestOnTheGround) {
     EXPECT_EQ(scene.report.awake_bodies, 0U);
     float worst_m = 0;
     for (BodyId id = 1; id < scene.next_body; ++id) {
-        worst_m =
-            std::max(worst_m, std::fabs(bounds_of(scene.world.shape(id), centred(scene.world, id)).low.y));
+        worst_m = std::max(worst_m,
+                           std::fabs(bounds_of(shape_of(scene.world, id), centred(scene.world, id)).low.y));
     }
     expect_at_most("rocks at rest, farthest from the ground in mm", 1000 * worst_m, 3);
 }
@@ -146,7 +147,7 @@ TEST(HullMotion, APileSettlesWithLittlePenetration) {
         for (BodyId a = 0; a < b; ++a) {
             const Pose pose = centred(scene.world, a).to_local(centred(scene.world, b));
             Manifold found;
-            if (!collide(scene.world.shape(a), scene.world.shape(b), pose, 0, found)) continue;
+            if (!collide(shape_of(scene.world, a), shape_of(scene.world, b), pose, 0, found)) continue;
             float depth_m = 0;
             for (std::uint32_t i = 0; i < found.count; ++i)
                 depth_m = std::max(depth_m, -found.points[i].separation_m);
@@ -171,7 +172,7 @@ TEST(HullMotion, HullsThatStartInsideEachOtherPart) {
         scene.run_s(3);
         Manifold found;
         const Pose pose = centred(scene.world, 0).to_local(centred(scene.world, 1));
-        const bool near = collide(scene.world.shape(0), scene.world.shape(1), pose, 0, found);
+        const bool near = collide(shape_of(scene.world, 0), shape_of(scene.world, 1), pose, 0, found);
         EXPECT_TRUE(!near || found.count == 0 || found.points[0].separation_m > -0.005F) << trial;
     }
 }
@@ -202,11 +203,11 @@ TEST(HullState, BodiesShareAHullForAsLongAsOneUsesIt) {
     Scene scene;
     const std::uint64_t empty = scene.world.hash();
     for (int i = 0; i < 50; ++i) scene.add(hull_body({2 * i, 0, 0}, drum));
-    EXPECT_EQ(scene.world.tables().hull_points.size(), 1U);
+    EXPECT_EQ(Internals::tables(scene.world).hull_points.size(), 1U);
     for (BodyId id = 0; id < 49; ++id) scene.world.remove_body(id);
-    EXPECT_EQ(scene.world.shape(49).hull->vertex_count, 64U);
+    EXPECT_EQ(shape_of(scene.world, 49).hull->vertex_count, 64U);
     scene.world.remove_body(49);
-    EXPECT_EQ(scene.world.tables().hulls.size(), 0U);
+    EXPECT_EQ(Internals::tables(scene.world).hulls.size(), 0U);
     EXPECT_EQ(scene.world.hash(), empty);
 }
 

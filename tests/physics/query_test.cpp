@@ -1,10 +1,11 @@
+#include <backstep/physics.hpp>
+
 #include <gmock/gmock.h>
 
 #include <limits>
 
 #include "physics/collide.hpp"
 #include "physics/hulls.hpp"
-#include "physics/queries.hpp"
 
 namespace backstep::physics::testing {
 namespace {
@@ -162,7 +163,7 @@ Cast random_cast(Random& random) {
 float separation_m(const World& world, BodyId id, const Shape& shape, const Pose& pose) {
     const Pose frame = centred_pose(world.motion(id), world.properties(id));
     Manifold found;
-    return collide(world.shape(id), shape, frame.to_local(pose), 100, found) ? found.separation_m : 100;
+    return collide(shape_of(world, id), shape, frame.to_local(pose), 100, found) ? found.separation_m : 100;
 }
 
 TEST(Queries, CastsAgreeWithMarchingTowardsEveryBody) {
@@ -213,7 +214,8 @@ TEST(Queries, OverlapsAgreeWithTestingEveryBody) {
         for (BodyId id = 0; id < scene.next_body; ++id) {
             Manifold found;
             const Pose frame = centred_pose(scene.world.motion(id), scene.world.properties(id));
-            if (collide(scene.world.shape(id), shape, frame.to_local(pose), 0, found)) expected.push_back(id);
+            if (collide(shape_of(scene.world, id), shape, frame.to_local(pose), 0, found))
+                expected.push_back(id);
         }
         EXPECT_EQ(bodies_in(scene, shape, pose), expected) << trial;
         total += expected.size();

@@ -1,10 +1,11 @@
 // A step with a hint must give the very bits of a step without one, and must really save work.
+#include <backstep/archive.hpp>
+
 #include <gtest/gtest.h>
 
 #include <cstdlib>
 #include <cstring>
 
-#include "base/diff.hpp"
 #include "physics/random_scene.hpp"
 #include "physics/step_hint.hpp"
 
@@ -16,14 +17,14 @@ struct Twins {
     ::testing::AssertionResult step(World& world, StepHint& hint) {
         World plain_world = world;
         const StepReport expected = plain.step(plain_world, plain_events);
-        report = hinted.step(world, events, hint);
+        report = Internals::step(hinted, world, events, hint);
         stepped += report.stepped_bodies;
         reused += hint.reused_bodies();
 
         std::vector<FieldDifference> found;
         Differ differ(1, found);
         world.diff(plain_world, differ, [](BodyId id) { return std::to_string(id); });
-        differ.tables(world.tables().contact_links, plain_world.tables().contact_links,
+        differ.tables(Internals::tables(world).contact_links, Internals::tables(plain_world).contact_links,
                       [](const Link& link) { return "link of " + std::to_string(link.body); });
         auto failure = [&] { return ::testing::AssertionFailure() << "tick " << world.tick() << ": "; };
         if (!found.empty()) return failure() << found[0].name.object << ' ' << found[0].name.field;

@@ -1,9 +1,10 @@
 // Worlds for the physics tests, and a way to run them.
 #pragma once
 
-#include "base/random.hpp"
-#include "base/trig.hpp"
-#include "physics/stepper.hpp"
+#include <backstep/math.hpp>
+#include <backstep/physics.hpp>
+
+#include "physics/internals.hpp"
 
 namespace backstep::physics::testing {
 

@@ -214,7 +214,7 @@ TEST(Limits, CrowdedBodyDropsContactsButNotTheGround) {
     // The first sphere would own 99 contacts with spheres and one with the ground; each next one, one fewer.
     EXPECT_EQ(scene.report.dropped_contacts.count, 36U * 37 / 2);
     EXPECT_EQ(scene.report.dropped_contacts.first_body, 0U);
-    EXPECT_NE(scene.world.tables().contacts.find(Contact::key_of(0, ground)), nullptr);
+    EXPECT_NE(Internals::tables(scene.world).contacts.find(Contact::key_of(0, ground)), nullptr);
 }
 
 TEST(Limits, RaftCarriesMoreCratesThanThereAreColours) {
@@ -249,7 +249,9 @@ TEST(Limits, WorldOf65536BodiesStepsOnlyWhatIsAwake) {
     EXPECT_EQ(scene.report.stepped_bodies, 2U);
     EXPECT_TRUE(scene.world.is_supported(last));
     int changed_pages = 0;
-    scene.world.motions().for_each_unshared_page(before.motions(), [&](std::uint32_t) { ++changed_pages; });
+    physics::Internals::tables(scene.world)
+        .motions.for_each_unshared_page(physics::Internals::tables(before).motions,
+                                        [&](std::uint32_t) { ++changed_pages; });
     EXPECT_EQ(changed_pages, 2);
 
     for (BodyId id = 1; id < scene.next_body; ++id) scene.world.wake(id);

@@ -1,6 +1,7 @@
+#include <backstep/error.hpp>
+
 #include <gtest/gtest.h>
 
-#include "base/error.hpp"
 #include "base/fixed_step_clock.hpp"
 #include "runtime/clock.hpp"
 #include "runtime/duration_histogram.hpp"

@@ -1,9 +1,8 @@
-#include "bench_command.hpp"
-
 #include <fmt/core.h>
 #include <sys/resource.h>
 
 #include "benchmark.hpp"
+#include "scene_commands.hpp"
 
 namespace backstep::cli {
 namespace {

@@ -1,10 +1,11 @@
 #include "benchmark.hpp"
 
+#include <backstep/error.hpp>
+
 #include <ctime>
 
 #include "arena/arena.hpp"
 #include "arena/game.hpp"
-#include "base/error.hpp"
 #include "netcode/snapshot.hpp"
 #include "runtime/stop_signal.hpp"
 
@@ -49,7 +50,7 @@ class Benchmark::Ours final : public Engine {
 public:
     explicit Ours(const BenchOptions& options)
         : state(arena::ArenaState::of(*arena::load_match({.scene = options.scene}))),
-          game_(options.threads) {}
+          game_({options.threads}) {}
 
     [[nodiscard]] Rollback rollback() const override { return Rollback::partial; }
     void step() override {
@@ -58,7 +59,7 @@ public:
     }
     void save(std::size_t slot) override { saved_[slot].assign(state); }
     void restore(std::size_t slot, bool reuse) override {
-        game_.use_hints(reuse);
+        game_.reuse_results(reuse);
         state.assign(saved_[slot]);
     }
     void push(physics::BodyId body, Vec3 velocity) override {

@@ -1,11 +1,10 @@
-#include "check_command.hpp"
-
 #include <fmt/core.h>
 
 #include "arena/arena.hpp"
 #include "arena/overlaps.hpp"
 #include "arena/state.hpp"
 #include "runtime/command_line.hpp"
+#include "scene_commands.hpp"
 
 namespace backstep::cli {
 namespace {
@@ -15,7 +14,7 @@ constexpr std::size_t kMaxWarnings = 20;
 }  // namespace
 
 int check_command(std::span<char*> arguments) {
-    arena::MatchSetup setup{.scene = ""};
+    MatchSetup setup;
     runtime::CommandLine command_line("backstep check",
                                       "Validates a scene, and warns of bodies that start inside each other.",
                                       {"backstep check my-level.toml"});

@@ -1,24 +1,24 @@
-#include "run_command.hpp"
+#include <backstep/error.hpp>
 
 #include <fmt/core.h>
 
 #include <chrono>
 #include <filesystem>
 
-#include "arena/limit_watch.hpp"
 #include "arena/offline_match.hpp"
-#include "base/error.hpp"
+#include "arena/stage.hpp"
 #include "base/hash.hpp"
-#include "offline_options.hpp"
+#include "commands/offline_options.hpp"
+#include "commands/trace.hpp"
 #include "runtime/hash_log.hpp"
 #include "runtime/log.hpp"
 #include "runtime/stop_signal.hpp"
-#include "trace.hpp"
+#include "scene_commands.hpp"
 
 namespace backstep::cli {
 namespace {
 
-struct RunOptions : OfflineOptions {
+struct RunOptions : commands::OfflineOptions {
     std::string trace_path;
     Tick trace_every = 1;
     std::string hash_log_path;
@@ -29,7 +29,7 @@ bool parse(std::span<char*> arguments, RunOptions& options) {
                                       "Steps a scene as fast as possible, and prints a summary as JSON.",
                                       {"backstep run pile --ticks 600 --trace pile.csv --trace-every 10",
                                        "backstep run arena --ticks 3600 --bots 4 --hash-log arena.hashes"});
-    options.add_to(command_line);
+    options.add_to(command_line, arena::definition());
     command_line.text("--trace", "FILE", options.trace_path, "Write the dynamic bodies' motion as CSV");
     command_line.number("--trace-every", "N", options.trace_every, 1, 1'000'000'000'000,
                         "Trace ticks 0, N, 2N and so on");
@@ -60,22 +60,23 @@ int run_command(std::span<char*> arguments) {
 
     runtime::OutputFile trace(options.trace_path);
     runtime::OutputFile hash_log(options.hash_log_path);
+    std::optional<commands::Tracer> tracer;
+    if (trace.is_open()) tracer.emplace(arena::stage_of(state), arena::fill_poses);
     const auto record = [&] {
-        if (trace.is_open() && state.match.tick % options.trace_every == 0) trace.write(trace_rows(state));
+        if (tracer && state.match.tick % options.trace_every == 0)
+            trace.write(tracer->rows(state.match.tick, state));
         if (hash_log.is_open()) runtime::write_hash_line(hash_log, state.match.tick, state.hash());
     };
-    trace.write(kTraceHeader);
+    trace.write(commands::kTraceHeader);
     record();
 
-    arena::LimitWatch limits;
     std::chrono::duration<double, std::milli> stepping{};
     while (state.match.tick < options.ticks && !runtime::stop_requested()) {
         const TickInputs inputs = match.next_inputs();
         const auto start = std::chrono::steady_clock::now();
         match.step(inputs);
         stepping += std::chrono::steady_clock::now() - start;
-        if (const std::string news = limits.news(match.report(), state); !news.empty())
-            runtime::log_warning(news);
+        if (const std::string news = match.take_warning(); !news.empty()) runtime::log_warning(news);
         record();
     }
     trace.close();

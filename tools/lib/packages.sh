@@ -6,7 +6,8 @@ packages_server=(g++ cmake ninja-build pkg-config libglm-dev libcereal-dev libxx
     libcli11-dev libspdlog-dev libfmt-dev libtomlplusplus-dev nlohmann-json3-dev libsodium-dev libmicrohttpd-dev)
 packages_client=(libglfw3-dev libvulkan-dev glslc libimgui-dev libstb-dev mesa-vulkan-drivers fonts-dejavu-core
     libopenal-dev)
-packages_tests=(libgtest-dev libgmock-dev xvfb xauth xdotool libx11-dev vulkan-validationlayers iproute2 nftables)
+packages_tests=(libgtest-dev libgmock-dev xvfb xauth xdotool libx11-dev vulkan-validationlayers iproute2 nftables
+    libgl-dev libgl1-mesa-dri)
 packages_packing=(dpkg-dev file)
 packages_animation=(xvfb xdotool ffmpeg faketime)
 packages_fuzz=(clang libclang-rt-14-dev)

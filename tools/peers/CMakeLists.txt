@@ -5,7 +5,8 @@ project(BackstepPeers LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
-set(BACKSTEP_CLIENT OFF CACHE BOOL "")
+set(BACKSTEP_PROGRAMS ON)
+set(BACKSTEP_CLIENT OFF)
 add_subdirectory(../.. backstep EXCLUDE_FROM_ALL)
 
 find_package(PkgConfig REQUIRED)
@@ -19,10 +20,10 @@ set_target_properties(Jolt::Jolt PROPERTIES INTERFACE_COMPILE_DEFINITIONS "${jol
 
 # A library of its own keeps Jolt's instruction sets away from the other files.
 add_library(jolt_engine STATIC jolt_engine.cpp)
-target_link_libraries(jolt_engine PRIVATE backstep::benchmark Jolt::Jolt)
+target_link_libraries(jolt_engine PRIVATE backstep_benchmark Jolt::Jolt)
 set_target_properties(jolt_engine PROPERTIES COMPILE_OPTIONS "-Wall;-Wextra")
 
 add_executable(compare main.cpp bullet_engine.cpp)
 target_compile_options(compare PRIVATE -Wall -Wextra -Wno-missing-field-initializers)
-target_link_libraries(compare PRIVATE backstep::benchmark jolt_engine PkgConfig::BULLET)
+target_link_libraries(compare PRIVATE backstep_benchmark jolt_engine PkgConfig::BULLET)
 add_dependencies(compare backstep)

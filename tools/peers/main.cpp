@@ -1,7 +1,8 @@
 // Runs one scene in Backstep and in other engines, in turns, and prints their figures and the ratios.
+#include <backstep/error.hpp>
+
 #include <fmt/core.h>
 
-#include "base/error.hpp"
 #include "engines.hpp"
 #include "runtime/program.hpp"
 

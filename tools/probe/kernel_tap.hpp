@@ -2,9 +2,9 @@
 // kernels of a whole game and can report those that were called rather than those that were asked for.
 #pragma once
 
-#include <string>
+#include <backstep/physics.hpp>
 
-#include "physics/stepper.hpp"
+#include <string>
 
 namespace backstep::probe {
 

@@ -1,12 +1,13 @@
 // backstep-probe needs only header-only libraries, so that any C++20 cross compiler can build it. That is why
 // it does not use the other programs' frame.
+#include <backstep/error.hpp>
+
 #include <charconv>
 #include <fstream>
 #include <iostream>
 #include <span>
 
 #include "arena/game.hpp"
-#include "base/error.hpp"
 #include "base/hash.hpp"
 #include "probe/kernel_tap.hpp"
 #include "probe/pinned_runs.hpp"

@@ -12,7 +12,7 @@ constexpr std::string_view kWorkshop =
 #include "workshop.inc"
     ;
 
-arena::ArenaState load(const arena::MatchSetup& setup) {
+arena::ArenaState load(const MatchSetup& setup) {
     if (setup.scene != "workshop") return arena::ArenaState::of(*arena::load_match(setup));
     return {arena::parse_scene(kWorkshop, "workshop.toml", setup.tick_rate), setup.seed};
 }
@@ -20,9 +20,9 @@ arena::ArenaState load(const arena::MatchSetup& setup) {
 }  // namespace
 
 Pin play(const PinnedRun& run, int threads, const Observer& observe) {
-    const arena::MatchSetup setup{.scene = std::string(run.scene)};
+    const MatchSetup setup{.scene = std::string(run.scene)};
     arena::ArenaState state = load(setup);
-    arena::ArenaGame game(threads);
+    arena::ArenaGame game({threads});
     arena::Bots bots(run.bots, setup.seed);
     std::vector<Effect> effects;
 

@@ -1,11 +1,11 @@
 #include "probe/pins.hpp"
 
+#include <backstep/error.hpp>
+
 #include <algorithm>
 #include <fstream>
 #include <iomanip>
 #include <sstream>
-
-#include "base/error.hpp"
 
 namespace backstep::probe {
 

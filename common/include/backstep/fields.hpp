@@ -14,8 +14,10 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <type_traits>
 
@@ -73,6 +75,7 @@ constexpr void for_each_scalar(const Visit& visit, const FieldPath& path, T& fir
     }
 }
 
+namespace detail {
 /// The bytes that T's field list covers.
 template <class T>
 constexpr std::size_t listed_bytes() {
@@ -87,10 +90,27 @@ constexpr std::size_t listed_bytes() {
         return sizeof(T);
     }
 }
+}  // namespace detail
 
 /// A record without padding whose list leaves no field out, so that its bytes are exactly its value.
 template <class T>
-concept PackedRecord = Record<T> && sizeof(T) == listed_bytes<T>();
+concept PackedRecord = Record<T> && sizeof(T) == detail::listed_bytes<T>();
+
+static_assert(std::endian::native == std::endian::little, "Hashes and snapshots read records as bytes");
+
+/// XXH3, 64 bits.
+std::uint64_t hash_bytes(std::span<const std::byte> bytes, std::uint64_t seed = 0);
+
+/// Folds `next` into `chain`. The order matters.
+inline std::uint64_t hash_chain(std::uint64_t chain, std::uint64_t next) {
+    const std::array<std::uint64_t, 2> both{chain, next};
+    return hash_bytes(std::as_bytes(std::span(both)));
+}
+
+template <PackedRecord R>
+std::uint64_t hash_record(const R& record) {
+    return hash_bytes(std::as_bytes(std::span(&record, 1)));
+}
 
 /// One scalar of a state, for reports.
 struct FieldValue {

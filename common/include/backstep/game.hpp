@@ -1,4 +1,5 @@
-// What the netcode needs from a game: a state that is cheap to copy, and a pure step.
+// What the netcode needs from a game: a state that is cheap to copy, and a pure step. rules.hpp implements
+// these classes from a field list.
 #pragma once
 
 #include <backstep/fields.hpp>
@@ -21,6 +22,16 @@ struct Effect {
 
     std::array<float, 3> position_m{};
     float strength = 0;
+};
+
+enum class EffectStatus : std::uint8_t { predicted, confirmed, cancelled };
+
+/// Each effect is delivered once as predicted, then once as either confirmed or cancelled, under one id.
+struct EffectEvent {
+    std::uint64_t id = 0;
+    Tick tick = 0;
+    EffectStatus status = EffectStatus::predicted;
+    Effect effect;
 };
 
 /// All that affects the next tick. A state, and every copy of it, belongs to one thread at a time.
@@ -46,10 +57,13 @@ public:
     virtual std::optional<FieldName> inject_desync() = 0;
 };
 
+inline constexpr std::size_t kMaxGameNameBytes = 32;
+
 /// What two machines must share to play together.
 struct GameIdentity {
     std::string name;
-    std::uint32_t revision = 0;   ///< Goes up with each change to what a step computes.
+    /// Goes up with each change to what a step computes, and to how a state is saved or hashed.
+    std::uint32_t revision = 0;
     std::uint8_t held_bytes = 0;  ///< How much of Input::held the game uses; the rest is zero.
 };
 
@@ -71,6 +85,8 @@ public:
     virtual void step(GameState& state, const TickInputs& inputs, std::vector<Effect>& effects) = 0;
     /// Optional, for the graphs.
     [[nodiscard]] virtual StepWork last_step_work() const { return {}; }
+    /// Optional. A server asks after each step, and logs the answer unless it is empty.
+    virtual std::string take_warning(const GameState& /*state*/) { return {}; }
 };
 
 /// Makes up a player's input: a keyboard, or a bot. Asked once for each tick, in order; it need not be

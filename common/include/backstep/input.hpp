@@ -11,7 +11,11 @@ namespace backstep {
 /// State T is what stepping state T-1 with the inputs of tick T gives. State 0 is the scene as loaded.
 using Tick = std::int64_t;
 using PlayerSlot = std::uint8_t;
+/// A time on a monotonic clock, or a length of time.
+using Micros = std::int64_t;
 
+inline constexpr int kMinTickRate = 15;
+inline constexpr int kMaxTickRate = 240;
 inline constexpr std::size_t kMaxPlayers = 64;
 inline constexpr PlayerSlot kNoSlot = 0xFF;
 inline constexpr std::size_t kMaxHeldBytes = 14;

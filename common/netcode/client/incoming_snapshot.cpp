@@ -1,6 +1,6 @@
 #include "netcode/client/incoming_snapshot.hpp"
 
-#include "base/error.hpp"
+#include <backstep/error.hpp>
 
 namespace backstep::netcode {
 namespace {

@@ -1,6 +1,6 @@
 #include "netcode/client/timeline.hpp"
 
-#include "base/hash.hpp"
+#include <backstep/fields.hpp>
 
 namespace backstep::netcode {
 

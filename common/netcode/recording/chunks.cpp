@@ -1,9 +1,10 @@
 #include "netcode/recording/chunks.hpp"
 
+#include <backstep/error.hpp>
+#include <backstep/fields.hpp>
+
 #include <cstring>
 
-#include "base/error.hpp"
-#include "base/hash.hpp"
 #include "netcode/snapshot.hpp"
 
 namespace backstep::netcode {

@@ -1,8 +1,9 @@
 #include "netcode/recording/compare.hpp"
 
+#include <backstep/archive.hpp>
+
 #include <algorithm>
 
-#include "base/diff.hpp"
 #include "netcode/recording/pose_cursor.hpp"
 #include "netcode/recording/resimulation.hpp"
 

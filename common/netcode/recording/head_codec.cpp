@@ -1,6 +1,7 @@
 #include "netcode/recording/head_codec.hpp"
 
-#include "base/archive.hpp"
+#include <backstep/archive.hpp>
+
 #include "netcode/text.hpp"
 
 namespace backstep::netcode {

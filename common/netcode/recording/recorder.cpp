@@ -1,10 +1,11 @@
 #include "netcode/recording/recorder.hpp"
 
+#include <backstep/error.hpp>
+
 #include <stdexcept>
 #include <utility>
 
 #include "base/assert.hpp"
-#include "base/error.hpp"
 #include "netcode/recording/head_codec.hpp"
 
 namespace backstep::netcode {

@@ -1,8 +1,9 @@
 #pragma once
 
+#include <backstep/error.hpp>
+
 #include <functional>
 
-#include "base/error.hpp"
 #include "netcode/recording/chunks.hpp"
 #include "netcode/recording/contents.hpp"
 #include "netcode/telemetry.hpp"

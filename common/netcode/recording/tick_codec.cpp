@@ -1,9 +1,10 @@
 #include "netcode/recording/tick_codec.hpp"
 
+#include <backstep/error.hpp>
+
 #include <algorithm>
 #include <cmath>
 
-#include "base/error.hpp"
 #include "netcode/recording/chunks.hpp"
 
 namespace backstep::netcode {

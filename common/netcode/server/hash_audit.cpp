@@ -1,6 +1,6 @@
 #include "netcode/server/hash_audit.hpp"
 
-#include "base/hash.hpp"
+#include <backstep/fields.hpp>
 
 namespace backstep::netcode {
 

@@ -1,8 +1,8 @@
 #include "netcode/simulator/crowd.hpp"
 
-#include <utility>
+#include <backstep/fields.hpp>
 
-#include "base/hash.hpp"
+#include <utility>
 
 namespace backstep::netcode {
 namespace {

@@ -1,0 +1,4 @@
+add_library(backstep_commands STATIC
+    bot_command.cpp commands_main.cpp discover_command.cpp explain_command.cpp offline_options.cpp replay_command.cpp
+    replay_export.cpp soak_command.cpp synctest_command.cpp trace.cpp)
+target_link_libraries(backstep_commands PUBLIC backstep_runtime)

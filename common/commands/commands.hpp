@@ -1,0 +1,25 @@
+// The commands that every game gets. `arguments[0]` is the command's name, and each returns the exit status.
+#pragma once
+
+#include <backstep/program.hpp>
+
+#include "runtime/command_line.hpp"
+
+namespace backstep::commands {
+
+int bot_command(const GameDefinition& game, std::span<char*> arguments);
+int discover_command(const GameDefinition& game, std::span<char*> arguments);
+int explain_command(const GameDefinition& game, std::span<char*> arguments);
+int replay_command(const GameDefinition& game, std::span<char*> arguments);
+int replay_export(const GameDefinition& game, std::span<char*> arguments);
+int soak_command(const GameDefinition& game, std::span<char*> arguments);
+int synctest_command(const GameDefinition& game, std::span<char*> arguments);
+
+/// Puts the program's name in front of the command and of each example.
+class GameCommandLine : public runtime::CommandLine {
+public:
+    GameCommandLine(const GameDefinition& game, const std::string& command, const std::string& description,
+                    std::vector<std::string> examples);
+};
+
+}  // namespace backstep::commands

@@ -1,0 +1,84 @@
+#include <backstep/error.hpp>
+
+#include <fmt/core.h>
+
+#include <map>
+
+#include "commands/commands.hpp"
+#include "runtime/program.hpp"
+
+namespace backstep::commands {
+namespace {
+
+using Commands = std::map<std::string, Command, std::less<>>;
+
+Commands all_commands(const GameDefinition& game, std::vector<Command> more) {
+    Commands all;
+    const auto add = [&](const char* name, const char* job, decltype(bot_command)* run) {
+        all[name] = {name, job, [&game, run](std::span<char*> arguments) { return run(game, arguments); }};
+    };
+    add("bot", "Play on a server as a full client without a window", bot_command);
+    add("discover", "List the servers on the LAN", discover_command);
+    add("explain", "Put a desync report into words", explain_command);
+    add("replay", "Describe, verify, compare or export recordings", replay_command);
+    add("soak", "Play and check whole matches on a virtual clock and network", soak_command);
+    add("synctest", "Roll back on every tick, and compare with a straight run", synctest_command);
+    for (Command& command : more) {
+        Command& place = all[command.name];
+        place = std::move(command);
+    }
+    return all;
+}
+
+void print_help(const std::string& program, const Commands& commands) {
+    fmt::print(
+        "Plays, checks and explains matches, without a window.\nUsage: {} COMMAND [OPTIONS]\n\nCommands:\n",
+        program);
+    for (const auto& [name, command] : commands) fmt::print("  {:<9} {}\n", name, command.job);
+    fmt::print(
+        "\nExamples:\n"
+        "  {0} bot 127.0.0.1 --latency 100 --inject-desync 120\n"
+        "  {0} soak --seed 7\n"
+        "  {0} synctest --help\n",
+        program);
+}
+
+int dispatch(const GameDefinition& game, const Commands& commands, std::span<char*> arguments) {
+    if (arguments.size() < 2)
+        throw UsageError(fmt::format("a command is required (see {} --help)", game.program));
+    const std::string_view name = arguments[1];
+    if (name == "--help" || name == "-h") {
+        print_help(game.program, commands);
+        return 0;
+    }
+    if (name == "--version") {
+        fmt::print("{} {}\n", game.program, runtime::version_text(game.version));
+        return 0;
+    }
+    const auto found = commands.find(name);
+    if (found == commands.end())
+        throw UsageError(fmt::format("there is no command '{}' (see {} --help)", name, game.program));
+    return found->second.run(arguments.subspan(1));
+}
+
+std::vector<std::string> prefixed(const std::string& prefix, std::vector<std::string> lines) {
+    for (std::string& line : lines) line.insert(0, prefix);
+    return lines;
+}
+
+}  // namespace
+
+GameCommandLine::GameCommandLine(const GameDefinition& game, const std::string& command,
+                                 const std::string& description, std::vector<std::string> examples)
+    : CommandLine(game.program + ' ' + command, description,
+                  prefixed(game.program + ' ', std::move(examples)), game.version) {}
+
+}  // namespace backstep::commands
+
+int backstep::commands_main(const GameDefinition& game, int argc, char** argv, std::vector<Command> more) {
+    return runtime::run_program(game.program, [&] {
+        runtime::require_complete(game);
+        return commands::dispatch(game, commands::all_commands(game, std::move(more)),
+                                  {argv, static_cast<std::size_t>(argc)});
+    });
+}

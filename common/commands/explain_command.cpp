@@ -1,0 +1,68 @@
+#include <fmt/core.h>
+
+#include "commands/commands.hpp"
+#include "netcode/diagnosis.hpp"
+#include "runtime/build_identity.hpp"
+#include "runtime/desync_text.hpp"
+#include "runtime/report_folder.hpp"
+
+namespace backstep::commands {
+namespace {
+
+void print_differences(const netcode::DesyncReport& report, const netcode::Diagnosis& diagnosis) {
+    const netcode::Desync& desync = report.desync;
+    if (!diagnosis.first_differences.empty()) {
+        fmt::print("At tick {}, with the server's state worked out here:\n", desync.tick);
+        runtime::print_differences(diagnosis.first_differences);
+    }
+    if (report.client_state.empty()) {
+        fmt::print("The client no longer had tick {} to compare.\n", desync.compared_tick);
+    } else if (desync.differences.empty()) {
+        fmt::print("No field differs at tick {}.\n", desync.compared_tick);
+    } else {
+        fmt::print("At tick {}:\n", desync.compared_tick);
+    }
+    runtime::print_differences(desync.differences);
+}
+
+void print_builds(const netcode::DesyncReport& report) {
+    const std::string ours = runtime::build_identity();
+    const auto known = [](const std::string& build) { return build.empty() ? "not recorded" : build; };
+    if (report.client_build == ours && report.server_build == ours) {
+        fmt::print("The client, the server and this program have the same build:\n  {}\n", ours);
+    } else {
+        fmt::print("Builds:\n  client: {}\n  server: {}\n  here:   {}\n", known(report.client_build),
+                   known(report.server_build), ours);
+    }
+}
+
+void print(const netcode::DesyncReport& report, const netcode::Diagnosis& diagnosis) {
+    const netcode::Desync& desync = report.desync;
+    fmt::print("Desync at tick {} of {} (revision {}), repaired in {:.0f} ms with a snapshot of {} bytes.\n",
+               desync.tick, report.game.name, report.game.revision, to_ms(desync.repair_time),
+               desync.snapshot_bytes);
+    print_differences(report, diagnosis);
+    print_builds(report);
+    fmt::print("Evidence:\n");
+    for (const std::string& sentence : diagnosis.evidence) fmt::print("  {}\n", sentence);
+    fmt::print("Verdict: {}.\n  {}\n", netcode::cause_text(diagnosis.cause), diagnosis.advice);
+}
+
+}  // namespace
+
+int explain_command(const GameDefinition& game, std::span<char*> arguments) {
+    std::string path;
+    GameCommandLine command_line(
+        game, "explain",
+        "Names the tick, objects and fields of a desync, runs that tick again, and gives the likely cause.",
+        {"explain ~/.local/state/backstep/reports/20270104-201500-4711-tick912.desync"});
+    command_line.text("report", "REPORT", path, "A file that a client wrote when it was repaired");
+    command_line.require("report");
+    if (!command_line.parse(arguments)) return 0;
+
+    const netcode::DesyncReport report = runtime::read_report(path);
+    print(report, netcode::diagnose(report, *game.make_game({})));
+    return 0;
+}
+
+}  // namespace backstep::commands

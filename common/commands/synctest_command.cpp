@@ -1,0 +1,59 @@
+#include <fmt/core.h>
+
+#include "base/hash.hpp"
+#include "commands/commands.hpp"
+#include "commands/offline_options.hpp"
+#include "netcode/simulator/sync_test.hpp"
+#include "runtime/program.hpp"
+#include "runtime/stop_signal.hpp"
+
+namespace backstep::commands {
+namespace {
+
+constexpr int kMaxDepth = 240;
+
+void print_failure(const netcode::SyncFailure& failure) {
+    fmt::print("FAILED: tick {} differs from the straight run when it is run again {} hints\n", failure.tick,
+               failure.with_hints ? "with" : "without");
+    if (failure.differences.empty()) fmt::print("  the states are equal, but the effects are not\n");
+    for (const FieldDifference& difference : failure.differences) {
+        fmt::print("  {}, {}: {:.9g} instead of {:.9g}\n", difference.name.object, difference.name.field,
+                   difference.ours.number, difference.theirs.number);
+    }
+}
+
+}  // namespace
+
+int synctest_command(const GameDefinition& game, std::span<char*> arguments) {
+    OfflineOptions options;
+    int depth = 8;
+    const std::string example = game.scenes.empty() ? "synctest" : "synctest " + game.scenes.front();
+    GameCommandLine command_line(
+        game, "synctest",
+        "Rolls back on every tick, with wrong guesses in between, and compares with a straight run.",
+        {example + " --ticks 600 --bots 4", example + " --ticks 300 --depth 20"});
+    options.add_to(command_line, game);
+    command_line.number("--depth", "D", depth, 1, kMaxDepth, "How many ticks each rollback goes back");
+    if (!command_line.parse(arguments)) return 0;
+
+    netcode::SyncTest test([&] { return game.make_game({options.threads}); }, *game.load_match(options.setup),
+                           depth, options.setup.seed);
+    const auto bots = runtime::make_bots(game, options.bots, options.setup.seed);
+    Tick tick = 0;
+    for (; tick < options.ticks && !runtime::stop_requested(); ++tick) {
+        TickInputs inputs;
+        for (std::size_t slot = 0; slot < bots.size(); ++slot)
+            inputs.set(slot, bots[slot]->next_input(test.state(), static_cast<PlayerSlot>(slot)));
+        if (const auto failure = test.advance(inputs)) {
+            print_failure(*failure);
+            return 1;
+        }
+    }
+    fmt::print(
+        "{}: {} ticks at depth {}, {} mispredictions, {} re-run ticks equal to the straight run, hash {}\n",
+        tick == options.ticks ? "passed" : "interrupted", tick, depth, test.mispredictions(),
+        test.compared_ticks(), hash_text(test.state().hash()));
+    return 0;
+}
+
+}  // namespace backstep::commands

@@ -1,0 +1,395 @@
+// What a physics world is made of: the definitions that a caller fills in, and the records that it reads
+// back, whose field names appear in desync reports. Metres, kilograms, seconds and radians; y is up.
+#pragma once
+
+#include <backstep/math.hpp>
+
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#if defined(__SSE2__)
+#include <xmmintrin.h>
+#endif
+
+namespace backstep::physics {
+
+/// The caller chooses ids. Memory and time depend on how many are used, hardly on how they are spread.
+using BodyId = std::uint32_t;
+using JointId = std::uint32_t;
+/// A world gives one to each distinct hull.
+using HullId = std::uint32_t;
+
+/// Ids are below these, and all of them may be in use at once.
+inline constexpr BodyId kBodyIdLimit = 1U << 18;
+inline constexpr JointId kJointIdLimit = 1U << 16;
+inline constexpr BodyId kNoBody = 0xFFFFFFFF;
+/// Ids 0 to 7 share a page of the state, and so on. Bodies that move together are cheapest side by side.
+inline constexpr std::uint32_t kBodiesPerPage = 8;
+
+/// A body owns its contacts with larger, static and kinematic bodies. Past this many it keeps those with
+/// static and kinematic bodies first, then the deepest, and the step reports the rest as dropped.
+inline constexpr std::uint32_t kMaxOwnedContacts = 64;
+inline constexpr std::uint32_t kMaxContactPoints = 4;
+inline constexpr std::uint32_t kMaxHullVertices = 64;
+
+/// A faster body is slowed to these, in metres and radians a second, and the step reports it.
+inline constexpr float kMaxSpeed = 500;
+inline constexpr float kMaxAngularSpeed = 240;
+/// A body that gets this far from the origin along an axis is stopped there, and the step reports it.
+inline constexpr float kWorldExtentM = 100'000;
+
+// A definition outside these ranges is refused.
+inline constexpr float kMinSizeM = 0.001F;
+inline constexpr float kMaxSizeM = 10'000;
+inline constexpr float kMinMassKg = 1e-6F;
+inline constexpr float kMaxMassKg = 1e12F;
+inline constexpr float kMaxFriction = 100;
+inline constexpr float kMaxDamping = 1000;
+inline constexpr float kMaxGravity = 1000;
+inline constexpr std::uint32_t kMinTickRateHz = 15;
+inline constexpr std::uint32_t kMaxTickRateHz = 240;
+inline constexpr std::uint32_t kMaxSubsteps = 64;
+
+}  // namespace backstep::physics
+
+namespace backstep::detail {
+
+/// As std::min and std::max, whose references tempt compilers into branches.
+inline float lowest(float a, float b) {
+    return b < a ? b : a;
+}
+inline float highest(float a, float b) {
+    return a < b ? b : a;
+}
+inline Vec3 lowest(Vec3 a, Vec3 b) {
+    return {lowest(a.x, b.x), lowest(a.y, b.y), lowest(a.z, b.z)};
+}
+inline Vec3 highest(Vec3 a, Vec3 b) {
+    return {highest(a.x, b.x), highest(a.y, b.y), highest(a.z, b.z)};
+}
+
+/// A record with one instance for a body, keyed by its id.
+struct PerBody {
+    static constexpr std::uint32_t kPageLimit = physics::kBodyIdLimit / physics::kBodiesPerPage;
+    static std::uint32_t page_of(physics::BodyId id) { return id / physics::kBodiesPerPage; }
+};
+
+}  // namespace backstep::detail
+
+namespace backstep::physics {
+
+/// Takes points from a body's frame to its parent's, which is usually the world.
+struct Pose {
+    Vec3 position_m{};
+    Quat orientation = kNoRotation;
+
+    [[nodiscard]] Vec3 to_parent(Vec3 local) const { return position_m + orientation * local; }
+    [[nodiscard]] Vec3 to_local(Vec3 point) const {
+        return glm::conjugate(orientation) * (point - position_m);
+    }
+    [[nodiscard]] Pose to_local(const Pose& pose) const {
+        return {to_local(pose.position_m), glm::conjugate(orientation) * pose.orientation};
+    }
+
+    static constexpr void fields(auto&& visit, auto&... pose) {
+        visit("position", pose.position_m...);
+        visit("orientation", pose.orientation...);
+    }
+};
+
+/// An axis-aligned box.
+struct Aabb {
+    Vec3 low{};
+    Vec3 high{};
+
+    [[nodiscard]] bool overlaps(const Aabb& other) const {
+        // Which of the six tests fails is unpredictable, so one branch beats six.
+#if defined(__SSE2__)
+        const auto starts_in_time = [](const Aabb& a, const Aabb& b) {
+            const __m128 last_four = _mm_loadu_ps(&b.low.z);
+            return _mm_cmple_ps(_mm_loadu_ps(&a.low.x),
+                                _mm_shuffle_ps(last_four, last_four, _MM_SHUFFLE(3, 3, 2, 1)));
+        };
+        return (_mm_movemask_ps(_mm_and_ps(starts_in_time(*this, other), starts_in_time(other, *this))) &
+                7) == 7;
+#else
+        const auto holds = [](float a, float b) { return static_cast<int>(a <= b); };
+        return (holds(low.x, other.high.x) & holds(low.y, other.high.y) & holds(low.z, other.high.z) &
+                holds(other.low.x, high.x) & holds(other.low.y, high.y) & holds(other.low.z, high.z)) != 0;
+#endif
+    }
+    [[nodiscard]] bool contains(const Aabb& other) const {
+        return low.x <= other.low.x && low.y <= other.low.y && low.z <= other.low.z &&
+               other.high.x <= high.x && other.high.y <= high.y && other.high.z <= high.z;
+    }
+    [[nodiscard]] Aabb merged(const Aabb& other) const {
+        return {detail::lowest(low, other.low), detail::highest(high, other.high)};
+    }
+    [[nodiscard]] Aabb grown(float margin_m) const {
+        return {low - margin_m, high + margin_m};
+    }
+    /// All that the box passes through as it moves by `travel_m`.
+    [[nodiscard]] Aabb swept(Vec3 travel_m) const {
+        return merged({low + travel_m, high + travel_m});
+    }
+    [[nodiscard]] float half_area() const {
+        const Vec3 size = high - low;
+        return size.x * size.y + size.y * size.z + size.z * size.x;
+    }
+    bool operator==(const Aabb&) const = default;
+
+    static constexpr void fields(auto&& visit, auto&... box) {
+        visit("low", box.low...);
+        visit("high", box.high...);
+    }
+};
+
+struct Settings {
+    Vec3 gravity{0, -10, 0};
+    std::uint16_t tick_rate_hz = 60;
+    std::uint8_t substeps = 0;  ///< Zero: as many as make at least 240 a second.
+    bool sleep = true;
+
+    [[nodiscard]] float tick_s() const { return 1.0F / static_cast<float>(tick_rate_hz); }
+    [[nodiscard]] std::uint32_t substep_count() const {
+        return substeps != 0 ? substeps : (239U + tick_rate_hz) / tick_rate_hz;
+    }
+
+    static constexpr void fields(auto&& visit, auto&... settings) {
+        visit("gravity", settings.gravity...);
+        visit("tick_rate", settings.tick_rate_hz...);
+        visit("substeps", settings.substeps...);
+        visit("sleep", settings.sleep...);
+    }
+};
+
+/// What changes on every tick of an awake body.
+struct Motion : detail::PerBody {
+    BodyId id = 0;
+    Vec3 position_m{};  ///< Of the shape's origin.
+    Quat orientation = kNoRotation;
+    Vec3 velocity{};          ///< Of the centre of mass.
+    Vec3 angular_velocity{};  ///< In the world's frame.
+    std::uint16_t rest_ticks = 0;
+    /// A sleeper has no velocity. Static bodies, and kinematic ones that stand still, count as asleep.
+    bool asleep = false;
+    /// False for a body that was added asleep and has not been stepped: it has no record of what it touches.
+    bool contacts_known = true;
+
+    [[nodiscard]] BodyId key() const { return id; }
+    [[nodiscard]] Pose pose() const { return {position_m, orientation}; }
+
+    static constexpr void fields(auto&& visit, auto&... motion) {
+        visit("id", motion.id...);
+        visit("position", motion.position_m...);
+        visit("orientation", motion.orientation...);
+        visit("velocity", motion.velocity...);
+        visit("angular_velocity", motion.angular_velocity...);
+        visit("rest_ticks", motion.rest_ticks...);
+        visit("asleep", motion.asleep...);
+        visit("contacts_known", motion.contacts_known...);
+    }
+};
+
+/// A fixed body is what scene files call static. A kinematic one moves at the velocity that it is given,
+/// whatever is in its way.
+enum class BodyType : std::uint8_t { dynamic, fixed, kinematic, count };
+enum class ShapeKind : std::uint8_t { box, sphere, capsule, hull, count };
+
+/// Follows from a body's shape and density. The inverses are zero unless the body is dynamic.
+struct MassData {
+    float inverse_mass = 0;
+    Vec3 inverse_inertia{};             ///< About the principal axes.
+    Vec3 centre_m{};                    ///< The centre of mass, in the body's frame.
+    Quat principal_axes = kNoRotation;  ///< From their frame to the body's.
+
+    static constexpr void fields(auto&& visit, auto&... mass) {
+        visit("inverse_mass", mass.inverse_mass...);
+        visit("inverse_inertia", mass.inverse_inertia...);
+        visit("centre", mass.centre_m...);
+        visit("principal_axes", mass.principal_axes...);
+    }
+};
+
+/// What a body keeps for life. See BodyDef for the meanings.
+struct Properties : detail::PerBody {
+    BodyId id = 0;
+    BodyType type = BodyType::dynamic;
+    ShapeKind shape = ShapeKind::box;
+    bool sensor = false;
+    std::uint8_t unused = 0;
+    HullId hull = 0;  ///< Zero for other shapes.
+    /// A box's half extents; a sphere's radius three times; a capsule's (radius, half height, radius);
+    /// half the size of a hull's bounds.
+    Vec3 size_m{};
+    float density = 0;
+    float friction = 0;
+    float restitution = 0;
+    float linear_damping = 0;
+    float angular_damping = 0;
+    std::uint32_t layers = 0;
+    std::uint32_t collides_with = 0;
+    float outer_radius_m = 0;  ///< Of a sphere about the centre of mass that holds the shape.
+    float inner_radius_m = 0;  ///< Of a sphere about the centre of mass that the shape holds.
+    MassData mass;
+
+    [[nodiscard]] BodyId key() const { return id; }
+    [[nodiscard]] bool dynamic() const { return type == BodyType::dynamic; }
+    /// Zero unless the body is dynamic.
+    [[nodiscard]] float mass_kg() const { return dynamic() ? 1 / mass.inverse_mass : 0; }
+
+    static constexpr void fields(auto&& visit, auto&... body) {
+        visit("id", body.id...);
+        visit("type", body.type...);
+        visit("shape", body.shape...);
+        visit("sensor", body.sensor...);
+        visit("unused", body.unused...);
+        visit("hull", body.hull...);
+        visit("size", body.size_m...);
+        visit("density", body.density...);
+        visit("friction", body.friction...);
+        visit("restitution", body.restitution...);
+        visit("linear_damping", body.linear_damping...);
+        visit("angular_damping", body.angular_damping...);
+        visit("layers", body.layers...);
+        visit("collides_with", body.collides_with...);
+        visit("outer_radius", body.outer_radius_m...);
+        visit("inner_radius", body.inner_radius_m...);
+        visit("mass", body.mass...);
+    }
+};
+
+enum class JointType : std::uint8_t { hinge, ball, distance, weld, count };
+
+/// See JointDef for the meanings.
+struct Joint {
+    JointId id = 0;
+    BodyId a = 0;
+    BodyId b = 0;
+    JointType type = JointType::hinge;
+    bool limited = false;
+    std::uint16_t unused = 0;
+    /// The joint's frame in each body's frame. A hinge turns about its z.
+    Pose frame_a;
+    Pose frame_b;
+    float lower_rad = 0;
+    float upper_rad = 0;
+    float motor_speed = 0;
+    float max_motor_torque = 0;
+    float length_m = 0;
+    float spring_hz = 0;
+    float spring_damping_ratio = 0;
+    /// On b in the last substep, in the world's frame.
+    Vec3 linear_impulse{};
+    Vec3 angular_impulse{};
+    float motor_impulse = 0;
+    float limit_impulse = 0;
+
+    static constexpr std::uint32_t kPageLimit = kJointIdLimit / 4;
+    static std::uint32_t page_of(JointId joint) { return joint / 4; }
+    [[nodiscard]] JointId key() const { return id; }
+
+    static constexpr void fields(auto&& visit, auto&... joint) {
+        visit("id", joint.id...);
+        visit("a", joint.a...);
+        visit("b", joint.b...);
+        visit("type", joint.type...);
+        visit("limited", joint.limited...);
+        visit("unused", joint.unused...);
+        visit("frame_a", joint.frame_a...);
+        visit("frame_b", joint.frame_b...);
+        visit("lower_limit", joint.lower_rad...);
+        visit("upper_limit", joint.upper_rad...);
+        visit("motor_speed", joint.motor_speed...);
+        visit("max_motor_torque", joint.max_motor_torque...);
+        visit("length", joint.length_m...);
+        visit("spring_hz", joint.spring_hz...);
+        visit("spring_damping_ratio", joint.spring_damping_ratio...);
+        visit("linear_impulse", joint.linear_impulse...);
+        visit("angular_impulse", joint.angular_impulse...);
+        visit("motor_impulse", joint.motor_impulse...);
+        visit("limit_impulse", joint.limit_impulse...);
+    }
+};
+
+/// Why a definition cannot be used, such as {"radius", "must be from 0.001 to 10000"}.
+struct Problem {
+    std::string_view key;  ///< The field at fault, without its unit, as a scene file spells it.
+    std::string_view reason;
+};
+
+/// A convex hull. It is built once, and given to any number of bodies.
+struct Hull;
+
+/// Wraps any number of points, or says why they have no usable hull and leaves `out` alone. Points that
+/// repeat, or lie inside or on a face or an edge, are dropped; kMaxHullVertices may remain. The result is the
+/// same for any order of the points.
+[[nodiscard]] std::optional<Problem> build_hull(std::span<const Vec3> points_m,
+                                                std::shared_ptr<const Hull>& out);
+/// In the frame of its points.
+Aabb bounds_of(const Hull& hull);
+/// Overwrites `corners_m` with three corners for each triangle of the surface, anticlockwise from outside.
+void list_triangles(const Hull& hull, std::vector<Vec3>& corners_m);
+
+struct BodyDef {
+    BodyType type = BodyType::dynamic;
+    ShapeKind shape = ShapeKind::box;
+    Vec3 half_extents_m{0.5F, 0.5F, 0.5F};  ///< Of a box.
+    float radius_m = 0.5F;                  ///< Of a sphere or a capsule.
+    float half_height_m = 0.5F;             ///< From a capsule's middle to the centre of a cap, along y.
+    const Hull* hull = nullptr;             ///< From build_hull. add_body copies it.
+
+    Vec3 position_m{};
+    Quat orientation = kNoRotation;
+    Vec3 velocity{};  ///< Both velocities are ignored for a fixed body and for a sleeper.
+    Vec3 angular_velocity{};
+
+    float density = 1000;
+    float friction = 0.6F;     ///< A pair uses the geometric mean.
+    float restitution = 0;     ///< A pair uses the larger.
+    float linear_damping = 0;  ///< Speed decays as exp(-damping * t).
+    float angular_damping = 0;
+
+    /// Two bodies collide if each is in a layer that the other collides with.
+    std::uint32_t layers = 1;
+    std::uint32_t collides_with = 0xFFFFFFFF;
+    /// A sensor is fixed or kinematic. It pushes nothing, and touches the dynamic bodies that overlap it.
+    bool sensor = false;
+    /// A dynamic body sleeps from the start, until something disturbs it.
+    bool asleep = false;
+};
+
+/// Anchors and the axis are in world coordinates, with the bodies where they are when the joint is added.
+/// Joined bodies do not collide with each other.
+struct JointDef {
+    JointType type = JointType::hinge;
+    BodyId a = kNoBody;
+    BodyId b = kNoBody;
+    Vec3 anchor_m{};
+    Vec3 anchor_b_m{};  ///< Only a distance joint has a second anchor, on b. It keeps their distance.
+
+    // A hinge. Its angle is b's turn about the axis relative to a, and starts at zero.
+    Vec3 axis{0, 1, 0};
+    bool limited = false;
+    float lower_rad = 0;  ///< From -pi.
+    float upper_rad = 0;  ///< Up to pi.
+    float motor_speed = 0;
+    float max_motor_torque = 0;  ///< Zero: no motor. With a speed of zero, the motor is friction.
+
+    // A distance joint.
+    std::optional<float> length_m;  ///< By default, the distance between the anchors.
+    float spring_hz = 0;            ///< Zero: rigid.
+    float spring_damping_ratio = 0;
+};
+
+std::optional<Problem> find_problem(const Settings& settings);
+std::optional<Problem> find_problem(const BodyDef& def);
+/// All but whether the bodies exist and one of them is dynamic, which World::find_problem adds.
+std::optional<Problem> find_problem(const JointDef& def);
+
+/// The record that World::add_body makes of a definition without a problem.
+Properties make_properties(BodyId id, const BodyDef& def);
+
+}  // namespace backstep::physics

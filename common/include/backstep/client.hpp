@@ -1,0 +1,96 @@
+// A predicting client for a window of your own. It plays on threads of its own: a Controller gives it input,
+// and a Presenter gets what to show.
+#pragma once
+
+#include <backstep/program.hpp>
+
+namespace backstep {
+
+/// Each is an option of `backstep bot`.
+struct ClientOptions {
+    std::string address{};  ///< HOST or HOST:PORT.
+    std::string name = "player";
+    std::string password{};
+    bool spectate = false;
+    int input_delay_ticks = 0;
+    double latency_ms = 0;  ///< Added to the round trip.
+    double jitter_ms = 0;
+    double loss_percent = 0;
+    /// Not an option. It lets the overlay's sliders change the three above while they start at zero, at the
+    /// cost of a relay on this machine.
+    bool adjustable_link = false;
+    std::vector<Tick> inject_desync_after_ticks{};
+    std::string report_dir{};  ///< Empty: backstep/reports under the XDG state folder.
+    double duration_s = 0;     ///< Counted from joining. Zero: no limit.
+    std::string summary_path{};
+    std::string hash_log_path{};
+};
+
+/// The newest predicted tick. The references last for the call only.
+struct Presentation {
+    const GameState& previous;  ///< One tick before `current` in the same run; `current` itself after a join.
+    const GameState& current;
+    const GameState& confirmed;  ///< The newest state that comes from true inputs only.
+    Tick tick = 0;
+    PlayerSlot self = kNoSlot;
+    /// When, on `Client::now()`, the tick was due. Draw `previous` then, and `current` one period later.
+    Micros due_time = 0;
+    Micros tick_period = 0;
+    Micros now = 0;  ///< On the same clock. It is later than `due_time` by the work that the tick took.
+};
+
+/// Receives what to show. It is called on the simulation thread, so it must copy what it needs and not wait.
+/// Copy plain values only: a Table or a World shares pages with the simulation, and must not leave its
+/// thread.
+class Presenter {
+public:
+    virtual ~Presenter() = default;
+    virtual void present(const Presentation& presentation) = 0;
+    virtual void effect(const EffectEvent& /*event*/) {}
+};
+
+struct ClientStatus {
+    bool playing = false;    ///< False while it joins, and while it calls a lost server again.
+    float loaded_share = 0;  ///< Of the world, from 0 to 1, during the first join.
+    std::string server_name{};
+    int tick_rate = 0;
+    PlayerSlot self = kNoSlot;                     ///< kNoSlot for a spectator.
+    std::array<std::string, kMaxPlayers> names{};  ///< By slot. Empty for a free one.
+    float rtt_ms = 0;
+    int desyncs = 0;  ///< That have been repaired.
+};
+
+/// It logs to standard error, and writes the files that the options name. Call its methods from one thread.
+class Client {
+public:
+    /// Starts to connect. `controller` and `presenter` (which may be null) are used on the simulation thread
+    /// from now until `finish` or destruction. Throws if the address or a file is unusable.
+    Client(const GameDefinition& game, const ClientOptions& options, Controller& controller,
+           Presenter* presenter);
+    ~Client();
+
+    /// The clock of a Presentation.
+    static Micros now();
+
+    /// False once the duration is over, the server has ended the match, the connection has failed for good,
+    /// or one of Backstep's `main` functions has caught a signal to stop.
+    [[nodiscard]] bool running() const;
+    /// Brings the status up to date. Ask at least every ten seconds, or it misses news.
+    const ClientStatus& status();
+    /// Flips one bit in the next tick to be confirmed.
+    void inject_desync();
+    /// Leaves, stops the threads and completes the files. Then throws, with a one-line reason, if the server
+    /// did not answer, refused us or was lost.
+    void finish();
+
+private:
+    friend class Overlay;
+    struct Parts;
+    std::unique_ptr<Parts> parts_;
+};
+
+/// A `main` as in program.hpp: it reads HOST[:PORT] and the options, and calls `play`.
+int client_main(const GameDefinition& game, int argc, char** argv,
+                const std::function<void(const ClientOptions&)>& play);
+
+}  // namespace backstep

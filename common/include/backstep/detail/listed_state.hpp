@@ -1,0 +1,252 @@
+// The GameState behind rules.hpp. Nothing in namespace `detail` is promised to stay.
+#pragma once
+
+#include <backstep/archive.hpp>
+#include <backstep/game.hpp>
+
+#include <utility>
+
+namespace backstep::detail {
+
+// Each member of a State is a *part*: a Table, a physics::World, or plain fields.
+
+template <class Part>
+concept TablePart = requires(const Part& part) {
+    part.page_limit();
+};
+/// Known by its methods, so that a game without physics needs none.
+template <class Part>
+concept WorldPart = requires(const Part& part) {
+    part.motions();
+};
+
+struct AnyMember {
+    template <class T>
+    operator T() const;
+};
+
+template <class State, std::size_t... Index>
+constexpr bool has_more_members(std::index_sequence<Index...> /*listed*/) {
+    return requires {
+        State{AnyMember{}, (void(Index), AnyMember{})...};
+    };
+}
+
+template <class State>
+constexpr bool lists_every_member() {
+    constexpr std::size_t kListed = [] {
+        std::size_t count = 0;
+        State::fields([&](const char* /*name*/) { ++count; });
+        return count;
+    }();
+    return !has_more_members<State>(std::make_index_sequence<kListed>{});
+}
+
+template <class Part>
+std::span<const std::byte> bytes_of(const Part& part) {
+    static_assert(std::is_trivially_copyable_v<Part>,
+                  "A member of a State must be a field (see fields.hpp), a Table or a physics::World");
+    static_assert(sizeof(Part) == listed_bytes<Part>(),
+                  "A record in the State has padding, or a member that its fields() does not list");
+    return std::as_bytes(std::span(&part, 1));
+}
+
+/// A record is an object, such as "runners[2]" with "position.x". Loose fields belong to "state".
+template <class Part>
+FieldName name_in(const FieldPath& path) {
+    const std::string whole = path.str();
+    bool loose = !Record<Part>;
+    if constexpr (requires { std::tuple_size<Part>::value; }) loose = !Record<typename Part::value_type>;
+    const std::size_t dot = whole.find('.');
+    return loose ? FieldName{"state", whole} : FieldName{whole.substr(0, dot), whole.substr(dot + 1)};
+}
+
+/// Calls `visit(path, scalar...)` for each scalar of a plain part.
+template <class Visit, class... Part>
+void walk_part(const char* name, const Visit& visit, Part&... part) {
+    const FieldPath root;
+    for_each_scalar(visit, FieldPath{&root, name}, part...);
+}
+
+inline std::string name_of_entry(const char* table, std::uint64_t key) {
+    return table + ('[' + std::to_string(key) + ']');
+}
+
+inline std::string name_of_body(std::uint32_t id) {
+    return "body " + std::to_string(id);
+}
+
+template <class State>
+class ListedState final : public GameState {
+    static_assert(std::is_aggregate_v<State>, "A State must be a struct without constructors");
+    static_assert(lists_every_member<State>(), "The State has a member that its fields() does not list");
+
+public:
+    void assign(const GameState& other) override { *this = of(other); }
+
+    [[nodiscard]] std::uint64_t hash() const override {
+        auto chain = static_cast<std::uint64_t>(tick);
+        const auto add = [&]<class Part>(const char* /*name*/, const Part& part) {
+            if constexpr (TablePart<Part>) {
+                chain = hash_chain(chain, part.hash(tick));
+            } else if constexpr (WorldPart<Part>) {
+                chain = hash_chain(chain, part.hash());
+            } else {
+                chain = hash_bytes(bytes_of(part), chain);
+            }
+        };
+        State::fields(add, value);
+        return chain;
+    }
+
+    void save(std::vector<std::byte>& out) const override {
+        Writer writer(out);
+        writer(tick);
+        const auto write = [&]<class Part>(const char* /*name*/, const Part& part) {
+            if constexpr (TablePart<Part>) {
+                writer(part);
+            } else if constexpr (WorldPart<Part>) {
+                part.save(writer);
+            } else {
+                writer.write(bytes_of(part).data(), sizeof part);
+            }
+        };
+        State::fields(write, value);
+    }
+
+    void load(std::span<const std::byte> bytes) override {
+        const auto loaded = std::make_unique<ListedState>();
+        Reader reader(bytes);
+        reader(loaded->tick);
+        const auto read = [&]<class Part>(const char* /*name*/, Part& part) {
+            if constexpr (TablePart<Part>) {
+                reader(part);
+            } else if constexpr (WorldPart<Part>) {
+                part.load(reader);
+            } else {
+                reader.read(&part, sizeof part);
+                check_scalars(part);
+            }
+        };
+        State::fields(read, loaded->value);
+        reader.expect_end();
+        Reader::require(loaded->tick >= 0 && loaded->tick < Tick{1} << 62 && loaded->valid(),
+                        "the state is not valid");
+        *this = std::move(*loaded);
+    }
+
+    void diff(const GameState& theirs, std::size_t limit, std::vector<FieldDifference>& out) const override {
+        Differ differ(limit, out);
+        if (tick != of(theirs).tick)
+            differ.add({{"match", "tick"}, field_value(tick), field_value(of(theirs).tick)});
+        const auto compare = [&]<class Part>(const char* name, const Part& ours, const Part& other) {
+            if constexpr (TablePart<Part>) {
+                differ.tables(ours, other,
+                              [&](const auto& entry) { return name_of_entry(name, entry.key()); });
+            } else if constexpr (WorldPart<Part>) {
+                ours.diff(other, differ, name_of_body);
+            } else {
+                const auto compare_scalars = [&](const FieldPath& path, const auto& a, const auto& b) {
+                    if (field_value(a).bits != field_value(b).bits)
+                        differ.add({name_in<Part>(path), field_value(a), field_value(b)});
+                };
+                walk_part(name, compare_scalars, ours, other);
+            }
+        };
+        State::fields(compare, value, of(theirs).value);
+    }
+
+    [[nodiscard]] float distance_m(const GameState& other) const override {
+        if constexpr (requires { value.distance_m(value); }) {
+            return value.distance_m(of(other).value);
+        } else {
+            float farthest_m = 0;
+            const auto measure = [&]<class Part>(const char*, const Part& ours,
+                                                 [[maybe_unused]] const Part& theirs) {
+                if constexpr (WorldPart<Part>) farthest_m = std::max(farthest_m, ours.distance_m(theirs));
+            };
+            State::fields(measure, value, of(other).value);
+            return farthest_m;
+        }
+    }
+
+    /// Prefers the number that does least harm: a body's velocity, then a float, then an integer.
+    std::optional<FieldName> inject_desync() override {
+        std::optional<FieldName> flipped;
+        const auto flip_body = [&]<class Part>(const char* /*name*/, [[maybe_unused]] Part& part) {
+            if constexpr (WorldPart<Part>) {
+                if (!flipped) flipped = part.inject_desync(name_of_body);
+            }
+        };
+        State::fields(flip_body, value);
+        for (const Victim victim : {Victim::float_in_use, Victim::any_float, Victim::integer}) {
+            const auto flip_field = [&](const char* name, auto& part) {
+                if (!flipped) flipped = flip_in(name, part, victim);
+            };
+            State::fields(flip_field, value);
+        }
+        return flipped;
+    }
+
+    State value{};
+    Tick tick = 0;
+
+private:
+    enum class Victim : std::uint8_t { float_in_use, any_float, integer };
+
+    static const ListedState& of(const GameState& state) { return static_cast<const ListedState&>(state); }
+
+    [[nodiscard]] bool valid() const {
+        if constexpr (requires { value.valid(); }) {
+            return value.valid();
+        } else {
+            return true;
+        }
+    }
+
+    /// Flips the lowest bit if the scalar is such a victim, and the result is `acceptable`.
+    template <class Number, class Check>
+    static bool flip(Number& number, Victim victim, const Check& acceptable) {
+        bool suits = victim == Victim::integer && std::is_integral_v<Number> && !std::is_same_v<Number, bool>;
+        if constexpr (std::is_floating_point_v<Number>)
+            suits = victim == Victim::any_float || (victim == Victim::float_in_use && number != 0);
+        if (!suits) return false;
+        std::byte& lowest = std::as_writable_bytes(std::span(&number, 1))[0];
+        lowest ^= std::byte{1};
+        if (acceptable()) return true;
+        lowest ^= std::byte{1};
+        return false;
+    }
+
+    template <class Part>
+    std::optional<FieldName> flip_in([[maybe_unused]] const char* name, [[maybe_unused]] Part& part,
+                                     [[maybe_unused]] Victim victim) {
+        std::optional<FieldName> flipped;
+        if constexpr (TablePart<Part>) {
+            const Part before = part;
+            before.for_each([&](auto entry) {
+                const auto key = entry.key();
+                const auto store_if_valid = [&] {
+                    if (entry.key() != key) return false;
+                    part.put(entry);
+                    if (valid()) return true;
+                    part = before;
+                    return false;
+                };
+                const auto try_scalar = [&](const FieldPath& path, auto& scalar) {
+                    if (!flipped && flip(scalar, victim, store_if_valid))
+                        flipped = FieldName{name_of_entry(name, key), path.str()};
+                };
+                for_each_scalar(try_scalar, {}, entry);
+            });
+        } else if constexpr (!WorldPart<Part>) {
+            const auto try_scalar = [&](const FieldPath& path, auto& scalar) {
+                if (!flipped && flip(scalar, victim, [&] { return valid(); })) flipped = name_in<Part>(path);
+            };
+            walk_part(name, try_scalar, part);
+        }
+        return flipped;
+    }
+};
+
+}  // namespace backstep::detail

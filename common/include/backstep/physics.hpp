@@ -1,0 +1,290 @@
+// Rigid-body physics that can be rolled back: a World is a value, a Stepper advances it, and Queries look
+// into it. It needs nothing of the netcode.
+#pragma once
+
+#include <backstep/bodies.hpp>
+#include <backstep/table.hpp>
+
+#include <functional>
+#include <string>
+
+namespace backstep {
+// From archive.hpp.
+class Differ;
+class Reader;
+class Writer;
+}  // namespace backstep
+
+namespace backstep::physics {
+
+/// Goes up with each release in which a step gives other bits, or a world is saved or hashed in another way.
+/// Add it to your game's revision, so that machines with different ones refuse to play together.
+inline constexpr std::uint32_t kRevision = 1;
+
+struct Tables;
+
+/// What a query tests. Make one with the four functions.
+struct Shape {
+    ShapeKind kind = ShapeKind::sphere;
+    Vec3 size_m{};  ///< As in Properties.
+    const Hull* hull = nullptr;
+    /// Where a hull's centroid is in the shape's frame.
+    Vec3 centroid_m{};
+
+    static Shape sphere(float radius_m) { return {ShapeKind::sphere, Vec3(radius_m)}; }
+    static Shape box(Vec3 half_extents_m) { return {ShapeKind::box, half_extents_m}; }
+    static Shape capsule(float radius_m, float half_height_m) {
+        return {ShapeKind::capsule, {radius_m, half_height_m, radius_m}};
+    }
+    /// In the frame of the hull's points. It points at the hull.
+    static Shape of(const Hull& hull);
+    /// Whether it has only flat faces, so that its contact points stay put when it turns a little.
+    [[nodiscard]] bool is_polyhedron() const { return kind == ShapeKind::box || kind == ShapeKind::hull; }
+};
+
+/// A body that another one touched in the last step.
+struct Touch {
+    BodyId other = kNoBody;
+    Vec3 normal{};  ///< Unit, from the other body towards this one: up, for the ground.
+    bool sensor = false;
+};
+
+using BodyNamer = std::function<std::string(BodyId)>;
+
+/// All that affects the next tick, as a plain value. Copying it is the save and the restore of a rollback,
+/// and costs what differs. A world and its copies belong to one thread at a time.
+///
+/// A method that takes an id asserts that the body or joint exists, unless it says otherwise. A reference or
+/// pointer into the world is valid until the world is next changed.
+class World {
+public:
+    explicit World(const Settings& settings);
+    World();
+    World(const World& other);
+    World& operator=(const World& other);
+    World& operator=(World&& other) noexcept;
+    ~World();
+
+    [[nodiscard]] const Settings& settings() const;
+    /// The settings must have no problem. New gravity wakes nothing.
+    void set_settings(const Settings& settings);
+    /// How many steps have been taken.
+    [[nodiscard]] std::int64_t tick() const;
+
+    // Bodies.
+
+    /// The id must be free and below kBodyIdLimit, and the definition must have no problem.
+    void add_body(BodyId id, const BodyDef& def);
+    /// Drops the body's contacts, without end events, and its joints, and wakes what touched it. The id is
+    /// free at once. False if there was no such body.
+    bool remove_body(BodyId id);
+
+    /// Takes any id.
+    [[nodiscard]] bool has_body(BodyId id) const { return motions().find(id) != nullptr; }
+    [[nodiscard]] std::size_t body_count() const { return motions().size(); }
+    [[nodiscard]] const Motion& motion(BodyId id) const;
+    [[nodiscard]] const Properties& properties(BodyId id) const;
+    /// For `find`, `for_each` (by rising id) and `for_each_difference`. Both have the same ids in each page.
+    [[nodiscard]] const Table<Motion>& motions() const;
+    [[nodiscard]] const Table<Properties>& properties() const;
+    /// The box around the body, in the world's frame.
+    [[nodiscard]] Aabb bounds(BodyId id) const;
+    /// How deep the two are inside each other; zero if they are not.
+    [[nodiscard]] float overlap_m(BodyId a, BodyId b) const;
+    [[nodiscard]] float overlap_m(BodyId id, const Shape& shape, const Pose& pose) const;
+    /// Each distinct hull that a body has, by rising id.
+    void for_each_hull(const std::function<void(HullId, const Hull&)>& visit) const;
+
+    // These wake the body, and change no other field of one that is awake. Velocities are cut to the speed
+    // limits, and one that is not finite counts as zero. Impulses move only dynamic bodies, and velocities
+    // are not set on fixed ones.
+
+    void set_velocity(BodyId id, Vec3 velocity);
+    void set_angular_velocity(BodyId id, Vec3 angular_velocity);
+    /// At the centre of mass.
+    void apply_impulse(BodyId id, Vec3 impulse);
+    void apply_impulse_at(BodyId id, Vec3 impulse, Vec3 point_m);
+    void apply_angular_impulse(BodyId id, Vec3 angular_impulse);
+    /// Keeps the velocities and joints; contacts go as in remove_body. The position is cut to the world's
+    /// extent. Does nothing if the pose is not finite.
+    void teleport(BodyId id, Vec3 position_m, Quat orientation);
+    /// The next step wakes the rest of the body's island.
+    void wake(BodyId id);
+
+    /// Calls `visit(touch)` for each body that this one touches, in an order that depends on the state only.
+    /// It costs the body's own contacts; but for a fixed body that is not a sensor, all of the world's.
+    void for_each_touch(BodyId id, const std::function<void(const Touch&)>& visit) const;
+    /// Whether it touches something solid whose normal is within acos(min_cosine) of the unit vector `up`.
+    [[nodiscard]] bool is_supported(BodyId id, Vec3 up = {0, 1, 0}, float min_cosine = 0.5F) const;
+    /// Overwrites `islands` with, for each id up to the highest in use, the lowest id of the dynamic bodies
+    /// that contacts and joints connect it with. It costs all of the world's contacts.
+    void find_islands(std::vector<BodyId>& islands) const;
+
+    // Joints.
+
+    [[nodiscard]] std::optional<Problem> find_problem(const JointDef& def) const;
+    /// The id must be free and below kJointIdLimit, and the definition must have no problem. Wakes nothing,
+    /// so that a scene can start asleep.
+    void add_joint(JointId id, const JointDef& def);
+    /// Wakes its bodies. False if there was no such joint.
+    bool remove_joint(JointId id);
+    [[nodiscard]] const Table<Joint>& joints() const;
+    /// Wakes the hinge's bodies. The values must be such as a JointDef may have.
+    void set_motor(JointId id, float speed, float max_torque);
+    /// From -pi to pi.
+    [[nodiscard]] float hinge_angle_rad(JointId id) const;
+
+    // The whole state: what a GameState asks of it.
+
+    /// Equal for equal states, on every platform. It costs what changed since the last call.
+    [[nodiscard]] std::uint64_t hash() const;
+    void save(Writer& writer) const;
+    /// Reads untrusted bytes: it either gives a world that is safe to step, or throws DecodeError and changes
+    /// nothing.
+    void load(Reader& reader);
+    /// Reports bodies first, under the names that `name_of` gives them; then "joint 3", "contact of A and B",
+    /// and "physics" for the settings. `name_of` may get ids that only one of the worlds has.
+    void diff(const World& theirs, Differ& differ, const BodyNamer& name_of) const;
+    /// How far the most displaced body is from its place in `other`.
+    [[nodiscard]] float distance_m(const World& other) const;
+    /// Flips the lowest bit of the fastest body's velocity. Empty if no body is dynamic.
+    std::optional<FieldName> inject_desync(const BodyNamer& name_of);
+
+private:
+    friend struct Internals;
+    std::unique_ptr<Tables> tables_;
+};
+
+/// The instructions that the solver uses. All paths give the same bits.
+enum class VectorPath : std::uint8_t {
+    best,    ///< The fastest that this processor has.
+    scalar,  ///< One lane.
+    simd4,   ///< SSE2 or NEON.
+    avx2,
+};
+bool is_available(VectorPath path);
+
+inline constexpr std::uint32_t kMaxThreads = 64;
+
+struct StepOptions {
+    VectorPath vector_path = VectorPath::best;  ///< Must be available.
+    std::uint32_t threads = 1;                  ///< Counting the caller's; from 1 to kMaxThreads.
+};
+
+/// Two bodies began or ceased to touch.
+struct ContactEvent {
+    enum class Kind : std::uint8_t { begin, end };
+    Kind kind = Kind::begin;
+    bool sensor = false;  ///< One of the two is a sensor.
+    BodyId a = kNoBody;   ///< The lower id.
+    BodyId b = kNoBody;
+    Vec3 point_m{};
+    Vec3 normal{};             ///< Unit, from a to b.
+    float approach_speed = 0;  ///< Along the normal, before the impact. Zero for an end and for a sensor.
+};
+
+/// How often a step met one of the limits in bodies.hpp.
+struct LimitCount {
+    std::uint32_t count = 0;
+    BodyId first_body = kNoBody;  ///< The lowest id concerned.
+};
+
+/// What a step did. Like its events, it depends on the world alone.
+struct StepReport {
+    std::uint32_t stepped_bodies = 0;  ///< Dynamic bodies that were awake during the step.
+    std::uint32_t awake_bodies = 0;    ///< Those still awake after it. Zero: the whole world sleeps.
+    std::uint32_t contacts = 0;        ///< Of the stepped bodies, as are the joints.
+    std::uint32_t joints = 0;
+    LimitCount dropped_contacts;
+    LimitCount too_fast;    ///< Bodies held at a speed limit.
+    LimitCount at_edge;     ///< Bodies stopped at the world's extent.
+    LimitCount overflowed;  ///< Bodies stopped where they were, because their result was not finite.
+};
+
+/// Steps worlds. It holds only caches and scratch memory: the result is the same for any world that it is
+/// given, whatever it stepped before. Catching up with a world costs what differs from the last one.
+/// It shares pages with that world, and so belongs to the same thread.
+class Stepper {
+public:
+    explicit Stepper(const StepOptions& options = {});
+    Stepper(Stepper&& other) noexcept;
+    Stepper& operator=(Stepper&& other) noexcept;
+    ~Stepper();
+
+    /// Advances the world by one tick. Replaces the contents of `events` with this tick's, ordered by (a, b).
+    StepReport step(World& world, std::vector<ContactEvent>& events);
+    /// The same bits, for a caller that rolls back and passes the match's tick. When a tick comes again, only
+    /// the islands that differ from its last run are simulated. The stepper keeps 64 ticks for that, from the
+    /// first rollback on.
+    StepReport step(World& world, std::vector<ContactEvent>& events, std::int64_t tick);
+
+    // Unlike a result, these two depend on what was stepped before.
+
+    /// How many of the latest step's `stepped_bodies` took their results from an earlier run.
+    [[nodiscard]] std::uint32_t reused_bodies() const;
+    /// Appends the dynamic bodies that the latest step worked out. Ask before the next query.
+    void list_simulated(std::vector<BodyId>& ids) const;
+
+private:
+    friend struct Internals;
+    struct Parts;
+    std::unique_ptr<Parts> parts_;
+};
+
+/// Which bodies a query sees.
+struct QueryFilter {
+    std::uint32_t layers = 0xFFFFFFFF;  ///< Those that are in any of these layers.
+    BodyId ignored = kNoBody;           ///< Such as the body that asks.
+    bool sensors = false;
+};
+
+/// A sphere that moves in a straight line; with no radius, a ray.
+struct Cast {
+    Vec3 origin_m{};
+    Vec3 travel_m{};
+    float radius_m = 0;
+};
+
+/// Where a cast first touches a body. If it starts inside the body, the distance is zero, and the point and
+/// the normal show the shortest way out.
+struct Hit {
+    BodyId body = kNoBody;
+    float distance_m = 0;  ///< From the origin to the sphere's centre when it touches.
+    Vec3 point_m{};        ///< On the body's surface.
+    Vec3 normal{};         ///< Unit, out of the body.
+
+    bool operator==(const Hit&) const = default;
+};
+
+/// Each answer follows from the world as it is at the call, edits since the last step included, and has the
+/// same bits on every platform. The stepper only lends its broad phase: what it did before changes no answer,
+/// and a query changes no later step. A query costs the bodies near its path, plus catching up with the
+/// edits.
+///
+/// A query finds nothing if one of its numbers is not finite, a position or a travel exceeds kMaxQueryM on an
+/// axis, or a size is negative or above kMaxSizeM. It allocates only to grow `out`, whose contents it
+/// replaces.
+class Queries {
+public:
+    static constexpr float kMaxQueryM = 10 * kWorldExtentM;
+
+    /// Both must outlive this object, which is cheap to make.
+    Queries(const World& world, Stepper& stepper) : world_(world), stepper_(stepper) {}
+
+    /// The first of `all_hits`.
+    [[nodiscard]] std::optional<Hit> closest_hit(const Cast& cast, const QueryFilter& filter = {}) const;
+    /// One for each body that the cast touches, by distance and then by id.
+    void all_hits(const Cast& cast, std::vector<Hit>& out, const QueryFilter& filter = {}) const;
+    /// The bodies that overlap or touch the shape, by rising id. A gap of under a millimetre between two
+    /// boxes' edges may count as touching.
+    void overlaps(const Shape& shape, const Pose& pose, std::vector<BodyId>& out,
+                  const QueryFilter& filter = {}) const;
+    /// The same for a body's own shape, where it is. The body itself is found too, unless it is ignored.
+    void overlaps(BodyId id, std::vector<BodyId>& out, const QueryFilter& filter = {}) const;
+
+private:
+    const World& world_;
+    Stepper& stepper_;
+};
+
+}  // namespace backstep::physics

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "runtime/client_session.hpp"
+
+namespace backstep {
+
+/// The public client is a session, with its events summed up.
+struct Client::Parts {
+    Parts(const GameDefinition& game, const ClientOptions& chosen, Controller& controller,
+          Presenter* presenter)
+        : definition(game),
+          options(chosen),
+          rules(game.make_game({})),
+          session(chosen, *rules, controller, presenter, game.program) {}
+
+    const GameDefinition definition;
+    const ClientOptions options;
+    std::unique_ptr<Game> rules;
+    runtime::ClientSession session;
+    ClientStatus status;
+    /// Optional. It gets each event after the status has.
+    std::function<void(const runtime::SessionEvent&)> listener;
+};
+
+}  // namespace backstep

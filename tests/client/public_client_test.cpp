@@ -1,0 +1,66 @@
+// The client and the overlay as another game's window uses them, against a real server.
+#include <backstep/overlay.hpp>
+
+#include <gmock/gmock.h>
+
+#include "arena/arena.hpp"
+#include "client/gui_bench.hpp"
+#include "support/process.hpp"
+
+namespace backstep::testing {
+namespace {
+
+class PublicClient : public ::testing::Test {
+protected:
+    ServerProcess server_{{"--name", "Yard", "--bots", "1"}};
+    TempDir dir_;
+    std::unique_ptr<Controller> bot_ = arena::make_bot(1);
+    /// A spectator keeps no token in the user's folders.
+    Client client_{
+        arena::definition(),
+        {.address = server_.address(), .spectate = true, .adjustable_link = true, .report_dir = dir_.path()},
+        *bot_,
+        nullptr};
+};
+
+TEST_F(PublicClient, ItsStatusFollowsTheMatch) {
+    ASSERT_TRUE(eventually([&] { return client_.status().playing && client_.status().names[0] == "bot 1"; }));
+    EXPECT_EQ(client_.status().server_name, "Yard");
+    EXPECT_EQ(client_.status().tick_rate, 60);
+    EXPECT_EQ(client_.status().self, kNoSlot);
+    EXPECT_EQ(client_.status().desyncs, 0);
+
+    client_.inject_desync();
+    EXPECT_TRUE(eventually([&] { return client_.status().desyncs == 1 && client_.status().rtt_ms > 0; }));
+
+    EXPECT_EQ(server_.stop(), 0);
+    EXPECT_TRUE(eventually([&] { return !client_.running(); }));
+    EXPECT_NO_THROW(client_.finish());
+}
+
+TEST_F(PublicClient, TheOverlayInjectsADesyncExplainsItAndOffersOnlyWhatWorks) {
+    std::optional<Overlay> overlay;
+    GuiBench gui([&](const client::Fonts& /*fonts*/) {
+        if (overlay) overlay->draw();
+    });
+    overlay.emplace(client_);
+    ImGui::GetIO().Fonts->Build();
+    ImGui::GetStyle().FrameRounding = 11;
+    ASSERT_TRUE(eventually([&] { return client_.status().playing; }));
+
+    gui.click("Inject a desync");
+    ASSERT_TRUE(eventually([&] { return gui.shows("injected, repaired in"); }));
+    gui.click("injected, repaired in");
+    EXPECT_TRUE(eventually([&] { return gui.shows("changed outside the step"); }));
+
+    gui.click("Lab");
+    EXPECT_TRUE(gui.shows("Stray write"));
+    EXPECT_FALSE(gui.shows("Other rounding"));
+    EXPECT_FALSE(gui.shows("F1 hides"));
+    gui.click("Latency", {300, 0});
+    EXPECT_TRUE(eventually([&] { return client_.status().rtt_ms > 300; }));
+    EXPECT_EQ(ImGui::GetStyle().FrameRounding, 11);
+}
+
+}  // namespace
+}  // namespace backstep::testing

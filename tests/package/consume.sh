@@ -1,0 +1,97 @@
+#!/usr/bin/env bash
+# Uses Backstep as another project would, in a folder outside the checkout.
+#   consume.sh installed BUILD_FOLDER   find_package, after cmake --install
+#   consume.sh sources                  add_subdirectory, and FetchContent of the latest commit
+set -euo pipefail
+checkout=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
+# shellcheck source=tools/lib/processes.sh
+source "$checkout/tools/lib/processes.sh"
+mode=${1:-}
+[[ $mode == sources ]] || backstep_build=$(realpath "${2:?usage: consume.sh installed BUILD_FOLDER | sources}")
+
+work=$(mktemp -d -t 'backstep user.XXXXXX')
+trap 'stop_jobs; rm -rf "$work"' EXIT
+cd "$work"
+export XDG_STATE_HOME=$work/state
+unset BACKSTEP_PASSWORD WAYLAND_DISPLAY
+
+fail() {
+    tail -n 30 ./*.log >&2
+    echo "FAILED: $1" >&2
+    exit 1
+}
+
+# build SOURCE_FOLDER [CMAKE OPTION...]: builds a copy of it, in NAME/build.
+build() {
+    local name
+    name=$(basename "$1")
+    cp -r "$1" "$name"
+    { cmake -S "$name" -B "$name/build" -G Ninja -DCMAKE_BUILD_TYPE=Release "${@:2}" &&
+        cmake --build "$name/build" --parallel "$(nproc)"; } &>build.log || fail "$name does not build"
+    rm build.log
+}
+
+# The netcode's libraries are hidden from it.
+use_physics() {
+    build "$checkout/tests/package/physics" -DCMAKE_DISABLE_FIND_PACKAGE_{PkgConfig,fmt,spdlog}=ON "$@"
+    local plain reckless
+    plain=$(physics/build/plain) || fail "the physics does not roll back exactly"
+    reckless=$(physics/build/reckless) || fail "with -Ofast the physics does not roll back exactly"
+    [[ $plain == "$reckless" ]] || fail "a user's flags change the results"
+}
+
+play_tag() {
+    local bin=$work/example/build tick
+    ! nm -C "$bin/tag" "$bin/tag-server" | grep 'backstep::\(physics\|arena\)' || fail "Tag links more than the netcode"
+    ! ldd "$bin/tag" "$bin/tag-server" | grep -iE 'vulkan|glfw|libX11|libGL' || fail "Tag's server links graphics"
+
+    "$bin/tag" synctest --ticks 600 --bots 4 >synctest.log || fail "the sync test"
+    "$bin/tag" soak --minutes 2 --profile bad &>soak.log || fail "the soak"
+    grep -q '"injected_desyncs": [1-9]' soak.log || fail "the soak met no desync"
+
+    printf 'bots = 2\nrecord = "tag.replay"\n' >tag.toml
+    start_server server.log "$bin/tag-server" --config tag.toml --hash-log server.hashes
+    "$bin/tag" discover "$address" | grep -q '2/16' || fail "the server is not found"
+    "$bin/tag" bot "$address" --latency 100 --loss 2 --inject-desync 60 --duration 4 --hash-log bot.hashes 2>bot.log ||
+        fail "the bot does not play"
+    tick=$(sed -n 's/.*injected a desync at tick \([0-9]*\): flipped one bit of runners\[0\] position.x$/\1/p' bot.log)
+    grep -q "desync at tick $tick, repaired in" bot.log || fail "the desync was not repaired"
+    PATH=$bin:$PATH sh -ec "$(sed -n 's/.*to see more: //p' bot.log)" >explain.log || fail "explain"
+    grep -q "^Desync at tick $tick of tag" explain.log || fail "explain names another tick"
+    grep -q 'runners\[0\].*position.x' explain.log || fail "explain names another field"
+    grep -q 'Verdict: the state was changed outside the step' explain.log || fail "explain finds another cause"
+
+    local display
+    read -r -t 20 display < <(exec timeout 60 Xvfb -displayfd 1 -screen 0 1280x720x24 -nolisten tcp -terminate 2>xvfb.log)
+    DISPLAY=:$display "$bin/tag-client" "$address" --name window --inject-desync 30 --duration 3 2>window.log ||
+        fail "the window does not play"
+    grep -q 'repaired in' window.log || fail "the window's desync was not repaired"
+
+    kill "$server"
+    wait "$server" || fail "the server does not end cleanly"
+    grep -qxF "$(tail -n 1 bot.hashes)" server.hashes || fail "the bot did not end in sync"
+    "$bin/tag" replay verify tag.replay >verify.log || fail "the recording does not verify"
+    "$bin/tag" replay info tag.replay | grep "tick $tick: bot .* desynced" >/dev/null || fail "the recording lacks the desync"
+}
+
+if [[ $mode == sources ]]; then
+    use_physics -DBACKSTEP_SOURCE="$checkout" -DCMAKE_CXX_COMPILER=clang++
+    cat >fetch.cmake <<CMAKE
+include(FetchContent)
+set(BACKSTEP_OVERLAY ON)
+FetchContent_Declare(Backstep GIT_REPOSITORY "file://$checkout" GIT_TAG $(git -C "$checkout" rev-parse HEAD)
+                     OVERRIDE_FIND_PACKAGE)
+CMAKE
+    build "$checkout/tools/example" -DCMAKE_PROJECT_Tag_INCLUDE="$work/fetch.cmake"
+else
+    cmake --install "$backstep_build" --component dev --prefix first >/dev/null
+    mv first prefix # nothing may depend on where it was installed
+    ! grep -rF "$checkout" prefix/lib*/cmake prefix/include || fail "the package points into the checkout"
+    printf '%s\0' prefix/include/backstep/*.hpp |
+        xargs -0 -n 1 -P "$(nproc)" c++ -std=c++20 -fsyntax-only -Iprefix/include &>headers.log ||
+        fail "a header does not stand alone"
+    use_physics -DCMAKE_PREFIX_PATH="$work/prefix"
+    build prefix/share/backstep/example -DCMAKE_PREFIX_PATH="$work/prefix"
+fi
+play_tag
+echo "Built and played: $mode"

@@ -1,0 +1,1 @@
+backstep_test(rules SOURCES rules_test.cpp LIBRARIES Backstep::netcode Backstep::physics)
