@@ -1,4 +1,4 @@
-// Memory for pages: free lists by size over slabs that are never returned, so that a simulation in a steady
+// Memory for pages: runs of equal blocks, in slabs that are never returned, so that a simulation in a steady
 // state does not touch the heap. Safe to call from any thread.
 #pragma once
 
