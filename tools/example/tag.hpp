@@ -35,6 +35,15 @@ struct Pitch {
     float tick_s = 0;
 
     [[nodiscard]] bool valid() const { return it < kMaxPlayers; }
+    /// Optional, for the overlay's graph of corrections.
+    [[nodiscard]] float distance_m(const Pitch& other) const {
+        float most_m = 0;
+        for_each_slot(present & other.present, [&](PlayerSlot slot) {
+            most_m =
+                std::max(most_m, glm::distance(runners[slot].position_m, other.runners[slot].position_m));
+        });
+        return most_m;
+    }
 
     static constexpr void fields(auto&& visit, auto&... pitch) {
         visit("runners", pitch.runners...);
@@ -101,12 +110,14 @@ struct Rules {
         });
     }
 
-    /// It chases the next runner, or flees and keeps off the walls.
+    /// It chases the next runner, or flees and circles the middle.
     static Input bot(const Pitch& pitch, PlayerSlot self, Random& random) {
         const int ahead = std::countr_zero(std::rotr(pitch.present, self + 1)) + 1;
         const Vec2 prey_m = pitch.runners[static_cast<std::size_t>(self + ahead) % kMaxPlayers].position_m;
         const Vec2 at_m = pitch.runners[self].position_m;
-        const Vec2 flight = at_most_unit(at_m - pitch.runners[pitch.it].position_m) - at_m * 0.1F;
+        const Vec2 swirl = Vec2(-at_m.y, at_m.x) * (static_cast<float>(self % 4) - 1.5F);
+        const Vec2 flight =
+            at_most_unit(at_m - pitch.runners[pitch.it].position_m) + swirl * 0.1F - at_m * 0.12F;
         return to_input(self == pitch.it ? prey_m - at_m : flight, random.chance(0.02F));
     }
 };
