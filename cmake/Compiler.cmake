@@ -7,6 +7,10 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     list(APPEND BACKSTEP_FLOAT_FLAGS -mno-fma)
 endif()
 
+# A game may be a shared library, such as an engine's plug-in. The second flag keeps inlining as it is without that.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+add_compile_options(-fno-semantic-interposition)
+
 add_compile_options(-Wall -Wextra -Wconversion -Wsign-conversion -Wshadow -Wno-missing-field-initializers)
 if(BACKSTEP_WERROR)
     add_compile_options(-Werror)

@@ -13,9 +13,15 @@ namespace {
 constexpr int kMaxDepth = 240;
 
 void print_failure(const netcode::SyncFailure& failure) {
-    fmt::print("FAILED: tick {} differs from the straight run when it is run again {} hints\n", failure.tick,
-               failure.with_hints ? "with" : "without");
-    if (failure.differences.empty()) fmt::print("  the states are equal, but the effects are not\n");
+    if (failure.snapshot_fault.empty()) {
+        fmt::print("FAILED: tick {} differs from the straight run when it is run again {} hints\n",
+                   failure.tick, failure.with_hints ? "with" : "without");
+        if (failure.differences.empty())
+            fmt::print("  no listed field differs, but the hash or the effects do\n");
+    } else {
+        fmt::print("FAILED: nobody could join at tick {}, whose state does not survive a snapshot: {}\n",
+                   failure.tick, failure.snapshot_fault);
+    }
     for (const FieldDifference& difference : failure.differences) {
         fmt::print("  {}, {}: {:.9g} instead of {:.9g}\n", difference.name.object, difference.name.field,
                    difference.ours.number, difference.theirs.number);

@@ -3,7 +3,8 @@
 #include <backstep/math.hpp>
 #include <backstep/physics.hpp>
 
-#include "base/assert.hpp"
+#include <stdexcept>
+
 #include "physics/contact_finder.hpp"
 #include "physics/contact_writer.hpp"
 #include "physics/inertia.hpp"
@@ -18,7 +19,7 @@ namespace {
 constexpr std::size_t kHintTicks = 64;
 
 const Kernels& kernels_for(VectorPath path) {
-    BACKSTEP_ASSERT(is_available(path));
+    if (!is_available(path)) throw std::invalid_argument("this processor has no AVX2");
     if (path == VectorPath::scalar) return kScalarKernels;
 #if defined(__x86_64__)
     if (path != VectorPath::simd4 && is_available(VectorPath::avx2)) return kAvx2Kernels;
@@ -72,7 +73,8 @@ struct Stepper::Parts {
 };
 
 Stepper::Stepper(const StepOptions& options) {
-    BACKSTEP_ASSERT(options.threads >= 1 && options.threads <= kMaxThreads);
+    if (options.threads < 1 || options.threads > kMaxThreads)
+        throw std::invalid_argument("a stepper has from 1 to " + std::to_string(kMaxThreads) + " threads");
     const StandardFloatMode float_mode;
     parts_ = std::make_unique<Parts>(options);
 }

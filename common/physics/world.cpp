@@ -4,8 +4,8 @@
 #include <backstep/physics.hpp>
 
 #include <limits>
+#include <stdexcept>
 
-#include "base/assert.hpp"
 #include "physics/hull_store.hpp"
 #include "physics/internals.hpp"
 
@@ -13,6 +13,27 @@ namespace backstep::physics {
 namespace {
 
 constexpr float kLargestFloat = std::numeric_limits<float>::max();
+
+[[noreturn]] void refuse(const char* noun, std::uint32_t id, std::string_view cause) {
+    throw std::invalid_argument(noun + (' ' + std::to_string(id)) + ' ' + std::string(cause));
+}
+
+void refuse_any(const std::optional<Problem>& problem, const char* noun, std::uint32_t id) {
+    if (problem)
+        refuse(noun, id, "is refused: " + std::string(problem->key) + ' ' + std::string(problem->reason));
+}
+
+template <class R>
+R& existing(R* record, const char* noun, std::uint32_t id) {
+    if (record == nullptr) refuse(noun, id, "does not exist");
+    return *record;
+}
+
+template <class R>
+void require_free(const Table<R>& table, const char* noun, std::uint32_t id) {
+    if (R::page_of(id) >= R::kPageLimit) refuse(noun, id, "is past the limit of ids");
+    if (table.find(id) != nullptr) refuse(noun, id, "exists already");
+}
 
 Vec3 limited(Vec3 v, float limit) {
     if (!within(v, -kLargestFloat, kLargestFloat)) return {};
@@ -29,11 +50,10 @@ Quat frame_along(Vec3 axis) {
 }
 
 Motion& edit_awake(Tables& tables, BodyId id) {
-    Motion* edited = tables.motions.edit(id);
-    BACKSTEP_ASSERT(edited != nullptr);
-    if (edited->asleep) edited->rest_ticks = 0;
-    edited->asleep = false;
-    return *edited;
+    Motion& edited = existing(tables.motions.edit(id), "body", id);
+    if (edited.asleep) edited.rest_ticks = 0;
+    edited.asleep = false;
+    return edited;
 }
 
 void wake_if_dynamic(World& world, BodyId id) {
@@ -119,25 +139,23 @@ const Table<Joint>& World::joints() const {
 }
 
 void World::set_settings(const Settings& settings) {
-    BACKSTEP_ASSERT(!physics::find_problem(settings));
+    if (const auto problem = physics::find_problem(settings))
+        throw std::invalid_argument(std::string(problem->key) + ' ' + std::string(problem->reason));
     tables_->settings = settings;
 }
 
 const Motion& World::motion(BodyId id) const {
-    const Motion* found = tables_->motions.find(id);
-    BACKSTEP_ASSERT(found != nullptr);
-    return *found;
+    return existing(tables_->motions.find(id), "body", id);
 }
 
 const Properties& World::properties(BodyId id) const {
-    const Properties* found = tables_->properties.find(id);
-    BACKSTEP_ASSERT(found != nullptr);
-    return *found;
+    return existing(tables_->properties.find(id), "body", id);
 }
 
 void World::add_body(BodyId id, const BodyDef& def) {
     const StandardFloatMode float_mode;
-    BACKSTEP_ASSERT(id < kBodyIdLimit && !has_body(id) && !physics::find_problem(def));
+    require_free(motions(), "body", id);
+    refuse_any(physics::find_problem(def), "body", id);
     Properties body = make_properties(id, def);
     if (body.shape == ShapeKind::hull) body.hull = acquire_hull(*tables_, *def.hull);
     tables_->properties.put(body);
@@ -236,7 +254,8 @@ std::optional<Problem> World::find_problem(const JointDef& def) const {
 
 void World::add_joint(JointId id, const JointDef& def) {
     const StandardFloatMode float_mode;
-    BACKSTEP_ASSERT(id < kJointIdLimit && joints().find(id) == nullptr && !find_problem(def));
+    require_free(joints(), "joint", id);
+    refuse_any(find_problem(def), "joint", id);
     const Quat frame = frame_along(def.axis);
     const Vec3 anchor_b_m = def.type == JointType::distance ? def.anchor_b_m : def.anchor_m;
     tables_->joints.put({
@@ -270,22 +289,20 @@ bool World::remove_joint(JointId id) {
 }
 
 void World::set_motor(JointId id, float speed, float max_torque) {
-    Joint* joint = tables_->joints.edit(id);
-    BACKSTEP_ASSERT(joint != nullptr);
-    BACKSTEP_ASSERT(
-        !physics::find_problem(JointDef{.a = 0, .motor_speed = speed, .max_motor_torque = max_torque}));
-    joint->motor_speed = speed;
-    joint->max_motor_torque = max_torque;
-    wake_if_dynamic(*this, joint->a);
-    wake_if_dynamic(*this, joint->b);
+    refuse_any(physics::find_problem(JointDef{.a = 0, .motor_speed = speed, .max_motor_torque = max_torque}),
+               "the motor of joint", id);
+    Joint& joint = existing(tables_->joints.edit(id), "joint", id);
+    joint.motor_speed = speed;
+    joint.max_motor_torque = max_torque;
+    wake_if_dynamic(*this, joint.a);
+    wake_if_dynamic(*this, joint.b);
 }
 
 float World::hinge_angle_rad(JointId id) const {
     const StandardFloatMode float_mode;
-    const Joint* joint = joints().find(id);
-    BACKSTEP_ASSERT(joint != nullptr);
-    const Quat turn = glm::conjugate(motion(joint->a).orientation * joint->frame_a.orientation) *
-                      (motion(joint->b).orientation * joint->frame_b.orientation);
+    const Joint& joint = existing(joints().find(id), "joint", id);
+    const Quat turn = glm::conjugate(motion(joint.a).orientation * joint.frame_a.orientation) *
+                      (motion(joint.b).orientation * joint.frame_b.orientation);
     return 2 * (turn.w < 0 ? arc_tangent(-turn.z, -turn.w) : arc_tangent(turn.z, turn.w));
 }
 

@@ -1,9 +1,12 @@
 #include <backstep/client.hpp>
 
+#include <utility>
+
 #include "runtime/client_options.hpp"
 #include "runtime/client_parts.hpp"
 #include "runtime/clock.hpp"
 #include "runtime/command_line.hpp"
+#include "runtime/log.hpp"
 #include "runtime/program.hpp"
 #include "runtime/stop_signal.hpp"
 
@@ -33,10 +36,17 @@ void note(const runtime::SessionEvent& event, ClientStatus& status) {
 Client::Client(const GameDefinition& game, const ClientOptions& options, Controller& controller,
                Presenter* presenter) {
     runtime::require_complete(game);
+    runtime::require_in_range(options);
     parts_ = std::make_unique<Parts>(game, options, controller, presenter);
 }
 
-Client::~Client() = default;
+Client::~Client() {
+    try {
+        finish();
+    } catch (const std::exception& error) {
+        runtime::log_warning(error.what());
+    }
+}
 
 Micros Client::now() {
     return runtime::clock_now();
@@ -61,7 +71,7 @@ void Client::inject_desync() {
 }
 
 void Client::finish() {
-    parts_->session.finish();
+    if (!std::exchange(parts_->finished, true)) parts_->session.finish();
 }
 
 int client_main(const GameDefinition& game, int argc, char** argv,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runtime/checked_controller.hpp"
 #include "runtime/client_session.hpp"
 
 namespace backstep {
@@ -11,12 +12,15 @@ struct Client::Parts {
         : definition(game),
           options(chosen),
           rules(game.make_game({})),
-          session(chosen, *rules, controller, presenter, game.program) {}
+          checked(controller, rules->identity().held_bytes),
+          session(chosen, *rules, checked, presenter, game.program) {}
 
     const GameDefinition definition;
     const ClientOptions options;
     std::unique_ptr<Game> rules;
+    runtime::CheckedController checked;
     runtime::ClientSession session;
+    bool finished = false;
     ClientStatus status;
     /// Optional. It gets each event after the status has.
     std::function<void(const runtime::SessionEvent&)> listener;

@@ -168,5 +168,19 @@ TEST(Archive, RejectsAStringLongerThanTheData) {
     EXPECT_THROW(Reader{bytes}(text), DecodeError);
 }
 
+TEST(PagedTable, ErasesByATestWithoutTouchingItsCopiesAndRefusesAKeyPastItsLimit) {
+    Items items;
+    for (std::uint32_t id = 0; id < 20; ++id) items.put({.id = id});
+    const Items before = items;
+    items.erase_if([](const Item& item) { return item.id != 3 && item.id != 17; });
+    std::vector<std::uint32_t> left;
+    items.for_each([&](const Item& item) { left.push_back(item.id); });
+    EXPECT_EQ(left, (std::vector<std::uint32_t>{3, 17}));
+    EXPECT_EQ(before.size(), 20U);
+
+    EXPECT_NO_THROW(items.put({.id = 8 * Item::kPageLimit - 1}));
+    EXPECT_THROW(items.put({.id = 8 * Item::kPageLimit}), std::out_of_range);
+}
+
 }  // namespace
 }  // namespace backstep

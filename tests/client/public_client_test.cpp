@@ -1,4 +1,5 @@
 // The client and the overlay as another game's window uses them, against a real server.
+#include <backstep/error.hpp>
 #include <backstep/overlay.hpp>
 
 #include <gmock/gmock.h>
@@ -36,6 +37,22 @@ TEST_F(PublicClient, ItsStatusFollowsTheMatch) {
     EXPECT_EQ(server_.stop(), 0);
     EXPECT_TRUE(eventually([&] { return !client_.running(); }));
     EXPECT_NO_THROW(client_.finish());
+    EXPECT_NO_THROW(client_.finish());
+}
+
+TEST_F(PublicClient, RefusesAnOptionOutOfRangeAndCompletesItsFilesWhenDestroyed) {
+    const std::unique_ptr<Controller> bot = arena::make_bot(2);
+    ClientOptions options{.address = server_.address(),
+                          .spectate = true,
+                          .input_delay_ticks = 500,
+                          .summary_path = dir_.file("summary.json")};
+    EXPECT_THROW(Client(arena::definition(), options, *bot, nullptr), UsageError);
+    options.input_delay_ticks = 0;
+    {
+        Client client(arena::definition(), options, *bot, nullptr);
+        ASSERT_TRUE(eventually([&] { return client.status().playing; }));
+    }
+    EXPECT_THAT(read_file(options.summary_path), ::testing::HasSubstr("joined_tick"));
 }
 
 TEST_F(PublicClient, TheOverlayInjectsADesyncExplainsItAndOffersOnlyWhatWorks) {

@@ -166,7 +166,7 @@ TEST_F(ListedGame, ABadSnapshotIsRefusedAndChangesNothing) {
         good,
         good};
     bad[3].push_back({});
-    bad[4][sizeof(Tick)] = std::byte{7};  // the bool
+    bad[4][sizeof(Tick) + sizeof(std::int32_t)] = std::byte{7};  // the bool
 
     const std::uint64_t before = state_->hash();
     for (const std::vector<std::byte>& bytes : bad) {
@@ -230,6 +230,60 @@ struct Forgetful {
     }
 };
 static_assert(detail::lists_every_member<Yard>() && !detail::lists_every_member<Forgetful>());
+
+struct Stammer {
+    std::uint32_t a = 0;
+    std::uint32_t b = 0;
+
+    static constexpr void fields(auto&& visit, auto&... record) {
+        visit("a", record.a...);
+        visit("b", record.a...);
+    }
+};
+struct NoVector {
+    float x = 0;
+    float y = 0;
+    int health = 0;
+};
+static_assert(!PackedRecord<Stammer> && PackedRecord<Input> && !detail::GlmVector<NoVector>);
+
+TEST(ListedState, AMemberThatIsListedTwiceIsNamed) {
+    EXPECT_THAT([] { static_cast<void>(detail::ListedState<Stammer>().check_list(1)); },
+                testing::ThrowsMessage<std::logic_error>(HasSubstr("twice, at b")));
+}
+
+TEST(ListedState, ItsHashAndSnapshotAreThoseOfTheFirstRelease) {
+    detail::ListedState<Purse> state;
+    state.tick = 7;
+    state.value.even = 2;
+    state.value.coins.put({5, 10});
+    std::vector<std::byte> bytes;
+    state.save(bytes);
+    EXPECT_EQ(state.hash(), 0x93E4DC5121FF8882U);
+    EXPECT_EQ(hash_bytes(bytes), 0xB205F90B454573A0U);
+    EXPECT_EQ(state.check_list(3), 3U);
+}
+
+TEST_F(ListedGame, ItsWorldGetsTheTickRateAndAddsToTheRevision) {
+    EXPECT_EQ(state_of<Yard>(*definition_.load_match({.tick_rate = 30})).world.settings().tick_rate_hz, 30);
+    EXPECT_EQ(game_->identity().revision, 1000 + physics::World::kRevision);
+}
+
+TEST_F(ListedGame, TheSyncTestNamesAFieldThatNoSnapshotCouldCarry) {
+    edit<Yard>(*state_).wind.y = std::numeric_limits<float>::infinity();
+    netcode::SyncTest test([&] { return definition_.make_game({}); }, *state_, 2, 1);
+    EXPECT_THAT(test.advance({}).value_or(netcode::SyncFailure{}).snapshot_fault, HasSubstr("wind.y"));
+}
+
+TEST_F(ListedGame, ABotThatUsesMoreHeldBytesThanTravelIsCaught) {
+    struct Wide final : Controller {
+        Input next_input(const GameState& /*state*/, PlayerSlot self) override { return {.held = {1, self}}; }
+    };
+    definition_.make_bot = [](std::uint64_t /*seed*/) { return std::make_unique<Wide>(); };
+    const std::unique_ptr<Controller> bot = runtime::make_bot(definition_, 1);
+    EXPECT_EQ(bot->next_input(*state_, 0).held[0], 1);
+    EXPECT_THROW(bot->next_input(*state_, 1), std::logic_error);
+}
 
 TEST_F(ListedGame, PassesTheSyncTestWithTheDefaultBot) {
     netcode::SyncTest test([&] { return definition_.make_game({}); }, *definition_.load_match({}), 6, 1);

@@ -32,7 +32,6 @@ struct Pitch {
     std::uint64_t seed = 0;
     PlayerSlot it = 0;
     float truce_s = 0;
-    float tick_s = 0;
 
     [[nodiscard]] bool valid() const { return it < kMaxPlayers; }
     /// Optional, for the overlay's graph of corrections.
@@ -51,7 +50,6 @@ struct Pitch {
         visit("seed", pitch.seed...);
         visit("it", pitch.it...);
         visit("truce", pitch.truce_s...);
-        visit("tick_length", pitch.tick_s...);
     }
 };
 
@@ -83,9 +81,7 @@ struct Rules {
 
     static GameIdentity identity() { return {.name = "tag", .revision = 1, .held_bytes = 2}; }
 
-    static Pitch start(const MatchSetup& setup) {
-        return {.seed = setup.seed, .tick_s = 1.0F / static_cast<float>(setup.tick_rate)};
-    }
+    static Pitch start(const MatchSetup& setup) { return {.seed = setup.seed}; }
 
     static void step(Pitch& pitch, const Step& step) {
         for_each_slot(step.inputs.present & ~pitch.present, [&](PlayerSlot slot) {
@@ -96,10 +92,10 @@ struct Rules {
         if (pitch.present == 0) return;
         if (!step.inputs.has(pitch.it)) pitch.it = static_cast<PlayerSlot>(std::countr_zero(pitch.present));
 
-        pitch.truce_s = std::max(pitch.truce_s - pitch.tick_s, 0.0F);
-        pitch.runners[pitch.it].it_for_s += pitch.tick_s;
+        pitch.truce_s = std::max(pitch.truce_s - step.tick_s, 0.0F);
+        pitch.runners[pitch.it].it_for_s += step.tick_s;
         for_each_slot(pitch.present, [&](PlayerSlot slot) {
-            run(pitch.runners[slot], step.inputs.players[slot], pitch.tick_s);
+            run(pitch.runners[slot], step.inputs.players[slot], step.tick_s);
         });
         for_each_slot(pitch.present, [&](PlayerSlot slot) {
             const float gap_m =

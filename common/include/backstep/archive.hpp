@@ -61,7 +61,7 @@ private:
 
 /// Throws unless every scalar in `value`, which was filled from raw bytes, is a value of its type.
 template <class T>
-void check_scalars(const T& value) {
+void check_scalars(const T& value, const FieldPath& name = {}) {
     const auto check = []<class S>(const FieldPath& path, const S& scalar) {
         bool valid = true;
         if constexpr (std::is_floating_point_v<S>) {
@@ -77,7 +77,7 @@ void check_scalars(const T& value) {
         }
         if (!valid) throw DecodeError("a value is out of range: " + path.str());
     };
-    for_each_scalar(check, {}, value);
+    for_each_scalar(check, name, value);
 }
 
 /// What is stored as its own bytes. Enums travel inside records, where their range is checked.

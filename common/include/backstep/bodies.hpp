@@ -134,6 +134,7 @@ struct Aabb {
     [[nodiscard]] Aabb swept(Vec3 travel_m) const {
         return merged({low + travel_m, high + travel_m});
     }
+    /// Internal.
     [[nodiscard]] float half_area() const {
         const Vec3 size = high - low;
         return size.x * size.y + size.y * size.z + size.z * size.x;
@@ -170,12 +171,12 @@ struct Motion : detail::PerBody {
     BodyId id = 0;
     Vec3 position_m{};  ///< Of the shape's origin.
     Quat orientation = kNoRotation;
-    Vec3 velocity{};          ///< Of the centre of mass.
-    Vec3 angular_velocity{};  ///< In the world's frame.
-    std::uint16_t rest_ticks = 0;
+    Vec3 velocity{};               ///< Of the centre of mass.
+    Vec3 angular_velocity{};       ///< In the world's frame.
+    std::uint16_t rest_ticks = 0;  ///< Internal.
     /// A sleeper has no velocity. Static bodies, and kinematic ones that stand still, count as asleep.
     bool asleep = false;
-    /// False for a body that was added asleep and has not been stepped: it has no record of what it touches.
+    /// Internal. False for a body that was added asleep and has no record yet of what it touches.
     bool contacts_known = true;
 
     [[nodiscard]] BodyId key() const { return id; }
@@ -219,8 +220,8 @@ struct Properties : detail::PerBody {
     BodyType type = BodyType::dynamic;
     ShapeKind shape = ShapeKind::box;
     bool sensor = false;
-    std::uint8_t unused = 0;
-    HullId hull = 0;  ///< Zero for other shapes.
+    std::uint8_t unused = 0;  ///< Internal.
+    HullId hull = 0;          ///< Zero for other shapes.
     /// A box's half extents; a sphere's radius three times; a capsule's (radius, half height, radius);
     /// half the size of a hull's bounds.
     Vec3 size_m{};
@@ -270,7 +271,7 @@ struct Joint {
     BodyId b = 0;
     JointType type = JointType::hinge;
     bool limited = false;
-    std::uint16_t unused = 0;
+    std::uint16_t unused = 0;  ///< Internal.
     /// The joint's frame in each body's frame. A hinge turns about its z.
     Pose frame_a;
     Pose frame_b;

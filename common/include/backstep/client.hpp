@@ -64,9 +64,10 @@ struct ClientStatus {
 class Client {
 public:
     /// Starts to connect. `controller` and `presenter` (which may be null) are used on the simulation thread
-    /// from now until `finish` or destruction. Throws if the address or a file is unusable.
+    /// from now until `finish` or destruction. Throws if an option, the address or a file is unusable.
     Client(const GameDefinition& game, const ClientOptions& options, Controller& controller,
            Presenter* presenter);
+    /// Finishes, and logs what that would throw.
     ~Client();
 
     /// The clock of a Presentation.
@@ -80,7 +81,7 @@ public:
     /// Flips one bit in the next tick to be confirmed.
     void inject_desync();
     /// Leaves, stops the threads and completes the files. Then throws, with a one-line reason, if the server
-    /// did not answer, refused us or was lost.
+    /// did not answer, refused us or was lost, or what the game threw. A second call does nothing.
     void finish();
 
 private:

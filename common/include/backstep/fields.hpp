@@ -30,6 +30,18 @@ namespace detail {
 struct IgnoreField {
     constexpr void operator()(const char* /*name*/, const auto& /*field*/) const {}
 };
+
+template <class T>
+concept GlmVector = requires(const T& vector) {
+    T::length();
+    vector.x;
+    vector.y;
+};
+template <class T>
+concept Array = requires {
+    std::tuple_size<T>::value;
+    typename T::value_type;
+};
 }  // namespace detail
 
 template <class T>
@@ -63,19 +75,37 @@ constexpr void for_each_scalar(const Visit& visit, const FieldPath& path, T& fir
         visit(path, first, rest...);
     } else if constexpr (Record<Plain>) {
         Plain::fields(member, first, rest...);
-    } else if constexpr (requires { first.x; }) {
+    } else if constexpr (detail::GlmVector<Plain>) {
         member("x", first.x, rest.x...);
         member("y", first.y, rest.y...);
         if constexpr (requires { first.z; }) member("z", first.z, rest.z...);
         if constexpr (requires { first.w; }) member("w", first.w, rest.w...);
-    } else {
+    } else if constexpr (detail::Array<Plain>) {
         for (std::size_t i = 0; i < std::tuple_size_v<Plain>; ++i) {
             for_each_scalar(visit, FieldPath{&path, nullptr, i}, first[i], rest[i]...);
         }
+    } else {
+        static_assert(Scalar<Plain>, "This type cannot be a field: see <backstep/fields.hpp>");
     }
 }
 
 namespace detail {
+/// The name of a field that the list has had before, under any name; or null.
+template <class T>
+constexpr const char* listed_twice(const T& record) {
+    const char* repeated = nullptr;
+    const auto look_for_twin = [&](const char* name, const auto& field) {
+        int mentions = 0;
+        const auto count = [&](const char* /*name*/, const auto& other) {
+            if (static_cast<const void*>(&other) == &field) ++mentions;
+        };
+        T::fields(count, record);
+        if (mentions > 1) repeated = name;
+    };
+    T::fields(look_for_twin, record);
+    return repeated;
+}
+
 /// The bytes that T's field list covers.
 template <class T>
 constexpr std::size_t listed_bytes() {
@@ -83,16 +113,19 @@ constexpr std::size_t listed_bytes() {
         std::size_t total = 0;
         const T record{};
         T::fields([&]<class Field>(const char*, const Field&) { total += listed_bytes<Field>(); }, record);
-        return total;
-    } else if constexpr (requires { std::tuple_size<T>::value; }) {
+        return listed_twice(record) == nullptr ? total : 0;
+    } else if constexpr (Array<T>) {
         return std::tuple_size_v<T> * listed_bytes<typename T::value_type>();
+    } else if constexpr (GlmVector<T>) {
+        return static_cast<std::size_t>(T::length()) * sizeof(typename T::value_type);
     } else {
+        static_assert(Scalar<T>, "This type cannot be a field: see <backstep/fields.hpp>");
         return sizeof(T);
     }
 }
 }  // namespace detail
 
-/// A record without padding whose list leaves no field out, so that its bytes are exactly its value.
+/// A record without padding whose list has each member once, so that its bytes are exactly its value.
 template <class T>
 concept PackedRecord = Record<T> && sizeof(T) == detail::listed_bytes<T>();
 

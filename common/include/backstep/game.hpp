@@ -15,7 +15,8 @@ namespace backstep {
 
 /// Something to show or play, such as an impact. It is output of a step, and never read by one.
 struct Effect {
-    /// Together these say that an effect in a re-run is the same effect. Unique within a tick.
+    /// Together these say that an effect in a re-run is the same effect, even if it has moved by up to three
+    /// ticks.
     std::uint32_t kind = 0;
     std::uint32_t subject = 0;
     std::uint32_t other = 0;
@@ -27,6 +28,8 @@ struct Effect {
 enum class EffectStatus : std::uint8_t { predicted, confirmed, cancelled };
 
 /// Each effect is delivered once as predicted, then once as either confirmed or cancelled, under one id.
+/// Those that are open when the client finishes get no outcome, and with 4,096 open, further ones are
+/// dropped.
 struct EffectEvent {
     std::uint64_t id = 0;
     Tick tick = 0;
@@ -64,7 +67,7 @@ struct GameIdentity {
     std::string name;
     /// Goes up with each change to what a step computes, and to how a state is saved or hashed.
     std::uint32_t revision = 0;
-    std::uint8_t held_bytes = 0;  ///< How much of Input::held the game uses; the rest is zero.
+    std::uint8_t held_bytes = 0;  ///< How much of Input::held the game uses. The rest must be zero.
 };
 
 /// How many objects a step worked out, and for how many it took the results of an earlier run of that tick.

@@ -28,6 +28,12 @@ struct Input {
     std::uint16_t pressed = 0;
 
     bool operator==(const Input&) const = default;
+
+    /// So that a state can keep one.
+    static constexpr void fields(auto&& visit, auto&... input) {
+        visit("held", input.held...);
+        visit("pressed", input.pressed...);
+    }
 };
 
 /// Everything that enters one tick. A player joins or leaves by appearing in or vanishing from `present`.

@@ -17,10 +17,6 @@ class Writer;
 
 namespace backstep::physics {
 
-/// Goes up with each release in which a step gives other bits, or a world is saved or hashed in another way.
-/// Add it to your game's revision, so that machines with different ones refuse to play together.
-inline constexpr std::uint32_t kRevision = 1;
-
 struct Tables;
 
 /// What a query tests. Make one with the four functions.
@@ -28,7 +24,7 @@ struct Shape {
     ShapeKind kind = ShapeKind::sphere;
     Vec3 size_m{};  ///< As in Properties.
     const Hull* hull = nullptr;
-    /// Where a hull's centroid is in the shape's frame.
+    /// Internal. Where a hull's centroid is in the shape's frame.
     Vec3 centroid_m{};
 
     static Shape sphere(float radius_m) { return {ShapeKind::sphere, Vec3(radius_m)}; }
@@ -38,7 +34,7 @@ struct Shape {
     }
     /// In the frame of the hull's points. It points at the hull.
     static Shape of(const Hull& hull);
-    /// Whether it has only flat faces, so that its contact points stay put when it turns a little.
+    /// Internal. With only flat faces, its contact points stay put when it turns a little.
     [[nodiscard]] bool is_polyhedron() const { return kind == ShapeKind::box || kind == ShapeKind::hull; }
 };
 
@@ -54,10 +50,16 @@ using BodyNamer = std::function<std::string(BodyId)>;
 /// All that affects the next tick, as a plain value. Copying it is the save and the restore of a rollback,
 /// and costs what differs. A world and its copies belong to one thread at a time.
 ///
-/// A method that takes an id asserts that the body or joint exists, unless it says otherwise. A reference or
-/// pointer into the world is valid until the world is next changed.
+/// A method throws std::invalid_argument, and changes nothing, if what it says must hold does not; or, unless
+/// it says otherwise, if its body or joint does not exist. A reference or pointer into the world is valid
+/// until the world is next changed.
 class World {
 public:
+    /// Goes up with each release in which a step gives other bits, or a world is saved or hashed in another
+    /// way. It stays below 1000: a game's revision should be 1000 times its own plus this, as `define_game`
+    /// makes it.
+    static constexpr std::uint32_t kRevision = 1;
+
     explicit World(const Settings& settings);
     World();
     World(const World& other);
@@ -206,6 +208,7 @@ struct StepReport {
 /// It shares pages with that world, and so belongs to the same thread.
 class Stepper {
 public:
+    /// Throws std::invalid_argument for options that cannot be had.
     explicit Stepper(const StepOptions& options = {});
     Stepper(Stepper&& other) noexcept;
     Stepper& operator=(Stepper&& other) noexcept;

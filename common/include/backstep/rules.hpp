@@ -2,16 +2,19 @@
 //
 //     struct Rules {
 //         using State = Pitch;
-//         static GameIdentity identity() { return {"tag", 1, 2}; }
+//         static GameIdentity identity() { return {.name = "tag", .revision = 1, .held_bytes = 2}; }
 //         static Pitch start(const MatchSetup& setup);
 //         void step(Pitch& pitch, const Step& step);
-//         static Input bot(const Pitch& pitch, PlayerSlot self, Random& random);  // optional
+//         Input bot(const Pitch& pitch, PlayerSlot self, Random& random);  // optional
 //     };
 //     int main(int argc, char** argv) { return server_main(define_game<Rules>(), argc, argv); }
 //
 // The State is a struct without constructors that has a `fields` list (fields.hpp) of all its members. Beside
-// fields, these may be Tables and physics::Worlds. Members of Rules are caches, such as a physics::Stepper,
-// and must never change a result. Rules gets the GameOptions if it has a constructor for them.
+// fields, these may be Tables and physics::Worlds. A World that `start` leaves at 60 Hz gets the match's tick
+// rate, and makes the game's revision 1000 times its own plus World::kRevision.
+//
+// Members of Rules are caches, such as a physics::Stepper, and must never change a result. Each bot has a
+// Rules of its own. Rules gets the GameOptions if it has a constructor for them.
 //
 // A State may have `bool valid() const`, which refuses a snapshot that the step could not survive, such as
 // one with an index out of range; and `float distance_m(const State&) const`, for the graph of corrections.
@@ -27,6 +30,8 @@ namespace backstep {
 /// One tick's work order.
 struct Step {
     Tick tick;  ///< Of the state that the step makes, so the first is 1.
+    int tick_rate;
+    float tick_s;  ///< Its inverse.
     const TickInputs& inputs;
     std::vector<Effect>& effects;  ///< Append to it.
 };
@@ -40,29 +45,34 @@ const State& state_of(const GameState& state) {
 namespace detail {
 
 template <class Rules>
+Rules make_rules([[maybe_unused]] const GameOptions& options) {
+    if constexpr (!std::is_aggregate_v<Rules> && std::is_constructible_v<Rules, const GameOptions&>) {
+        return Rules(options);
+    } else {
+        return Rules();
+    }
+}
+
+template <class Rules>
 class RulesGame final : public Game {
 public:
     using Listed = ListedState<typename Rules::State>;
 
-    explicit RulesGame(const GameOptions& options) : rules_(make_rules(options)) {}
+    explicit RulesGame(const GameOptions& options) : rules_(make_rules<Rules>(options)) {
+        identity_.revision = std::make_unique<Listed>()->check_list(identity_.revision);
+    }
 
-    [[nodiscard]] GameIdentity identity() const override { return Rules::identity(); }
+    [[nodiscard]] GameIdentity identity() const override { return identity_; }
     [[nodiscard]] std::unique_ptr<GameState> new_state() const override { return std::make_unique<Listed>(); }
     void step(GameState& state, const TickInputs& inputs, std::vector<Effect>& effects) override {
         const StandardFloatMode float_mode;
         auto& listed = static_cast<Listed&>(state);
-        rules_.step(listed.value, Step{++listed.tick, inputs, effects});
+        rules_.step(listed.value, Step{++listed.tick, listed.tick_rate,
+                                       1.0F / static_cast<float>(listed.tick_rate), inputs, effects});
     }
 
 private:
-    static Rules make_rules([[maybe_unused]] const GameOptions& options) {
-        if constexpr (!std::is_aggregate_v<Rules> && std::is_constructible_v<Rules, const GameOptions&>) {
-            return Rules(options);
-        } else {
-            return Rules();
-        }
-    }
-
+    GameIdentity identity_ = Rules::identity();
     Rules rules_;
 };
 
@@ -74,7 +84,7 @@ public:
 
     Input next_input([[maybe_unused]] const GameState& state, [[maybe_unused]] PlayerSlot self) override {
         if constexpr (requires { &Rules::bot; }) {
-            return Rules::bot(state_of<typename Rules::State>(state), self, random_);
+            return rules_.bot(state_of<typename Rules::State>(state), self, random_);
         } else {
             if (random_.chance(0.2F)) {
                 for (std::uint8_t& byte : std::span(last_.held).first(held_bytes_))
@@ -87,6 +97,7 @@ public:
     }
 
 private:
+    Rules rules_ = make_rules<Rules>({});
     Random random_;
     std::size_t held_bytes_ = Rules::identity().held_bytes;
     Input last_;
@@ -104,9 +115,9 @@ GameDefinition define_game() {
     };
     game.load_match = [](const MatchSetup& setup) {
         const StandardFloatMode float_mode;
-        auto state = std::make_unique<detail::ListedState<typename Rules::State>>();
-        state->value = Rules::start(setup);
-        return state;
+        const auto start = [](const MatchSetup& chosen) ->
+            typename Rules::State { return Rules::start(chosen); };
+        return std::make_unique<detail::ListedState<typename Rules::State>>(+start, setup);
     };
     game.make_bot = [](std::uint64_t seed) { return std::make_unique<detail::RulesBot<Rules>>(seed); };
     return game;

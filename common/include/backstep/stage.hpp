@@ -60,7 +60,7 @@ struct PoseFrame {
     Scoreboard scoreboard{};
 };
 
-/// Overwrites `frame`, which has the stage's number of bodies, without allocating.
+/// Overwrites `frame`, which has and keeps the stage's number of bodies, without allocating.
 using PoseFunction = void (*)(const GameState& state, PoseFrame& frame);
 
 }  // namespace backstep

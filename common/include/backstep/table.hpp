@@ -8,6 +8,7 @@
 #include <concepts>
 #include <cstring>
 #include <span>
+#include <stdexcept>
 
 namespace backstep {
 
@@ -57,13 +58,16 @@ public:
         const auto at = found - page(index).data();
         return edit_page(index).data() + at;
     }
-    /// Inserts the record, or overwrites the one with its key.
+    /// Inserts the record, or overwrites the one with its key. Throws std::out_of_range past R::kPageLimit.
     void put(R record) {
         if (R* existing = edit(record.key())) {
             *existing = record;
             return;
         }
         const std::uint32_t index = R::page_of(record.key());
+        if (index >= R::kPageLimit)
+            throw std::out_of_range("the key " + std::to_string(record.key()) +
+                                    " is past its table's kPageLimit");
         const std::size_t at = lower_bound(page(index), record.key());
         const std::span<R> records = edit_page(index, page(index).size() + 1);
         for (std::size_t i = records.size() - 1; i > at; --i) records[i] = records[i - 1];
@@ -78,7 +82,21 @@ public:
         edit_page(R::page_of(key), records.size() - 1);
         return true;
     }
-    /// Calls `visit(record)` in key order.
+    /// Erases each record for which `doomed(record)` holds, asking in key order. It must not edit the table.
+    template <class Test>
+    void erase_if(Test&& doomed) {
+        for (std::uint32_t index = 0; index < page_limit(); ++index) {
+            for (std::size_t at = 0; at < page(index).size();) {
+                if (doomed(page(index)[at])) {
+                    erase(page(index)[at].key());
+                } else {
+                    ++at;
+                }
+            }
+        }
+    }
+    /// Calls `visit(record)` in key order. It must not edit this table: to edit as you go, walk a copy, which
+    /// is cheap.
     template <class Visit>
     void for_each(Visit&& visit) const {
         for (std::uint32_t index = 0; index < page_limit(); ++index) {

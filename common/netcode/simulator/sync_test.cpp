@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <stdexcept>
 
 #include "base/assert.hpp"
 
@@ -45,9 +46,28 @@ std::optional<SyncFailure> SyncTest::advance(const TickInputs& inputs) {
     frame.hash = straight_->hash();
     frame.state = copy_of(*straight_, *straight_game_);
 
+    if (tick_ % kSnapshotEveryTicks == 1) {
+        if (auto failure = try_snapshot()) return failure;
+    }
     mispredict();
     if (auto failure = rerun(*rollback_game_, true)) return failure;
     return rerun(*make_game_(), false);
+}
+
+std::optional<SyncFailure> SyncTest::try_snapshot() {
+    std::vector<std::byte> bytes;
+    straight_->save(bytes);
+    const std::unique_ptr<GameState> loaded = straight_game_->new_state();
+    SyncFailure failure{tick_};
+    try {
+        loaded->load(bytes);
+        if (loaded->hash() == frames_.back().hash) return {};
+        failure.snapshot_fault = "it loads with another hash";
+        loaded->diff(*straight_, kMaxDifferences, failure.differences);
+    } catch (const std::runtime_error& error) {
+        failure.snapshot_fault = error.what();
+    }
+    return failure;
 }
 
 /// From some tick on, one slot is guessed wrong. It may be the first free one, which is then a player who

@@ -15,6 +15,8 @@ struct SyncFailure {
     bool with_hints = true;  ///< Whether the Game that re-ran it had kept its caches.
     /// `ours` is the re-run and `theirs` the straight run. Empty if only the effects differ.
     std::vector<FieldDifference> differences;
+    /// If not empty, the failure is instead that the tick does not survive a snapshot, for this reason.
+    std::string snapshot_fault;
 };
 
 class SyncTest {
@@ -22,13 +24,16 @@ public:
     using GameFactory = std::function<std::unique_ptr<Game>()>;
     static constexpr std::size_t kMaxDifferences = 20;
 
+    /// Loading a whole state costs far more than a step.
+    static constexpr Tick kSnapshotEveryTicks = 16;
+
     /// `seed` chooses the wrong guesses.
     SyncTest(GameFactory make_game, const GameState& start, int depth, std::uint64_t seed);
 
     /// Takes the straight run one tick on. Then it goes `depth` ticks back three times: to run them with
     /// wrong inputs, to run them rightly on the same Game, and to run them rightly on a new Game, which has
-    /// no hints or other caches. It compares the state and effects of each rightly run tick. Stop at a
-    /// failure.
+    /// no hints or other caches. It compares the state and effects of each rightly run tick. Now and then it
+    /// also saves and loads the state. Stop at a failure.
     std::optional<SyncFailure> advance(const TickInputs& inputs);
 
     /// Of the straight run.
@@ -45,6 +50,7 @@ private:
         std::vector<Effect> effects;
     };
 
+    std::optional<SyncFailure> try_snapshot();
     void mispredict();
     std::optional<SyncFailure> rerun(Game& game, bool with_hints);
 

@@ -13,6 +13,9 @@ add_compile_definitions(ANOTHER_PROJECT)
 add_executable(plain main.cpp)
 target_link_libraries(plain PRIVATE Backstep::physics)
 
+add_library(plug_in SHARED main.cpp)
+target_link_libraries(plug_in PRIVATE Backstep::physics)
+
 add_executable(reckless main.cpp)
 target_compile_options(reckless PRIVATE -Ofast -march=native -ffp-contract=fast)
 target_link_libraries(reckless PRIVATE Backstep::physics)

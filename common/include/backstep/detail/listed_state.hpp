@@ -2,7 +2,7 @@
 #pragma once
 
 #include <backstep/archive.hpp>
-#include <backstep/game.hpp>
+#include <backstep/program.hpp>
 
 #include <utility>
 
@@ -56,7 +56,7 @@ template <class Part>
 FieldName name_in(const FieldPath& path) {
     const std::string whole = path.str();
     bool loose = !Record<Part>;
-    if constexpr (requires { std::tuple_size<Part>::value; }) loose = !Record<typename Part::value_type>;
+    if constexpr (Array<Part>) loose = !Record<typename Part::value_type>;
     const std::size_t dot = whole.find('.');
     return loose ? FieldName{"state", whole} : FieldName{whole.substr(0, dot), whole.substr(dot + 1)};
 }
@@ -79,13 +79,48 @@ inline std::string name_of_body(std::uint32_t id) {
 template <class State>
 class ListedState final : public GameState {
     static_assert(std::is_aggregate_v<State>, "A State must be a struct without constructors");
-    static_assert(lists_every_member<State>(), "The State has a member that its fields() does not list");
+    static_assert(lists_every_member<State>(),
+                  "The State has a member that fields() does not list, or a C array");
+    static_assert(
+        !requires(State state) { state.valid(); } || requires(const State state) { state.valid(); },
+        "State::valid must be const");
+    static_assert(
+        !requires(State state) { state.distance_m(state); } ||
+            requires(const State state) { state.distance_m(state); },
+        "State::distance_m must be const, and take a const State&");
 
 public:
+    ListedState() = default;
+    /// In place, since a State may be larger than a stack.
+    ListedState(State (*start)(const MatchSetup&), const MatchSetup& setup)
+        : value(start(setup)), tick_rate(setup.tick_rate) {
+        const auto set_rate = [&]<class Part>(const char* /*name*/, [[maybe_unused]] Part& part) {
+            if constexpr (WorldPart<Part>) {
+                auto settings = part.settings();
+                if (settings.tick_rate_hz != decltype(settings){}.tick_rate_hz) return;
+                settings.tick_rate_hz = static_cast<std::uint16_t>(tick_rate);
+                part.set_settings(settings);
+            }
+        };
+        State::fields(set_rate, value);
+    }
+
+    /// Throws for what the compiler cannot see in the list. Gives the revision of the game with its physics.
+    [[nodiscard]] std::uint32_t check_list(std::uint32_t own_revision) const {
+        if (const char* name = listed_twice(value))
+            throw std::logic_error(std::string("the State's fields() lists one member twice, at ") + name);
+        std::uint32_t revision = own_revision;
+        const auto add_physics = [&]<class Part>(const char* /*name*/, const Part& /*part*/) {
+            if constexpr (WorldPart<Part>) revision = 1000 * own_revision + Part::kRevision;
+        };
+        State::fields(add_physics, value);
+        return revision;
+    }
+
     void assign(const GameState& other) override { *this = of(other); }
 
     [[nodiscard]] std::uint64_t hash() const override {
-        auto chain = static_cast<std::uint64_t>(tick);
+        auto chain = hash_chain(static_cast<std::uint64_t>(tick), static_cast<std::uint64_t>(tick_rate));
         const auto add = [&]<class Part>(const char* /*name*/, const Part& part) {
             if constexpr (TablePart<Part>) {
                 chain = hash_chain(chain, part.hash(tick));
@@ -101,7 +136,7 @@ public:
 
     void save(std::vector<std::byte>& out) const override {
         Writer writer(out);
-        writer(tick);
+        writer(tick, tick_rate);
         const auto write = [&]<class Part>(const char* /*name*/, const Part& part) {
             if constexpr (TablePart<Part>) {
                 writer(part);
@@ -117,21 +152,24 @@ public:
     void load(std::span<const std::byte> bytes) override {
         const auto loaded = std::make_unique<ListedState>();
         Reader reader(bytes);
-        reader(loaded->tick);
-        const auto read = [&]<class Part>(const char* /*name*/, Part& part) {
+        reader(loaded->tick, loaded->tick_rate);
+        const auto read = [&]<class Part>([[maybe_unused]] const char* name, Part& part) {
             if constexpr (TablePart<Part>) {
                 reader(part);
             } else if constexpr (WorldPart<Part>) {
                 part.load(reader);
             } else {
                 reader.read(&part, sizeof part);
-                check_scalars(part);
+                const FieldPath root;
+                check_scalars(part, {&root, name});
             }
         };
         State::fields(read, loaded->value);
         reader.expect_end();
-        Reader::require(loaded->tick >= 0 && loaded->tick < Tick{1} << 62 && loaded->valid(),
-                        "the state is not valid");
+        Reader::require(loaded->tick >= 0 && loaded->tick < Tick{1} << 62 &&
+                            loaded->tick_rate >= kMinTickRate && loaded->tick_rate <= kMaxTickRate,
+                        "the tick or the tick rate is out of range");
+        Reader::require(loaded->valid(), "the state's valid() is false");
         *this = std::move(*loaded);
     }
 
@@ -139,6 +177,8 @@ public:
         Differ differ(limit, out);
         if (tick != of(theirs).tick)
             differ.add({{"match", "tick"}, field_value(tick), field_value(of(theirs).tick)});
+        if (tick_rate != of(theirs).tick_rate)
+            differ.add({{"match", "tick_rate"}, field_value(tick_rate), field_value(of(theirs).tick_rate)});
         const auto compare = [&]<class Part>(const char* name, const Part& ours, const Part& other) {
             if constexpr (TablePart<Part>) {
                 differ.tables(ours, other,
@@ -190,6 +230,7 @@ public:
 
     State value{};
     Tick tick = 0;
+    std::int32_t tick_rate = 60;
 
 private:
     enum class Victim : std::uint8_t { float_in_use, any_float, integer };
