@@ -170,7 +170,7 @@ TEST(Archive, RejectsAStringLongerThanTheData) {
 
 TEST(PagedTable, ErasesByATestWithoutTouchingItsCopiesAndRefusesAKeyPastItsLimit) {
     Items items;
-    for (std::uint32_t id = 0; id < 20; ++id) items.put({.id = id});
+    for (std::uint16_t id = 0; id < 20; ++id) items.put({.id = id});
     const Items before = items;
     items.erase_if([](const Item& item) { return item.id != 3 && item.id != 17; });
     std::vector<std::uint32_t> left;
