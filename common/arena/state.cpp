@@ -8,7 +8,6 @@
 namespace backstep::arena {
 namespace {
 
-using physics::Motion;
 using physics::Properties;
 
 template <class R>
