@@ -37,9 +37,8 @@ bool around_damage(const Recording& recording, ChunkKind keyframes,
     }
 }
 
-bool export_states(const Recording& recording, const GameDefinition& game, Tick every) {
-    const std::unique_ptr<Game> rules = game.make_game({});
-    netcode::Resimulation resimulation(recording, *rules);
+bool export_states(const Recording& recording, const GameDefinition& game, Game& rules, Tick every) {
+    netcode::Resimulation resimulation(recording, rules);
     // From a state, since the pose function relies on the stage, and the file may hold any.
     std::optional<Tracer> tracer;
     try {
@@ -88,10 +87,11 @@ int replay_export(const GameDefinition& game, std::span<char*> arguments) {
     const Recording recording = runtime::open_recording(path);
     if (recording.stage().bodies.empty())
         throw UsageError(path + " has no bodies to export, since its game describes none to recordings");
-    const std::string objection = recording.objection_to(game.make_game({})->identity());
+    const std::unique_ptr<Game> rules = game.make_game({});
+    const std::string objection = recording.objection_to(rules->identity());
     fmt::print("{}", kTraceHeader);
     if (!poses && objection.empty() && game.make_stage != nullptr)
-        return export_states(recording, game, every) ? 0 : 1;
+        return export_states(recording, game, *rules, every) ? 0 : 1;
 
     if (!objection.empty()) runtime::log_warning("the recording cannot be simulated again: " + objection);
     runtime::log_warning(

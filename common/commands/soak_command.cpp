@@ -52,7 +52,7 @@ int soak_command(const GameDefinition& game, std::span<char*> arguments) {
     const std::unique_ptr<GameState> initial = game.load_match({scene, netcode::kSoakTickRate, setup.seed});
     setup.initial_state = initial.get();
     setup.make_game = [&] { return game.make_game({}); };
-    setup.make_player = [&](std::uint64_t seed) { return runtime::make_bot(game, seed); };
+    setup.make_player = runtime::bot_maker(game);
     setup.progress = [&, next = runtime::clock_now() + kProgressInterval](Micros played) mutable {
         if (runtime::clock_now() >= next) {
             next = runtime::clock_now() + kProgressInterval;

@@ -37,16 +37,17 @@ void require_complete(const GameDefinition& game) {
     require(identity.held_bytes <= kMaxHeldBytes, "a game with at most 14 held bytes");
 }
 
-std::unique_ptr<Controller> make_bot(const GameDefinition& game, std::uint64_t seed) {
-    return std::make_unique<CheckedController>(game.make_bot(seed),
-                                               game.make_game({})->identity().held_bytes);
+std::function<std::unique_ptr<Controller>(std::uint64_t seed)> bot_maker(const GameDefinition& game) {
+    return [&game, held_bytes = game.make_game({})->identity().held_bytes](std::uint64_t seed) {
+        return std::make_unique<CheckedController>(game.make_bot(seed), held_bytes);
+    };
 }
 
 std::vector<std::unique_ptr<Controller>> make_bots(const GameDefinition& game, int count,
                                                    std::uint64_t seed) {
+    const auto make_bot = bot_maker(game);
     std::vector<std::unique_ptr<Controller>> bots(static_cast<std::size_t>(count));
-    for (std::size_t slot = 0; slot < bots.size(); ++slot)
-        bots[slot] = make_bot(game, hash_chain(seed, slot));
+    for (std::size_t slot = 0; slot < bots.size(); ++slot) bots[slot] = make_bot(hash_chain(seed, slot));
     return bots;
 }
 

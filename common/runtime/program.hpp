@@ -14,8 +14,8 @@ int run_program(const std::string& name, const std::function<int()>& body);
 /// Throws std::logic_error, naming what a game's author left out.
 void require_complete(const GameDefinition& game);
 
-/// One whose inputs are checked.
-std::unique_ptr<Controller> make_bot(const GameDefinition& game, std::uint64_t seed);
+/// As GameDefinition::make_bot, but its bots' inputs are checked. `game` must outlive it.
+std::function<std::unique_ptr<Controller>(std::uint64_t seed)> bot_maker(const GameDefinition& game);
 /// The bots of a match, by slot.
 std::vector<std::unique_ptr<Controller>> make_bots(const GameDefinition& game, int count, std::uint64_t seed);
 

@@ -280,7 +280,7 @@ TEST_F(ListedGame, ABotThatUsesMoreHeldBytesThanTravelIsCaught) {
         Input next_input(const GameState& /*state*/, PlayerSlot self) override { return {.held = {1, self}}; }
     };
     definition_.make_bot = [](std::uint64_t /*seed*/) { return std::make_unique<Wide>(); };
-    const std::unique_ptr<Controller> bot = runtime::make_bot(definition_, 1);
+    const std::unique_ptr<Controller> bot = runtime::bot_maker(definition_)(1);
     EXPECT_EQ(bot->next_input(*state_, 0).held[0], 1);
     EXPECT_THROW(bot->next_input(*state_, 1), std::logic_error);
 }
