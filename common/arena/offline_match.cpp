@@ -1,9 +1,13 @@
 #include "arena/offline_match.hpp"
 
+#include <stdexcept>
+
 namespace backstep::arena {
 
 Bots::Bots(int count, std::uint64_t seed) {
-    for (int slot = 0; slot < std::min<int>(count, kMaxPlayers); ++slot) {
+    if (count < 0 || count > static_cast<int>(kMaxPlayers))
+        throw std::invalid_argument("a match cannot have " + std::to_string(count) + " bots");
+    for (int slot = 0; slot < count; ++slot) {
         controllers_.push_back(make_bot(hash_chain(seed, static_cast<std::uint64_t>(slot))));
     }
 }
