@@ -264,6 +264,36 @@ TEST(ListedState, ItsHashAndSnapshotAreThoseOfTheFirstRelease) {
     EXPECT_EQ(state.check_list(3), 3U);
 }
 
+/// Twice the usual stack of a thread.
+struct Atlas {
+    std::array<std::array<std::uint64_t, 2048>, 1024> cells{};
+
+    static constexpr void fields(auto&& visit, auto&... atlas) { visit("cells", atlas.cells...); }
+};
+
+struct Survey {
+    using State = Atlas;
+
+    static GameIdentity identity() { return {"survey", 1, 1}; }
+    static Atlas start(const MatchSetup& /*setup*/) { return {}; }
+    static void step(Atlas& atlas, const Step& /*step*/) { ++atlas.cells[1000][7]; }
+};
+
+TEST(ListedState, OneLargerThanAStackIsStartedCopiedAndLoaded) {
+    const GameDefinition definition = define_game<Survey>();
+    const std::unique_ptr<Game> game = definition.make_game({});
+    const std::unique_ptr<GameState> state = definition.load_match({});
+    const std::unique_ptr<GameState> copy = game->new_state();
+    copy->assign(*state);
+    std::vector<Effect> effects;
+    game->step(*copy, {}, effects);
+    std::vector<std::byte> bytes;
+    copy->save(bytes);
+    state->load(bytes);
+    EXPECT_EQ(state_of<Atlas>(*state).cells[1000][7], 1U);
+    EXPECT_EQ(state->hash(), copy->hash());
+}
+
 TEST_F(ListedGame, ItsWorldGetsTheTickRateAndAddsToTheRevision) {
     EXPECT_EQ(state_of<Yard>(*definition_.load_match({.tick_rate = 30})).world.settings().tick_rate_hz, 30);
     EXPECT_EQ(game_->identity().revision, 1000 + physics::World::kRevision);
