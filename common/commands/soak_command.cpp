@@ -8,6 +8,7 @@
 #include "runtime/clock.hpp"
 #include "runtime/log.hpp"
 #include "runtime/program.hpp"
+#include "runtime/report_folder.hpp"
 #include "runtime/stop_signal.hpp"
 #include "runtime/summaries.hpp"
 
@@ -68,7 +69,7 @@ int soak_command(const GameDefinition& game, std::span<char*> arguments) {
     throw std::runtime_error(
         fmt::format("{}; to see it again: {} soak --seed {} --clients {} --minutes {} --profile {}{}{}",
                     result.failure, game.program, setup.seed, setup.clients, minutes, profile,
-                    scene.empty() ? "" : " --scene '" + scene + "'", calm ? " --calm" : ""));
+                    scene.empty() ? "" : " --scene " + runtime::shell_word(scene), calm ? " --calm" : ""));
 }
 
 }  // namespace backstep::commands
