@@ -1,13 +1,14 @@
 // `backstep run`, `synctest` and `bench`, as a user runs them.
 #include "arena/fixtures.hpp"
 #include "arena/offline_match.hpp"
+#include "arena/scratch.hpp"
 #include "base/hash.hpp"
 
 namespace backstep::arena {
 namespace {
 
-using testing::HasSubstr;
-using testing::StartsWith;
+using ::testing::HasSubstr;
+using ::testing::StartsWith;
 
 std::vector<std::string> split(const std::string& text, char separator) {
     std::vector<std::string> pieces;
@@ -16,7 +17,7 @@ std::vector<std::string> split(const std::string& text, char separator) {
     return pieces;
 }
 
-class Command : public testing::Test {
+class Command : public ::testing::Test {
 protected:
     [[nodiscard]] Scratch::Outcome backstep(const std::string& arguments) const {
         return scratch.run(BACKSTEP_PROGRAM, arguments);
@@ -35,7 +36,7 @@ TEST_F(Command, RunTracesDynamicBodiesFromTickZeroInFloatsThatRoundTrip) {
     EXPECT_EQ(rows[0], "tick,body,x,y,z,qx,qy,qz,qw,vx,vy,vz,wx,wy,wz,asleep");
     EXPECT_EQ(rows[1], "0,1,0.1,3,0,0,0,0,1,0,0,0,0,0,0,0");
     EXPECT_THAT(rows[2], StartsWith(R"(0,"a ""b"", c",4,1,0,)"));
-    EXPECT_THAT(rows.back(), testing::EndsWith(",1"));
+    EXPECT_THAT(rows.back(), ::testing::EndsWith(",1"));
 
     OfflineMatch match({.scene = scratch.path("drop.toml")}, 0);
     match.run(20);
@@ -54,11 +55,11 @@ TEST_F(Command, RunGivesOneHashForASeedWithAnyNumberOfThreads) {
     };
     const std::vector<std::string> lines = hashes("--seed 3");
     ASSERT_EQ(lines.size(), 241U);
-    EXPECT_THAT(lines.back(), testing::MatchesRegex("240 [0-9a-f]{16}"));
+    EXPECT_THAT(lines.back(), ::testing::MatchesRegex("240 [0-9a-f]{16}"));
     EXPECT_EQ(hashes("--seed 3 --threads 3"), lines);
     EXPECT_NE(hashes("--seed 4"), lines);
     EXPECT_THAT(backstep("synctest arena --ticks 240 --bots 6 --seed 3 --depth 2").out,
-                testing::AllOf(StartsWith("passed: 240 ticks"), HasSubstr(lines.back().substr(4))));
+                ::testing::AllOf(StartsWith("passed: 240 ticks"), HasSubstr(lines.back().substr(4))));
 }
 
 TEST_F(Command, RunNamesABodyThatMeetsALimit) {
@@ -66,7 +67,7 @@ TEST_F(Command, RunNamesABodyThatMeetsALimit) {
     const auto outcome = backstep("run fast.toml --ticks 60");
     EXPECT_EQ(outcome.status, 0);
     EXPECT_THAT(split(outcome.err, '\n'),
-                testing::ElementsAre(HasSubstr("meteor is held at the speed limit")));
+                ::testing::ElementsAre(HasSubstr("meteor is held at the speed limit")));
 }
 
 TEST_F(Command, BenchGivesEveryFigureAndTheSnapshotOfTheLastTimedTick) {
@@ -115,7 +116,7 @@ TEST_F(Command, BadUsageGetsOneLineAndStatusTwo) {
         const auto outcome = backstep(arguments);
         EXPECT_EQ(outcome.status, 2) << arguments;
         EXPECT_EQ(outcome.out, "");
-        EXPECT_THAT(split(outcome.err, '\n'), testing::ElementsAre(HasSubstr(message)));
+        EXPECT_THAT(split(outcome.err, '\n'), ::testing::ElementsAre(HasSubstr(message)));
     }
 }
 

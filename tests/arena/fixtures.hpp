@@ -1,14 +1,8 @@
-// What the tests of Arena share: a match that a test plays by hand, and scratch files.
+// What the tests of Arena share: a match that a test plays by hand.
 #pragma once
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <filesystem>
-#include <fstream>
-#include <sstream>
 
 #include "arena/controls.hpp"
 #include "arena/effects.hpp"
@@ -70,39 +64,6 @@ public:
     ArenaGame game;
     TickInputs inputs;
     std::vector<Effect> effects;  ///< Of all ticks so far.
-};
-
-/// A folder that lasts as long as this object.
-class Scratch {
-public:
-    struct Outcome {
-        int status = 0;
-        std::string out;
-        std::string err;
-    };
-
-    Scratch() { std::filesystem::create_directories(folder_); }
-    ~Scratch() { std::filesystem::remove_all(folder_); }
-
-    [[nodiscard]] std::string path(const std::string& name) const { return folder_ / name; }
-    void write(const std::string& name, std::string_view contents) const {
-        std::ofstream(path(name), std::ios::binary) << contents;
-    }
-    [[nodiscard]] std::string read(const std::string& name) const {
-        std::ostringstream contents;
-        contents << std::ifstream(path(name), std::ios::binary).rdbuf();
-        return contents.str();
-    }
-    /// Runs a program in the folder.
-    [[nodiscard]] Outcome run(const std::string& program, const std::string& arguments) const {
-        const std::string command = "cd '" + folder_.string() + "' && '" + program + "' " + arguments;
-        const int status = std::system((command + " >out 2>err").c_str());
-        return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read("out"), read("err")};
-    }
-
-private:
-    std::filesystem::path folder_ =
-        std::filesystem::temp_directory_path() / ("backstep-arena-" + std::to_string(getpid()));
 };
 
 }  // namespace backstep::arena

@@ -6,6 +6,7 @@
 #include "arena/arena.hpp"
 #include "arena/fixtures.hpp"
 #include "arena/scene_text.hpp"
+#include "arena/scratch.hpp"
 #include "toml/text.hpp"
 
 namespace backstep::arena {
@@ -13,8 +14,8 @@ namespace {
 
 using physics::BodyType;
 using physics::ShapeKind;
-using testing::HasSubstr;
-using testing::StartsWith;
+using ::testing::HasSubstr;
+using ::testing::StartsWith;
 
 std::shared_ptr<const Scene> parse(const std::string& text) {
     return parse_scene(text, "s.toml", 60);
@@ -101,10 +102,10 @@ transparent = true
     EXPECT_EQ(motion.angular_velocity, Vec3(7, 8, 9));
     EXPECT_THAT((std::array{body.density, body.friction, body.restitution, body.linear_damping,
                             body.angular_damping}),
-                testing::ElementsAre(10, 0.1F, 0.2F, 0.3F, 0.4F));
+                ::testing::ElementsAre(10, 0.1F, 0.2F, 0.3F, 0.4F));
     EXPECT_EQ(body.layers, 6U);
     EXPECT_EQ(body.collides_with, 8U);
-    EXPECT_THAT(scene->looks[0].colour, testing::ElementsAre(0x10, 0xA0, 0xFF));
+    EXPECT_THAT(scene->looks[0].colour, ::testing::ElementsAre(0x10, 0xA0, 0xFF));
     EXPECT_EQ(scene->looks[0].finish, Finish::transparent);
 }
 
@@ -246,7 +247,7 @@ TEST(SceneFile, WhatIsPastALimitIsRefusedBeforeItIsBuilt) {
 TEST(SceneFile, AMissingFileOrAWrongTickRateGetsOneLine) {
     const Scratch scratch;
     EXPECT_THAT(refusal_of([] { load_match({.scene = "piles"}); }),
-                testing::AllOf(StartsWith("piles: no such file"), HasSubstr("\"pile\"")));
+                ::testing::AllOf(StartsWith("piles: no such file"), HasSubstr("\"pile\"")));
     EXPECT_THAT(refusal_of([&] { load_match({.scene = scratch.path("")}); }),
                 HasSubstr("cannot read the scene"));
     EXPECT_THAT(refusal_of([] { load_match({.scene = "arena", .tick_rate = 14}); }),
@@ -268,7 +269,7 @@ TEST(SceneFile, AMangledFileLoadsOrIsRefused) {
         const std::string message = refusal(text);
         if (message == "accepted") continue;
         ++refused;
-        EXPECT_THAT(message, testing::MatchesRegex("s\\.toml:[0-9]+: .*"));
+        EXPECT_THAT(message, ::testing::MatchesRegex("s\\.toml:[0-9]+: .*"));
     }
     EXPECT_GT(refused, 300);
 }
@@ -375,7 +376,7 @@ TEST(BuiltInScenes, FallingHingesGoToSleepInOnePiece) {
 }
 
 /// Puts an avatar somewhere in the Arena and holds its stick.
-class ArenaToy : public testing::Test {
+class ArenaToy : public ::testing::Test {
 protected:
     void roll(Vec3 from_m, Vec2 stick) {
         play.control(0);

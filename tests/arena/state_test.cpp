@@ -5,6 +5,7 @@
 
 #include "arena/fixtures.hpp"
 #include "arena/offline_match.hpp"
+#include "arena/scratch.hpp"
 #include "base/hash.hpp"
 #include "netcode/simulator/sync_test.hpp"
 
@@ -14,7 +15,7 @@ namespace {
 using netcode::SyncFailure;
 using netcode::SyncTest;
 
-using testing::ElementsAre;
+using ::testing::ElementsAre;
 
 /// Small enough to try every byte of, with something of everything, a goal and a reset within seconds.
 const std::string kSmallPitch = "round_seconds = 4\n" + kGround + R"(
@@ -203,7 +204,7 @@ TEST(Snapshot, AWorldThatDisagreesWithItsSceneOrPlayersIsRefused) {
 TEST(Diff, NamesObjectsAsUsersKnowThem) {
     const ArenaState theirs = busy_state();
     ArenaState ours = theirs;
-    EXPECT_THAT(differences(ours, theirs), testing::IsEmpty());
+    EXPECT_THAT(differences(ours, theirs), ::testing::IsEmpty());
     const Scene& scene = ours.scene();
     for (const BodyId id : {id_of(scene, "ball"), BodyId{6}, scene.avatar_id(3), scene.projectile_id(3, 0)}) {
         Vec3 velocity = ours.world.motion(id).velocity;
@@ -331,11 +332,11 @@ TEST(SyncTest, CatchesAnEffectThatIsNotRepeated) {
         });
     ASSERT_TRUE(failure);
     EXPECT_EQ(failure->tick, 9);
-    EXPECT_THAT(failure->differences, testing::IsEmpty());
+    EXPECT_THAT(failure->differences, ::testing::IsEmpty());
 }
 
-class BuiltInScene : public testing::TestWithParam<std::string> {};
-INSTANTIATE_TEST_SUITE_P(All, BuiltInScene, testing::ValuesIn(built_in_scene_names()));
+class BuiltInScene : public ::testing::TestWithParam<std::string> {};
+INSTANTIATE_TEST_SUITE_P(All, BuiltInScene, ::testing::ValuesIn(built_in_scene_names()));
 
 TEST_P(BuiltInScene, PassesTheSyncTest) {
     const auto start = load_match({.scene = GetParam()});
@@ -345,7 +346,7 @@ TEST_P(BuiltInScene, PassesTheSyncTest) {
     Bots bots(4, 1);
     for (int tick = 0; tick < ticks; ++tick) {
         const auto failure = test.advance(bots.next_inputs(test.state()));
-        ASSERT_FALSE(failure) << failure->tick << testing::PrintToString(names_of(failure->differences));
+        ASSERT_FALSE(failure) << failure->tick << ::testing::PrintToString(names_of(failure->differences));
     }
     EXPECT_GT(test.mispredictions(), ticks / 2);
 }

@@ -480,7 +480,8 @@ TEST(Accuracy, BoxTipsOnlyWhenItsCentreIsPastTheEdge) {
             scene.add(table);
             const BodyId id = scene.add(box({1 + overhang_m, 2.5F, 0}));
             scene.run_s(5);
-            EXPECT_EQ(scene.position(id).y<1, overhang_m> 0) << overhang_m;
+            const bool fell = scene.position(id).y < 1;
+            EXPECT_EQ(fell, overhang_m > 0) << overhang_m;
         }
     }
 }

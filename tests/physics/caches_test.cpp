@@ -13,7 +13,7 @@ TEST(BoxTree, FindsExactlyTheOverlappingBoxesAfterAnyEdits) {
     Random random(1);
     const auto random_box = [&] {
         const Vec3 centre_m = random_vector(random, 10);
-        return Aabb{centre_m, centre_m}.grown(random.between(0.1F, 3));
+        return Aabb{centre_m, centre_m}.grown(random.chance(0.02F) ? 50 : random.between(0.1F, 3));
     };
     BoxTree tree;
     std::map<std::uint32_t, std::pair<BoxTree::Leaf, Aabb>> boxes;
@@ -49,6 +49,27 @@ TEST(BoxTree, FindsExactlyTheOverlappingBoxesAfterAnyEdits) {
         hits += expected.size();
     }
     EXPECT_GT(hits, 6000U);
+}
+
+TEST(BoxTree, StaysShallowForBoxesInsertedInOrder) {
+    for (const std::uint32_t row_length : {65536U, 256U}) {
+        BoxTree tree;
+        tree.insert({{-1e5F, -1, -1e5F}, {1e5F, 0, 1e5F}}, 0);
+        const auto box_of = [&](std::uint32_t i) {
+            const std::uint32_t row = i / row_length;
+            const Vec3 centre(static_cast<float>(i % row_length), 0.5F, static_cast<float>(row));
+            return Aabb{centre, centre}.grown(0.55F);
+        };
+        for (std::uint32_t i = 0; i < 65536; ++i) tree.insert(box_of(i), i);
+        int most_tests = 0;
+        for (std::uint32_t i = 0; i < 65536; i += 97) {
+            int tests = 0;
+            tree.search([&](const Aabb& other) { return ++tests, other.overlaps(box_of(i)); },
+                        [](std::uint32_t) {});
+            most_tests = std::max(most_tests, tests);
+        }
+        EXPECT_LT(most_tests, 500);
+    }
 }
 
 TEST(RecordWalk, GivesEachBodysRunInAnyOrder) {

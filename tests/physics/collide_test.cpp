@@ -1,9 +1,6 @@
-// Manifolds against an independent description of the shapes, and the tree against brute force.
+// Manifolds against an independent description of the shapes.
 #include <gtest/gtest.h>
 
-#include <map>
-
-#include "physics/box_tree.hpp"
 #include "physics/collide.hpp"
 #include "physics/scenes.hpp"
 
@@ -112,57 +109,6 @@ TEST(Collide, FlatContactsHaveSeveralPoints) {
     EXPECT_EQ(points(rod, rod, {0.2F, 0.5F, 0}, {}), 2U);
     EXPECT_EQ(points(rod, rod, {0.2F, 0, 0}, {90, 0, 0}), 1U);
     EXPECT_EQ(points(cube, cube, {0, 1.03F, 0}, {}), 0U);
-}
-
-TEST(BoxTree, FindsWhatBruteForceFinds) {
-    Random random(3);
-    BoxTree tree;
-    std::map<std::uint32_t, std::pair<Aabb, BoxTree::Leaf>> boxes;
-    const auto random_box = [&] {
-        const Vec3 centre = random_vector(random, 10);
-        return Aabb{centre, centre}.grown(random.chance(0.02F) ? 50 : random.unit());
-    };
-    for (int round = 0; round < 3000; ++round) {
-        const std::uint32_t item = random.below(300);
-        if (const auto old = boxes.find(item); old != boxes.end()) {
-            tree.erase(old->second.second);
-            boxes.erase(old);
-        }
-        if (random.chance(0.8F)) {
-            const Aabb added = random_box();
-            boxes[item] = {added, tree.insert(added, item)};
-        }
-        const Aabb wanted = random_box();
-        std::vector<std::uint32_t> expected;
-        for (const auto& [id, entry] : boxes) {
-            if (entry.first.overlaps(wanted)) expected.push_back(id);
-        }
-        std::vector<std::uint32_t> found;
-        tree.query(wanted, [&](std::uint32_t id) { found.push_back(id); });
-        std::sort(found.begin(), found.end());
-        ASSERT_EQ(found, expected);
-    }
-}
-
-TEST(BoxTree, StaysShallowForBoxesInsertedInOrder) {
-    for (const std::uint32_t row_length : {65536U, 256U}) {
-        BoxTree tree;
-        tree.insert({{-1e5F, -1, -1e5F}, {1e5F, 0, 1e5F}}, 0);
-        const auto box_of = [&](std::uint32_t i) {
-            const std::uint32_t row = i / row_length;
-            const Vec3 centre(static_cast<float>(i % row_length), 0.5F, static_cast<float>(row));
-            return Aabb{centre, centre}.grown(0.55F);
-        };
-        for (std::uint32_t i = 0; i < 65536; ++i) tree.insert(box_of(i), i);
-        int most_tests = 0;
-        for (std::uint32_t i = 0; i < 65536; i += 97) {
-            int tests = 0;
-            tree.search([&](const Aabb& other) { return ++tests, other.overlaps(box_of(i)); },
-                        [](std::uint32_t) {});
-            most_tests = std::max(most_tests, tests);
-        }
-        EXPECT_LT(most_tests, 500);
-    }
 }
 
 }  // namespace

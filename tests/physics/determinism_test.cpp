@@ -12,21 +12,6 @@ namespace {
 
 constexpr int kTicks = 300;
 
-std::vector<std::byte> bytes_of(const World& world) {
-    std::vector<std::byte> bytes;
-    Writer writer(bytes);
-    world.save(writer);
-    return bytes;
-}
-
-World loaded_from(std::span<const std::byte> bytes) {
-    World world;
-    Reader reader(bytes);
-    world.load(reader);
-    reader.expect_end();
-    return world;
-}
-
 ::testing::AssertionResult same(const World& ours, const World& theirs) {
     if (ours.hash() == theirs.hash()) return ::testing::AssertionSuccess();
     std::vector<FieldDifference> differences;

@@ -1,6 +1,4 @@
 // Hulls as bodies: how they move and rest, and how they are saved and rolled back.
-#include <backstep/archive.hpp>
-
 #include <gtest/gtest.h>
 
 #include "physics/collide.hpp"
@@ -27,20 +25,6 @@ void add_rock_pile(Scene& scene, int count, std::uint64_t seed) {
         def.angular_damping = def.shape == ShapeKind::sphere || def.shape == ShapeKind::capsule ? 2 : 0;
         scene.add(turned(def, random_vector(random, 180)));
     }
-}
-
-std::vector<std::byte> bytes_of(const World& world) {
-    std::vector<std::byte> bytes;
-    Writer writer(bytes);
-    world.save(writer);
-    return bytes;
-}
-
-World world_from(std::span<const std::byte> bytes) {
-    Reader reader(bytes);
-    World world;
-    world.load(reader);
-    return world;
 }
 
 TEST(HullMotion, ABoxGivenAsAnOffsetTurnedHullMovesAsTheBoxDoes) {
@@ -223,7 +207,7 @@ TEST(HullState, HullsWithOneHashStayApart) {
     scene.run_s(1);
     EXPECT_NEAR(scene.position(low).y, 0.5, 0.005);
     EXPECT_NEAR(scene.position(high).y, 1, 0.005);
-    EXPECT_EQ(world_from(bytes_of(scene.world)).hash(), scene.world.hash());
+    EXPECT_EQ(loaded_from(bytes_of(scene.world)).hash(), scene.world.hash());
 }
 
 /// Replaces a body with a new rock.
@@ -244,7 +228,7 @@ TEST(HullState, RollbacksSnapshotsAndThreadsChangeNoBit) {
         const World saved = rolled.world;
         swap_a_rock(rolled.world, 1);
         rolled.step(2);
-        rolled.world = tick % 10 == 0 ? world_from(bytes_of(saved)) : saved;
+        rolled.world = tick % 10 == 0 ? loaded_from(bytes_of(saved)) : saved;
         if (tick % 35 == 0) rolled.stepper = Stepper();
         for (Scene* scene : {&straight, &rolled}) {
             if (tick % 4 == 0) swap_a_rock(scene->world, 0);
@@ -271,14 +255,14 @@ TEST(HullState, ACorruptedSnapshotIsRefusedOrStepsSafely) {
         std::vector<std::byte> bad = good;
         bad[at] ^= static_cast<std::byte>(1 + random.below(255));
         try {
-            scene.world = world_from(bad);
+            scene.world = loaded_from(bad);
         } catch (const DecodeError&) {
             ++refused;
             continue;
         }
         ++accepted;
         scene.step(3);
-        EXPECT_NO_THROW(world_from(bytes_of(scene.world))) << at;
+        EXPECT_NO_THROW(loaded_from(bytes_of(scene.world))) << at;
     }
     EXPECT_GT(refused, 1500);
     EXPECT_GT(accepted, 100);

@@ -1,6 +1,7 @@
 // Worlds for the physics tests, and a way to run them.
 #pragma once
 
+#include <backstep/archive.hpp>
 #include <backstep/math.hpp>
 #include <backstep/physics.hpp>
 
@@ -41,6 +42,21 @@ inline BodyDef moving(BodyDef def, Vec3 velocity, Vec3 angular_velocity = {}) {
     def.velocity = velocity;
     def.angular_velocity = angular_velocity;
     return def;
+}
+
+inline std::vector<std::byte> bytes_of(const World& world) {
+    std::vector<std::byte> bytes;
+    Writer writer(bytes);
+    world.save(writer);
+    return bytes;
+}
+
+inline World loaded_from(std::span<const std::byte> bytes) {
+    World world;
+    Reader reader(bytes);
+    world.load(reader);
+    reader.expect_end();
+    return world;
 }
 
 /// A world with its stepper. Bodies and joints are numbered in the order in which they are added.
