@@ -11,6 +11,7 @@ class PagedTable : public Table<R> {
 public:
     using Table<R>::assign_page;
     using Table<R>::edit_page;
+    using Table<R>::for_each_difference_in_page;
     using Table<R>::for_each_unshared_page;
     using Table<R>::replace_page;
     using Table<R>::share_page;

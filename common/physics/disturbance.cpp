@@ -45,6 +45,7 @@ void Disturbance::mark(BodyId id) {
     bodies_.insert(id);
     list_.push_back(id);
     if (hint_->stepped_.contains(id)) ++stepped_count_;
+    if (hint_->dominant_island_.contains(id)) stepped_count_ = hint_->report_.stepped_bodies;
 }
 
 /// Only stepped bodies are in an island, and only they have results to distrust.
@@ -98,9 +99,14 @@ bool Disturbance::find(const StepHint& hint, const Tables& now) {
     make_room(list_, cache_.slot_count());
     spread_count_ = 0;
     stepped_count_ = 0;
-    const std::uint32_t limit = hint.report_.stepped_bodies * 3 / 4;
+    const std::uint32_t limit = hint.disturbance_limit();
 
-    for_each_version(now.motions, before.motions, [&](const Motion& motion) { mark(motion.id); });
+    now.motions.for_each_unshared_page(before.motions, [&](std::uint32_t page) {
+        if (stepped_count_ > limit) return;
+        now.motions.for_each_difference_in_page(
+            before.motions, page,
+            [&](const Motion* ours, const Motion* theirs) { mark((ours != nullptr ? ours : theirs)->id); });
+    });
     if (stepped_count_ > limit) return false;
     for_each_version(now.properties, before.properties, [&](const Properties& body) { mark(body.id); });
 

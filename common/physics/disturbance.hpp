@@ -35,6 +35,8 @@ private:
     BodySet bodies_;
     std::vector<BodyId> list_;  ///< The same bodies, in the order of marking.
     std::size_t spread_count_ = 0;
+    /// Of those, the ones that the hint stepped; or at least all of them, once its dominant island is
+    /// reached.
     std::uint32_t stepped_count_ = 0;
 };
 

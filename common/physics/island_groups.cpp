@@ -71,6 +71,11 @@ void IslandGroups::find_islands(const ActiveSet& set) {
     }
 }
 
+std::uint32_t IslandGroups::heaviest_island(const ActiveSet& set) const {
+    const std::span weights(weights_.data(), set.bodies.size());
+    return static_cast<std::uint32_t>(std::ranges::max_element(weights) - weights.begin());
+}
+
 void IslandGroups::choose_groups(std::uint32_t body_count) {
     sizes_.clear();
     for (std::uint32_t body = 0; body < body_count; ++body) {

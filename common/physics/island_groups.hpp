@@ -31,6 +31,10 @@ public:
     void divide(ActiveSet& set);
 
     [[nodiscard]] std::span<const IslandGroup> groups() const { return groups_; }
+    /// An island goes by its first body.
+    [[nodiscard]] std::uint32_t island_of(std::uint32_t body) const { return parents_[body]; }
+    /// Searches the islands.
+    [[nodiscard]] std::uint32_t heaviest_island(const ActiveSet& set) const;
     /// Those that the body owns.
     [[nodiscard]] std::span<const ContactSummary> contacts_of(std::uint32_t body) const {
         return {contacts_.data() + first_contacts_[body], contacts_.data() + first_contacts_[body + 1]};

@@ -117,6 +117,19 @@ void Resimulator::reuse_events(const StepHint& hint, std::vector<ContactEvent>& 
     events = events_;
 }
 
+void Resimulator::note_dominant_island(StepHint& hint, const ActiveSet& set) const {
+    const std::uint32_t pages = hint.after_.motions.page_limit();
+    hint.dominant_island_.reset(pages);
+    const std::uint32_t heaviest = islands_.heaviest_island(set);
+    std::uint32_t members = 0;
+    for (std::uint32_t body = heaviest; body < set.bodies.size(); ++body) {
+        if (islands_.island_of(body) != heaviest || !set.bodies[body]->dynamic()) continue;
+        hint.dominant_island_.insert(set.bodies[body]->id());
+        ++members;
+    }
+    if (members <= hint.disturbance_limit()) hint.dominant_island_.reset(pages);
+}
+
 void Resimulator::finish(StepHint& hint, const ActiveSet& set, Tables& tables,
                          std::vector<ContactEvent>& events, StepReport& report) {
     const std::uint32_t simulated_bodies = report.stepped_bodies;
@@ -139,6 +152,7 @@ void Resimulator::finish(StepHint& hint, const ActiveSet& set, Tables& tables,
     hint.events_ = events;
     hint.report_ = report;
     hint.reused_bodies_ = report.stepped_bodies - simulated_bodies;
+    note_dominant_island(hint, set);
 }
 
 }  // namespace backstep::physics

@@ -2,6 +2,7 @@
 
 #include "physics/contact_finder.hpp"
 #include "physics/disturbance.hpp"
+#include "physics/island_groups.hpp"
 
 namespace backstep::physics {
 
@@ -12,7 +13,8 @@ namespace backstep::physics {
 /// Whoever is still parked at the end gets the hint's results.
 class Resimulator final : public WakeListener {
 public:
-    explicit Resimulator(BodyCache& cache) : cache_(cache), disturbance_(cache) {}
+    Resimulator(BodyCache& cache, const IslandGroups& islands)
+        : cache_(cache), islands_(islands), disturbance_(cache) {}
 
     /// Before the step, with the cache in sync. The step must have the returned listener, which may be null.
     WakeListener* begin(const StepHint& hint, const Tables& tables);
@@ -24,8 +26,10 @@ private:
     void woken(const CachedBody& body, std::vector<Slot>& also_wake) override;
     void reuse_records(const StepHint& hint, Tables& tables, StepReport& report);
     void reuse_events(const StepHint& hint, std::vector<ContactEvent>& events);
+    void note_dominant_island(StepHint& hint, const ActiveSet& set) const;
 
     BodyCache& cache_;
+    const IslandGroups& islands_;
     Disturbance disturbance_;
     bool hinted_ = false;
     Tables before_;

@@ -15,6 +15,8 @@ public:
 
     /// The result for the set's body with this index.
     [[nodiscard]] const SolvedBody& body(std::size_t index) const { return solved_[index]; }
+    /// Of the set that was last solved.
+    [[nodiscard]] const IslandGroups& islands() const { return groups_; }
 
 private:
     const BodyCache& cache_;

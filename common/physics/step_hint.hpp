@@ -18,9 +18,15 @@ private:
     friend class Disturbance;
     friend class Resimulator;
 
+    /// With more of its bodies disturbed than this, the plain step is faster.
+    [[nodiscard]] std::uint32_t disturbance_limit() const { return report_.stepped_bodies * 3 / 4; }
+
     Tables before_;
     Tables after_;
     BodySet stepped_;  ///< The dynamic bodies that were awake during the step.
+    /// An island that is over the limit by itself, if one was simulated. Whoever disturbs it can give up at
+    /// once, and need not walk a pile's contacts to learn that.
+    BodySet dominant_island_;
     std::vector<ContactEvent> events_;
     StepReport report_;
     std::uint32_t reused_bodies_ = 0;

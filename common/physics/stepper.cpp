@@ -64,7 +64,7 @@ struct Stepper::Parts {
     Solver solver;
     Settler settler{cache, workers};
     ContactWriter writer{cache, workers};
-    Resimulator resimulator{cache};
+    Resimulator resimulator{cache, solver.islands()};
 
     /// By tick. Empty until a tick is run for the second time, so that a server never pays for them.
     std::vector<StepHint> hints;

@@ -109,6 +109,23 @@ TEST(Resimulation, APushOnOnePyramidOfTenCostsOnePyramid) {
     EXPECT_EQ(twins.rerun(scene.world, pushed, 8), 8U * 9 * 15);
 }
 
+TEST(Resimulation, AnIslandWithMostOfTheBodiesIsReusedUntilItIsDisturbed) {
+    Scene scene({.sleep = false});
+    scene.add_ground();
+    const BodyId loner = scene.add(box({0, 0.5F, 10}));
+    scene.add(box({0, 0.5F, 20}));
+    const BodyId top = scene.add_pyramid(5);
+    const auto pushing = [&](BodyId id) {
+        World pushed = scene.world;
+        pushed.apply_impulse(id, {500, 0, 0});
+        return pushed;
+    };
+
+    Twins twins;
+    EXPECT_EQ(twins.rerun(scene.world, pushing(loner), 8), 8U * (15 + 1));
+    EXPECT_EQ(twins.rerun(scene.world, pushing(top), 8), 0U);
+}
+
 TEST(Resimulation, AStackThatOnlyOneRunWakes) {
     Stage stage;
     stage.add_pyramid(4, 0, true);

@@ -112,19 +112,8 @@ public:
     /// is null where that table has no such record. `visit` must not edit either table.
     template <class Visit>
     void for_each_difference(const Table& other, Visit&& visit) const {
-        for_each_unshared_page(other, [&](std::uint32_t index) {
-            std::span<const R> ours = page(index);
-            std::span<const R> theirs = other.page(index);
-            while (!ours.empty() || !theirs.empty()) {
-                const bool in_ours = !ours.empty() && (theirs.empty() || ours[0].key() <= theirs[0].key());
-                const bool in_theirs = !theirs.empty() && (ours.empty() || theirs[0].key() <= ours[0].key());
-                if (!in_ours || !in_theirs || !same_bytes(ours.first(1), theirs.first(1))) {
-                    visit(in_ours ? ours.data() : nullptr, in_theirs ? theirs.data() : nullptr);
-                }
-                if (in_ours) ours = ours.subspan(1);
-                if (in_theirs) theirs = theirs.subspan(1);
-            }
-        });
+        for_each_unshared_page(
+            other, [&](std::uint32_t index) { for_each_difference_in_page(other, index, visit); });
     }
 
 protected:
@@ -150,6 +139,20 @@ protected:
     template <class Visit>
     void for_each_unshared_page(const Table& other, Visit&& visit) const {
         store_.for_each_unshared_page(other.store_, visit);
+    }
+    template <class Visit>
+    void for_each_difference_in_page(const Table& other, std::uint32_t index, Visit&& visit) const {
+        std::span<const R> ours = page(index);
+        std::span<const R> theirs = other.page(index);
+        while (!ours.empty() || !theirs.empty()) {
+            const bool in_ours = !ours.empty() && (theirs.empty() || ours[0].key() <= theirs[0].key());
+            const bool in_theirs = !theirs.empty() && (ours.empty() || theirs[0].key() <= ours[0].key());
+            if (!in_ours || !in_theirs || !same_bytes(ours.first(1), theirs.first(1))) {
+                visit(in_ours ? ours.data() : nullptr, in_theirs ? theirs.data() : nullptr);
+            }
+            if (in_ours) ours = ours.subspan(1);
+            if (in_theirs) theirs = theirs.subspan(1);
+        }
     }
 
 private:
