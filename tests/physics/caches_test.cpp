@@ -9,11 +9,12 @@
 namespace backstep::physics::testing {
 namespace {
 
-TEST(BoxTree, FindsExactlyTheOverlappingBoxesAfterAnyEdits) {
+void check_random_edits(float share_of_large_boxes) {
     Random random(1);
     const auto random_box = [&] {
         const Vec3 centre_m = random_vector(random, 10);
-        return Aabb{centre_m, centre_m}.grown(random.chance(0.02F) ? 50 : random.between(0.1F, 3));
+        return Aabb{centre_m, centre_m}.grown(random.chance(share_of_large_boxes) ? 50
+                                                                                  : random.between(0.1F, 3));
     };
     BoxTree tree;
     std::map<std::uint32_t, std::pair<BoxTree::Leaf, Aabb>> boxes;
@@ -49,6 +50,11 @@ TEST(BoxTree, FindsExactlyTheOverlappingBoxesAfterAnyEdits) {
         hits += expected.size();
     }
     EXPECT_GT(hits, 6000U);
+}
+
+TEST(BoxTree, FindsExactlyTheOverlappingBoxesAfterAnyEdits) {
+    check_random_edits(0);
+    check_random_edits(0.02F);
 }
 
 TEST(BoxTree, StaysShallowForBoxesInsertedInOrder) {
