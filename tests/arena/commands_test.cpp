@@ -19,8 +19,8 @@ std::vector<std::string> split(const std::string& text, char separator) {
 
 class Command : public ::testing::Test {
 protected:
-    [[nodiscard]] Scratch::Outcome backstep(const std::string& arguments) const {
-        return scratch.run(BACKSTEP_PROGRAM, arguments);
+    [[nodiscard]] testing::Outcome backstep(const std::string& arguments) const {
+        return scratch.run(testing::program("backstep"), arguments);
     }
     Scratch scratch;
 };

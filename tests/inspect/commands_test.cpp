@@ -10,20 +10,13 @@ namespace {
 using ::testing::AllOf;
 using ::testing::HasSubstr;
 using ::testing::Not;
+using testing::Outcome;
 
 const MatchSetup kYard{FILES_DIR "/yard.toml"};
 
-struct Outcome {
-    int status = 0;
-    std::string out;
-    std::string err;
-};
-
 Outcome backstep(std::vector<std::string> command) {
     command.insert(command.begin(), testing::program("backstep"));
-    testing::Process process(command);
-    const int status = process.wait();
-    return {status, process.out(), process.err()};
+    return testing::run_to_end(command);
 }
 
 void expect(const std::vector<std::string>& command, int status, const std::string& words) {

@@ -113,6 +113,12 @@ std::string Process::wait_for_log(const std::string& text, double timeout_s) {
     return *rest;
 }
 
+Outcome run_to_end(const std::vector<std::string>& command, double timeout_s) {
+    Process process(command);
+    const int status = process.wait(timeout_s);
+    return {status, process.out(), process.err()};
+}
+
 ServerProcess::ServerProcess(const std::vector<std::string>& options)
     : Process(server_command(options)), address_(wait_for_log("listening on ")) {}
 

@@ -53,6 +53,15 @@ private:
     int status_ = -1;
 };
 
+struct Outcome {
+    int status = 0;
+    std::string out;
+    std::string err;
+};
+
+/// Throws if the time runs out.
+Outcome run_to_end(const std::vector<std::string>& command, double timeout_s = kPatienceSeconds);
+
 /// `backstep-server` on a free port of 127.0.0.1, ready for clients.
 class ServerProcess : public Process {
 public:
