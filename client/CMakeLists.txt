@@ -17,7 +17,7 @@ add_library(backstep_client STATIC
     menu/attract_mode.cpp menu/lan_watch.cpp menu/local_server.cpp menu/main_menu.cpp menu/match_menu.cpp
     menu/menu_parts.cpp menu/settings_page.cpp
     render/backdrop.cpp render/colour_pass.cpp render/device.cpp render/draw_list.cpp render/ground_marks.cpp
-    render/gui_painter.cpp
+    render/gui_painter.cpp render/model_store.cpp render/models.cpp
     render/meshes.cpp render/picture.cpp render/pipelines.cpp render/renderer.cpp render/resources.cpp
     render/scene_painter.cpp render/scenery_chunks.cpp render/shadow_pass.cpp render/swapchain.cpp
     replay/playback.cpp replay/replay_bar.cpp

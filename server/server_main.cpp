@@ -31,7 +31,9 @@ private:
 };
 
 runtime::ServedMatch match_of(const GameDefinition& game, const Options& options) {
-    runtime::ServedMatch match{game.make_game({options.threads}), game.load_match(options.match),
+    MatchSetup setup = options.match;
+    setup.warn = [](const std::string& line) { runtime::log_warning(line); };
+    runtime::ServedMatch match{game.make_game({options.threads}), game.load_match(setup),
                                runtime::make_bots(game, options.bots, options.match.seed), game.locate};
     match.scene = std::filesystem::path(options.match.scene).stem();
     match.make_viewer = game.make_viewer;

@@ -7,7 +7,6 @@
 
 #include "base/fixed_step_clock.hpp"
 #include "base/triple_buffer.hpp"
-#include "netcode/protocol/snapshot.hpp"
 #include "netcode/server/server_core.hpp"
 #include "runtime/output/hash_log.hpp"
 #include "runtime/output/key_file.hpp"
@@ -116,7 +115,7 @@ public:
 private:
     struct Compressed {
         PeerId peer = 0;
-        netcode::Bytes bytes;
+        netcode::PackedSnapshot snapshot;
     };
 
     // On the main thread.
@@ -179,7 +178,7 @@ private:
 
             for (NetworkEvent event; network_.poll(event);) handle(event);
             for (Compressed done; compressed_.pop(done);)
-                core_.snapshot_compressed(done.peer, std::move(done.bytes));
+                core_.snapshot_compressed(done.peer, std::move(done.snapshot));
             try {
                 core_.tick(clock_now());
             } catch (const netcode::StepError& error) {
@@ -253,9 +252,9 @@ private:
         if (!connections_.empty()) network_.flush();
     }
 
-    void compress_snapshot(PeerId peer, netcode::Bytes raw) override {
+    void compress_snapshot(PeerId peer, netcode::RawSnapshot raw) override {
         worker_.post([this, peer, raw = std::move(raw)] {
-            const bool queued = compressed_.push(Compressed{peer, netcode::compress(raw)});
+            const bool queued = compressed_.push(Compressed{peer, packer_.pack(raw)});
             BACKSTEP_ASSERT(queued);
         });
     }
@@ -297,6 +296,7 @@ private:
     const RecordingInfo info_ = info_of(options_, match_);
     ReportFolder reports_{options_.report_dir,
                           match_.state_folder};  ///< The worker's, until it has finished.
+    netcode::SnapshotPacker packer_;             ///< The same.
 
     SpscQueue<ServerNews> news_{kNewsCapacity};
     SpscQueue<Compressed> compressed_{netcode::ServerCore::kMaxCompressing};

@@ -1,9 +1,10 @@
 # Compiles each shader to SPIR-V and embeds it: "shaders.hpp" declares NAME.vert as shaders::NAME_vert.
 set(shaders
+    cut_out.frag cut_out_shadow.frag cut_out_shadow.vert model.frag model.vert
     backdrop.frag backdrop.vert clear.vert flat.frag flat.vert ghost.frag ghost.vert glass.frag
     ground.frag ground.vert mark.frag mark.vert round.frag round.vert shadow.vert streak.frag streak.vert zone.frag)
 # Every shader depends on all of these: the dependency files of glslc break on a space in a path.
-set(includes instance.glsl lit.glsl scene.glsl)
+set(includes instance.glsl lit.glsl model.glsl scene.glsl)
 find_program(GLSLC glslc REQUIRED)
 
 set(header "#pragma once\n#include <cstdint>\nnamespace backstep::client::shaders {\n")

@@ -9,7 +9,7 @@ layout(location = 2) flat out vec3 paint;
 void main() {
     gl_Position = scene.world_to_clip * vec4(world_position(), 1);
     vec4 on_face = face_position();
-    face_at = vec4(on_face.xy, gl_Position.w, vertex.y);
+    face_at = vec4(on_face.xy, gl_Position.w, clamp(vertex.y, -1, 1));
     face = on_face.zw;
     paint = colour;
 }

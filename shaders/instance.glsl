@@ -9,6 +9,8 @@ layout(location = 4) in vec3 axis_z;
 layout(location = 5) in vec3 origin;
 layout(location = 6) in vec3 colour;
 layout(location = 7) in float opacity;
+layout(location = 8) in vec4 vertex_colour;
+layout(location = 9) in vec2 vertex_uv;
 
 int instance_pattern() {
     return int(axis_y.w);
@@ -22,9 +24,9 @@ vec3 world_position() {
     return origin + mat3(axis_x.xyz, axis_y.xyz, axis_z) * mesh_position();
 }
 
-// No mesh has a normal that its scaling would bend, so the axes serve for normals too.
+// No mesh has a normal that its scaling would bend, so the axes serve for normals too. A model may have none.
 vec3 world_normal() {
-    return normalize(mat3(axis_x.xyz, axis_y.xyz, axis_z) * vertex_normal);
+    return normalize(mat3(axis_x.xyz, axis_y.xyz, axis_z) * (vertex_normal + vec3(0, 1e-6, 0)));
 }
 
 // Where the vertex is on its face of a box (xy), and half the size of that face (zw), in metres. Other shapes

@@ -19,6 +19,7 @@ add_test(NAME Layering.IncludesPointOneWay COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/
 add_subdirectory(support)
 add_subdirectory(base)
 add_subdirectory(physics)
+add_subdirectory(model)
 add_subdirectory(netcode)
 add_subdirectory(secure)
 add_subdirectory(runtime)

@@ -4,15 +4,17 @@ set -euo pipefail
 
 # The folders of ours that each may include from, beside its own and the public headers. A folder's own name in an
 # include leaves out common/, client/ or tools/games/.
-below_client='base view netcode runtime'
+below_client='base geometry view netcode runtime'
 declare -A uses=(
     [common/include]=""
     [common/base]=""
     [common/toml]="base"
-    [common/physics]="base"
-    [common/scene]="toml"
-    [common/view]="base"
-    [common/netcode]="base"
+    [common/geometry]="base"
+    [common/physics]="base geometry"
+    [common/model]="base geometry toml"
+    [common/scene]="geometry toml model"
+    [common/view]="base geometry"
+    [common/netcode]="base geometry"
     [common/runtime]="base netcode"
     [common/commands]="base netcode runtime"
     [server]="base toml netcode runtime"
@@ -30,7 +32,7 @@ declare -A uses=(
     [tools/games/arena]=""
     [tools/games/example]=""
     [tools/probe]="base physics arena"
-    [tools/peers]="runtime commands arena"
+    [tools/peers]="geometry runtime commands arena"
 )
 # The public headers, and those of others, that each must do without.
 physics='backstep/(physics|bodies|scene_file)'
@@ -45,6 +47,8 @@ declare -A banned=(
     [tools/games]="backstep/detail/|$graphics"
     [common/commands]=$physics
     [common/runtime]=$physics
+    [common/geometry]="$physics|$outside|fstream|filesystem"
+    [common/model]=$physics
     [common/view]="$physics|$outside"
     [common/netcode]="$physics|$outside|thread|mutex|fstream|filesystem"
     [common/physics]="backstep/(game|program|client|rules)|enet/|sys/|unistd|fstream|filesystem"

@@ -2,6 +2,7 @@
 
 #include <glm/ext/matrix_clip_space.hpp>
 #include <glm/ext/matrix_transform.hpp>
+#include <glm/gtc/color_space.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -13,6 +14,8 @@
 
 namespace backstep::client {
 namespace {
+
+constexpr auto kFirstPiece = static_cast<std::uint32_t>(Mesh::count);
 
 /// The four sides of what a matrix shows. The camera's meet at the eye, so they cull what is behind it too.
 class Frustum {
@@ -57,13 +60,15 @@ float top_m(const BodyView& ground) {
 
 Material material_of(const BodyView& body, const Camera& camera) {
     if (body.finish == BodyFinish::transparent) return Material::glass;
-    if (body.shape == ShapeKind::sphere || body.shape == ShapeKind::capsule) return Material::round;
+    if (is_composite(body.shape)) return Material::model;
+    if (body.shape != ShapeKind::box && body.shape != ShapeKind::hull) return Material::round;
     return is_ground(body, camera) ? Material::ground : Material::flat;
 }
 
 /// The camera dodges neither loose things nor poles, which would make it jitter. They turn to glass instead.
 bool is_in_the_way(const BodyView& body, float radius_m, const Camera& camera) {
-    if (body.style == BodyStyle::prop) return camera.is_blocked_by(body.position_m, radius_m);
+    if (body.style == BodyStyle::prop)
+        return !is_surface(body.shape) && camera.is_blocked_by(body.position_m, radius_m);
     if (body.style != BodyStyle::scenery || body.shape != ShapeKind::capsule || !camera.avatar_m)
         return false;
     // Close to the eye, a crossbar hides the scene even where it misses the avatar.
@@ -81,7 +86,7 @@ Mesh round_mesh_for(const BodyView& body, float distance_m, const Quality& quali
 }
 
 Pattern pattern_of(const BodyView& body) {
-    if (body.shape == ShapeKind::hull) return Pattern::plain;
+    if (body.shape == ShapeKind::hull || is_composite(body.shape)) return Pattern::plain;
     if (body.shape == ShapeKind::box) {
         const bool cube = body.size_m.x == body.size_m.y && body.size_m.y == body.size_m.z;
         return body.style != BodyStyle::scenery && cube ? Pattern::crate : Pattern::edged;
@@ -90,7 +95,7 @@ Pattern pattern_of(const BodyView& body) {
         case BodyStyle::ball: return Pattern::football;
         case BodyStyle::avatar: return Pattern::avatar;
         case BodyStyle::projectile: return Pattern::glow;
-        case BodyStyle::prop: return body.shape == ShapeKind::sphere ? Pattern::quarters : Pattern::band;
+        case BodyStyle::prop: return body.shape == ShapeKind::capsule ? Pattern::band : Pattern::quarters;
         default: break;
     }
     return Pattern::plain;
@@ -145,6 +150,7 @@ void DrawList::build(const SceneView& view, const Camera& camera, float aspect, 
     const Frustum sunlit(uniforms_.world_to_shadow);
     candidates_.clear();
     scenery_.update(view);
+    models_.update(view);
     for (const SceneryChunks::Chunk& chunk : scenery_.chunks()) {
         if (!seen.touches(chunk.centre_m, chunk.radius_m) && !sunlit.touches(chunk.centre_m, chunk.radius_m))
             continue;
@@ -247,6 +253,13 @@ void DrawList::add_body(const SceneView& view, const BodyView& body, Material ma
             add(material, Mesh::facet, distance_m,
                 place({u, v, glm::cross(u, v)}, body.position_m + axes * corners[i], body.colour, pattern));
         }
+    } else if (is_composite(body.shape)) {
+        const MeshView* mesh = view.mesh_of(body);
+        if (const Model* model = mesh != nullptr ? models_.find(mesh->asset.get()) : nullptr)
+            add_model(*model, body, material, distance_m);
+    } else if (body.shape == ShapeKind::cylinder) {
+        add(material, Mesh::cylinder, distance_m,
+            place(scaled(axes, body.size_m), body.position_m, body.colour, pattern));
     } else {
         DrawInstance instance = place(axes * body.size_m.x, body.position_m, body.colour, pattern);
         if (body.shape == ShapeKind::capsule) instance.stretch = body.size_m.y / body.size_m.x;
@@ -254,11 +267,30 @@ void DrawList::add_body(const SceneView& view, const BodyView& body, Material ma
     }
 }
 
-void DrawList::add(Material material, Mesh mesh, float distance_m, const DrawInstance& instance) {
+void DrawList::add_model(const Model& model, const BodyView& body, Material material, float distance_m) {
+    const Frustum frustum(material == Material::shadow ? uniforms_.world_to_shadow : uniforms_.world_to_clip);
+    const DrawInstance whole =
+        place(glm::mat3_cast(body.orientation), body.position_m, body.colour, Pattern::plain);
+    std::uint32_t mesh = kFirstPiece + models_.first_piece(model);
+    for (const ModelPiece& piece : model.pieces) {
+        const std::uint32_t number = mesh++;
+        if (!frustum.touches(body.position_m + body.orientation * piece.centre_m, piece.radius_m)) continue;
+        Material own = material;
+        if (material == Material::shadow)
+            own = piece.cut_out ? Material::cut_out_shadow : Material::model_shadow;
+        if (material == Material::model && piece.cut_out) own = Material::cut_out;
+        DrawInstance instance = whole;
+        if (piece.colour != Vec3(1))
+            instance.colour = glm::convertLinearToSRGB(glm::convertSRGBToLinear(whole.colour) * piece.colour);
+        add(own, number, distance_m, instance);
+    }
+}
+
+void DrawList::add(Material material, std::uint32_t mesh, float distance_m, const DrawInstance& instance) {
     // Positive floats sort as their bits do. Opaque things go from front to back, blended ones the other way.
     const auto near_first = std::bit_cast<std::uint32_t>(distance_m);
-    const std::uint64_t order = std::uint64_t{static_cast<std::uint8_t>(material)} << 40U |
-                                std::uint64_t{static_cast<std::uint8_t>(mesh)} << 32U |
+    const std::uint64_t order = std::uint64_t{static_cast<std::uint8_t>(material)} << 56U |
+                                std::uint64_t{mesh} << 32U |
                                 (material > Material::backdrop ? ~near_first : near_first);
     entries_.push_back({order, static_cast<std::uint32_t>(unsorted_.size())});
     unsorted_.push_back(instance);
@@ -269,11 +301,14 @@ void DrawList::sort_into_batches() {
               [](const Entry& a, const Entry& b) { return a.order < b.order; });
     sorted_.clear();
     batches_.clear();
+    std::optional<std::uint64_t> last_kind;
     for (const Entry& entry : entries_) {
-        const auto material = static_cast<Material>(entry.order >> 40U);
-        const auto mesh = static_cast<Mesh>(entry.order >> 32U & 0xFFU);
-        if (batches_.empty() || batches_.back().material != material || batches_.back().mesh != mesh) {
-            batches_.push_back({material, mesh, static_cast<std::uint32_t>(sorted_.size()), 0});
+        if (const std::uint64_t kind = entry.order >> 32U; std::exchange(last_kind, kind) != kind) {
+            const auto mesh = static_cast<std::uint32_t>(kind & 0xFFFFFFU);
+            batches_.push_back({static_cast<Material>(kind >> 24U),
+                                static_cast<Mesh>(std::min(mesh, kFirstPiece)),
+                                static_cast<std::uint32_t>(sorted_.size()), 0,
+                                mesh >= kFirstPiece ? &models_.piece(mesh - kFirstPiece) : nullptr});
         }
         ++batches_.back().instance_count;
         sorted_.push_back(unsorted_[entry.instance]);

@@ -5,7 +5,7 @@
 
 #include <span>
 
-#include "render/meshes.hpp"
+#include "render/models.hpp"
 #include "render/quality.hpp"
 #include "render/scenery_chunks.hpp"
 #include "world/camera.hpp"
@@ -16,9 +16,13 @@ namespace backstep::client {
 /// in this order: what hides most comes first, and what is blended comes last.
 enum class Material : std::uint8_t {
     shadow,
+    model_shadow,
+    cut_out_shadow,
     round,
     flat,
     ground,
+    model,
+    cut_out,
     backdrop,
     mark,
     zone,
@@ -27,6 +31,10 @@ enum class Material : std::uint8_t {
     glass,
     count
 };
+
+constexpr bool is_shadow(Material material) {
+    return material < Material::round;
+}
 
 /// As in shaders/scene.glsl.
 enum class Pattern : std::uint8_t { plain, edged, crate, quarters, band, football, avatar, glow };
@@ -49,6 +57,7 @@ struct Batch {
     Mesh mesh = Mesh::cube;
     std::uint32_t first_instance = 0;
     std::uint32_t instance_count = 0;
+    const ModelPiece* piece = nullptr;  ///< If set, it stands in for `mesh`.
 };
 
 /// What all shaders share. The layout is that of shaders/scene.glsl.
@@ -71,6 +80,7 @@ public:
     [[nodiscard]] const SceneUniforms& uniforms() const { return uniforms_; }
     [[nodiscard]] std::span<const DrawInstance> instances() const { return sorted_; }
     [[nodiscard]] std::span<const Batch> batches() const { return batches_; }
+    [[nodiscard]] const Models& models() const { return models_; }
     /// How many bodies were culled one by one, and not with their whole chunk.
     [[nodiscard]] std::size_t bodies_tested() const { return candidates_.size(); }
 
@@ -80,7 +90,12 @@ private:
         std::uint32_t instance;
     };
 
-    void add(Material material, Mesh mesh, float distance_m, const DrawInstance& instance);
+    /// The pieces of models are numbered from Mesh::count on.
+    void add(Material material, std::uint32_t mesh, float distance_m, const DrawInstance& instance);
+    void add(Material material, Mesh mesh, float distance_m, const DrawInstance& instance) {
+        add(material, static_cast<std::uint32_t>(mesh), distance_m, instance);
+    }
+    void add_model(const Model& model, const BodyView& body, Material material, float distance_m);
     void add_body(const SceneView& view, const BodyView& body, Material material, Mesh round_mesh,
                   float distance_m);
     void add_marks(std::span<const GroundMark> marks, float factor);
@@ -89,6 +104,7 @@ private:
 
     SceneUniforms uniforms_;
     SceneryChunks scenery_;
+    Models models_;
     std::vector<const BodyView*> candidates_;
     std::vector<const BodyView*> grounds_;
     std::vector<DrawInstance> pieces_;

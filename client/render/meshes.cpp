@@ -33,6 +33,19 @@ void add_round(MeshSet& set, std::uint32_t segments) {
     });
 }
 
+void add_cylinder(MeshSet& set) {
+    constexpr std::uint32_t kSegments = 32;
+    // The radius, the height and the normal's y, from the middle of the bottom to that of the top.
+    const std::array<Vec3, 6> profile{
+        {{0, -1, -1}, {1, -1, -1}, {1, -1, 0}, {1, 1, 0}, {1, 1, 1}, {0, 1, 1}}};
+    set.add_grid(profile.size(), kSegments + 1, [&](std::uint32_t row, std::uint32_t column) {
+        const float angle_rad = 2 * kPi * static_cast<float>(column % kSegments) / kSegments;
+        const Vec3 outwards(std::sin(angle_rad), 0, std::cos(angle_rad));
+        const Vec3 at = profile[row];
+        return Vertex{outwards * at.x + Vec3(0, at.y, 0), 0, at.z == 0 ? outwards : Vec3(0, at.z, 0)};
+    });
+}
+
 }  // namespace
 
 void MeshSet::add_triangle(const Vertex& a, const Vertex& b, const Vertex& c) {
@@ -54,6 +67,7 @@ MeshSet build_meshes() {
     build(Mesh::cube, [&] { add_cube(set); });
     build(Mesh::fine_round, [&] { add_round(set, 36); });
     build(Mesh::coarse_round, [&] { add_round(set, 12); });
+    build(Mesh::cylinder, [&] { add_cylinder(set); });
     build(Mesh::facet, [&] { set.add_triangle({{0, 0, 0}, 0, z}, {{1, 0, 0}, 0, z}, {{0, 1, 0}, 0, z}); });
     build(Mesh::square, [&] {
         set.add_grid(2, 2, [&](std::uint32_t row, std::uint32_t column) {

@@ -13,6 +13,7 @@ enum class Mesh : std::uint8_t {
     cube,          ///< From -1 to 1.
     fine_round,    ///< A sphere of radius 1, cut at the equator so that it stretches into a capsule.
     coarse_round,  ///< The same with few triangles.
+    cylinder,      ///< From -1 to 1, along y.
     facet,         ///< The triangle (origin, x, y). Any triangle of a hull is an instance of it.
     square,        ///< From 0 to 1 in x and y.
     backdrop,      ///< Sky and mountains. Its positions are directions, and its normals sRGB colours.
@@ -23,6 +24,9 @@ struct Vertex {
     Vec3 position{};
     float cap = 0;  ///< 1 or -1 on the halves of a round mesh: the way that stretching moves it.
     Vec3 normal{};
+    /// These two are for models. The colour is the square root of the linear one, in 255ths.
+    std::array<std::uint8_t, 4> colour{255, 255, 255, 255};
+    Vec2 uv{};
 };
 
 struct MeshSet {

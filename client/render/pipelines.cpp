@@ -20,6 +20,12 @@ struct Recipe {
 Recipe recipe_for(Material material) {
     using namespace shaders;
     switch (material) {
+        // A model's triangles show from both sides.
+        case Material::model_shadow: return {shadow_vert, {}, true, false, VK_CULL_MODE_NONE};
+        case Material::cut_out_shadow:
+            return {cut_out_shadow_vert, cut_out_shadow_frag, true, false, VK_CULL_MODE_NONE};
+        case Material::model: return {model_vert, model_frag, true, false, VK_CULL_MODE_NONE};
+        case Material::cut_out: return {model_vert, cut_out_frag, true, false, VK_CULL_MODE_NONE};
         case Material::round: return {round_vert, round_frag};
         case Material::flat: return {flat_vert, flat_frag};
         case Material::ground: return {ground_vert, ground_frag};
@@ -48,7 +54,7 @@ constexpr std::array<VkVertexInputBindingDescription, 2> kBindings{
 
 constexpr VkFormat kVec3 = VK_FORMAT_R32G32B32_SFLOAT;
 constexpr VkFormat kVec4 = VK_FORMAT_R32G32B32A32_SFLOAT;
-constexpr std::array<VkVertexInputAttributeDescription, 8> kAttributes{{
+constexpr std::array<VkVertexInputAttributeDescription, 10> kAttributes{{
     {0, 0, kVec4, offsetof(Vertex, position)},
     {1, 0, kVec3, offsetof(Vertex, normal)},
     {2, 1, kVec4, offsetof(DrawInstance, axis_x)},
@@ -57,13 +63,15 @@ constexpr std::array<VkVertexInputAttributeDescription, 8> kAttributes{{
     {5, 1, kVec3, offsetof(DrawInstance, origin_m)},
     {6, 1, kVec3, offsetof(DrawInstance, colour)},
     {7, 1, VK_FORMAT_R32_SFLOAT, offsetof(DrawInstance, opacity)},
+    {8, 0, VK_FORMAT_R8G8B8A8_UNORM, offsetof(Vertex, colour)},
+    {9, 0, VK_FORMAT_R32G32_SFLOAT, offsetof(Vertex, uv)},
 }};
 
 }  // namespace
 
 vk::UniquePipeline make_pipeline(Material material, const PipelineSetup& setup) {
     const Recipe recipe = recipe_for(material);
-    const bool shadow = material == Material::shadow;
+    const bool shadow = is_shadow(material);
     const vk::UniqueShaderModule vertex = make_module(setup.device, recipe.vertex);
     const vk::UniqueShaderModule fragment = make_module(setup.device, recipe.fragment);
     const VkBool32 soft_shadows = setup.soft_shadows ? VK_TRUE : VK_FALSE;

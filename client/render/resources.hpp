@@ -1,4 +1,4 @@
-// Buffers and images, each with its own memory: the renderer has only a dozen.
+// Buffers and images, each with its own memory: the renderer has a dozen, and one for each model and texture.
 #pragma once
 
 #include <span>
@@ -7,11 +7,13 @@
 
 namespace backstep::client {
 
-/// A buffer that the processor reads and writes directly.
 class Buffer {
 public:
+    /// The processor reads and writes a buffer on the host directly, and one on the device not at all.
+    enum class Place : std::uint8_t { host, device };
+
     Buffer() = default;
-    Buffer(const Device& device, std::size_t size, VkBufferUsageFlags usage);
+    Buffer(const Device& device, std::size_t size, VkBufferUsageFlags usage, Place place = Place::host);
 
     [[nodiscard]] VkBuffer get() const { return buffer_.get(); }
     [[nodiscard]] std::span<const std::byte> bytes() const { return mapped_; }
@@ -29,7 +31,7 @@ class Image {
 public:
     Image() = default;
     Image(const Device& device, VkExtent2D extent, VkFormat format, VkImageUsageFlags usage,
-          VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_1_BIT);
+          VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_1_BIT, std::uint32_t levels = 1);
 
     [[nodiscard]] VkImage get() const { return image_.get(); }
     [[nodiscard]] VkImageView view() const { return view_.get(); }
@@ -44,6 +46,10 @@ vk::UniqueImageView make_view(const Device& device, VkImage image, VkFormat form
                               VkImageAspectFlags aspect);
 vk::UniqueFramebuffer make_framebuffer(const Device& device, VkRenderPass pass, VkExtent2D extent,
                                        std::span<const VkImageView> attachments);
+vk::UniqueDescriptorPool make_descriptor_pool(const Device& device, std::uint32_t sets,
+                                              std::span<const VkDescriptorPoolSize> sizes);
+VkDescriptorSet allocate_descriptors(const Device& device, VkDescriptorPool pool,
+                                     VkDescriptorSetLayout layout);
 /// Sets the viewport and the scissor to the top left `extent` of the framebuffer.
 void set_viewport(VkCommandBuffer commands, VkExtent2D extent);
 

@@ -12,27 +12,31 @@ Buffer buffer_of(const Device& device, const std::vector<T>& items, VkBufferUsag
     return buffer;
 }
 
+bool share_bindings(const ModelPiece* a, const ModelPiece* b) {
+    return a == nullptr || b == nullptr ? a == b : a->model == b->model && a->texture == b->texture;
+}
+
 }  // namespace
 
 ScenePainter::ScenePainter(const Device& device, const ColourPass& colour_pass, const Quality& quality)
-    : device_(device), shadow_pass_(device, quality.shadow_map_size) {
+    : device_(device), shadow_pass_(device, quality.shadow_map_size), models_(device) {
     const MeshSet meshes = build_meshes();
     vertices_ = buffer_of(device, meshes.vertices, VK_BUFFER_USAGE_VERTEX_BUFFER_BIT);
     indices_ = buffer_of(device, meshes.indices, VK_BUFFER_USAGE_INDEX_BUFFER_BIT);
     mesh_ranges_ = meshes.ranges;
     create_descriptors();
 
-    VkDescriptorSetLayout set_layout = *set_layout_;
+    const std::array<VkDescriptorSetLayout, 2> set_layouts{*set_layout_, models_.set_layout()};
     const VkPipelineLayoutCreateInfo layout{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                            .setLayoutCount = 1,
-                                            .pSetLayouts = &set_layout};
+                                            .setLayoutCount = count_of(set_layouts),
+                                            .pSetLayouts = set_layouts.data()};
     layout_ = device.get().createPipelineLayoutUnique(layout);
     const PipelineSetup depth_only{device.get(), layout_.get(), shadow_pass_.get()};
     const PipelineSetup coloured{device.get(), layout_.get(), colour_pass.get(), colour_pass.samples(),
                                  quality.soft_shadows};
     for (std::size_t i = 0; i < pipelines_.size(); ++i) {
         const auto material = static_cast<Material>(i);
-        pipelines_[i] = make_pipeline(material, material == Material::shadow ? depth_only : coloured);
+        pipelines_[i] = make_pipeline(material, is_shadow(material) ? depth_only : coloured);
     }
 }
 
@@ -49,20 +53,11 @@ void ScenePainter::create_descriptors() {
     set_layout_ = device.createDescriptorSetLayoutUnique(layout);
     const std::array<VkDescriptorPoolSize, 2> sizes{
         {{kUniforms, kFramesInFlight}, {kShadowMap, kFramesInFlight}}};
-    const VkDescriptorPoolCreateInfo pool{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                                          .maxSets = kFramesInFlight,
-                                          .poolSizeCount = count_of(sizes),
-                                          .pPoolSizes = sizes.data()};
-    pool_ = device.createDescriptorPoolUnique(pool);
+    pool_ = make_descriptor_pool(device_, kFramesInFlight, sizes);
 
-    VkDescriptorSetLayout set_layout = *set_layout_;
     for (FrameData& frame : frames_) {
         frame.uniforms = Buffer(device_, sizeof(SceneUniforms), VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT);
-        const VkDescriptorSetAllocateInfo set{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-                                              .descriptorPool = pool_.get(),
-                                              .descriptorSetCount = 1,
-                                              .pSetLayouts = &set_layout};
-        check(vkAllocateDescriptorSets(device, &set, &frame.descriptors), "allocate descriptors");
+        frame.descriptors = allocate_descriptors(device_, *pool_, *set_layout_);
         const VkDescriptorBufferInfo uniforms{frame.uniforms.get(), 0, VK_WHOLE_SIZE};
         const VkDescriptorImageInfo shadow_map = shadow_pass_.descriptor();
         for (const VkDescriptorSetLayoutBinding& binding : bindings) {
@@ -88,11 +83,12 @@ void ScenePainter::prepare(VkCommandBuffer commands, std::size_t frame, const Dr
     data.instances.write(instances);
     data.uniforms.write(std::as_bytes(std::span(&list.uniforms(), 1)));
 
+    models_.update(list);
+
     // These bindings last through both passes.
-    const std::array buffers{vertices_.get(), data.instances.get()};
-    const std::array<VkDeviceSize, 2> offsets{};
-    vkCmdBindVertexBuffers(commands, 0, count_of(buffers), buffers.data(), offsets.data());
-    vkCmdBindIndexBuffer(commands, indices_.get(), 0, VK_INDEX_TYPE_UINT32);
+    VkBuffer buffer = data.instances.get();
+    const VkDeviceSize start = 0;
+    vkCmdBindVertexBuffers(commands, 1, 1, &buffer, &start);
     vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout_.get(), 0, 1, &data.descriptors,
                             0, nullptr);
     shadow_pass_.begin(commands);
@@ -105,15 +101,27 @@ void ScenePainter::paint(VkCommandBuffer commands, const DrawList& list, VkExten
     draw_batches(commands, list, false);
 }
 
+void ScenePainter::bind(VkCommandBuffer commands, const ModelPiece* piece) const {
+    if (piece != nullptr) return models_.bind(commands, layout_.get(), *piece);
+    VkBuffer buffer = vertices_.get();
+    const VkDeviceSize start = 0;
+    vkCmdBindVertexBuffers(commands, 0, 1, &buffer, &start);
+    vkCmdBindIndexBuffer(commands, indices_.get(), 0, VK_INDEX_TYPE_UINT32);
+}
+
 void ScenePainter::draw_batches(VkCommandBuffer commands, const DrawList& list, bool shadows) const {
     Material bound = Material::count;
+    const Batch* last = nullptr;
     for (const Batch& batch : list.batches()) {
-        if ((batch.material == Material::shadow) != shadows) continue;
+        if (is_shadow(batch.material) != shadows) continue;
         if (std::exchange(bound, batch.material) != batch.material) {
             vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS,
                               pipelines_[static_cast<std::size_t>(bound)].get());
         }
-        const MeshSet::Range& mesh = mesh_ranges_[static_cast<std::size_t>(batch.mesh)];
+        if (last == nullptr || !share_bindings(last->piece, batch.piece)) bind(commands, batch.piece);
+        last = &batch;
+        const MeshSet::Range& mesh =
+            batch.piece != nullptr ? batch.piece->range : mesh_ranges_[static_cast<std::size_t>(batch.mesh)];
         vkCmdDrawIndexed(commands, mesh.index_count, batch.instance_count, mesh.first_index, 0,
                          batch.first_instance);
     }

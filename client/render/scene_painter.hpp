@@ -1,7 +1,7 @@
 #pragma once
 
 #include "render/colour_pass.hpp"
-#include "render/draw_list.hpp"
+#include "render/model_store.hpp"
 #include "render/shadow_pass.hpp"
 
 namespace backstep::client {
@@ -26,10 +26,13 @@ private:
     };
 
     void create_descriptors();
+    /// Null: the built-in meshes.
+    void bind(VkCommandBuffer commands, const ModelPiece* piece) const;
     void draw_batches(VkCommandBuffer commands, const DrawList& list, bool shadows) const;
 
     const Device& device_;
     ShadowPass shadow_pass_;
+    ModelStore models_;
     Buffer vertices_;
     Buffer indices_;
     decltype(MeshSet::ranges) mesh_ranges_;

@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "geometry/surface.hpp"
+#include "view/bodies.hpp"
+
 namespace backstep::client {
 namespace {
 
@@ -83,9 +86,36 @@ std::optional<float> cast(const SceneView& view, const BodyView& body, Vec3 from
     return ray.enter;
 }
 
+/// The same for triangles. What stops too few of the rays beside this one is a post or a branch.
+float cast(const geometry::Surface& surface, const BodyView& body, Vec3 from, Vec3 direction, float limit_m,
+           float margin_m) {
+    constexpr float kGrazingCosine = 0.3F;
+    const Quat to_local = glm::conjugate(body.orientation);
+    const float reach_m = limit_m + margin_m / kGrazingCosine;
+    const auto shoot = [&](Vec3 offset_m) {
+        return surface.cast_ray(to_local * (from + offset_m - body.position_m), to_local * direction,
+                                reach_m);
+    };
+    const std::optional<geometry::RayHit> hit = shoot({});
+    if (!hit) return limit_m;
+    const Vec3 right = glm::normalize(glm::cross(direction, Vec3(1e-3F, 1, 0))) * (2 * margin_m);
+    const Vec3 up = glm::cross(right, direction);
+    if (std::ranges::count_if(std::array{right, -right, up, -up},
+                              [&](Vec3 offset_m) { return !shoot(offset_m); }) > 1 &&
+        hit->distance_m < limit_m - 4 * margin_m)
+        return limit_m;
+    const float cosine = std::max(-glm::dot(hit->normal, to_local * direction), kGrazingCosine);
+    return std::min(std::max(hit->distance_m - margin_m / cosine, hit->distance_m / 2), limit_m);
+}
+
 float clear_distance_m(const SceneView& view, Vec3 from, Vec3 direction, float limit_m, float scale) {
     for (const BodyView& body : view.bodies) {
         if (body.style != BodyStyle::scenery || body.finish != BodyFinish::opaque) continue;
+        if (is_composite(body.shape)) {
+            if (const geometry::Surface* surface = surface_of(view, body))
+                limit_m = cast(*surface, body, from, direction, limit_m, kClearanceMetres * scale);
+            continue;
+        }
         std::optional<float> hit = cast(view, body, from, direction, kClearanceMetres * scale);
         if (!hit) hit = cast(view, body, from, direction, 0);  // `from` may be within the clearance
         if (hit) limit_m = std::min(limit_m, *hit);

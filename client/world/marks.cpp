@@ -82,7 +82,7 @@ void Marks::apply(const Insight& insight, std::vector<Highlight> highlights, boo
     for (const Highlight& highlight : highlights_) {
         if (BodyView* body = view.find(highlight.body.id)) {
             if (inspecting) body->colour = palette::kDesync;
-        } else if (highlight.body.shape != ShapeKind::hull) {
+        } else if (highlight.body.shape != ShapeKind::hull && !is_composite(highlight.body.shape)) {
             ghosts_.emplace_back(highlight.body).colour = palette::kDesync;
         }
     }

@@ -9,6 +9,10 @@ std::uint64_t hash_bytes(std::span<const std::byte> bytes, std::uint64_t seed) {
     return XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed);
 }
 
+std::array<std::uint32_t, 4> wide_hash(std::span<const std::byte> bytes) {
+    return std::bit_cast<std::array<std::uint32_t, 4>>(XXH3_128bits(bytes.data(), bytes.size()));
+}
+
 std::string hash_text(std::uint64_t hash) {
     std::string text(16, '0');
     for (auto digit = text.rbegin(); digit != text.rend(); ++digit, hash >>= 4) {

@@ -12,7 +12,7 @@ constexpr std::size_t kMaxWarnings = 20;
 }  // namespace
 
 int check_command(const GameDefinition& game, std::span<char*> arguments) {
-    MatchSetup setup;
+    MatchSetup setup{.warn = [](const std::string& line) { fmt::print("warning: {}\n", line); }};
     GameCommandLine command_line(game, "check",
                                  "Validates a scene, and warns of bodies that start inside each other.",
                                  {game.scenes.empty() ? "check" : "check my-level.toml"});

@@ -6,6 +6,8 @@
 #include "commands/commands.hpp"
 #include "commands/isolation/experiments.hpp"
 #include "netcode/desync/diagnosis.hpp"
+#include "netcode/desync/report_assets.hpp"
+#include "runtime/output/asset_cache.hpp"
 #include "runtime/output/desync_text.hpp"
 #include "runtime/output/report_folder.hpp"
 #include "runtime/program/build_identity.hpp"
@@ -80,15 +82,23 @@ void consult_siblings(const GameDefinition& game, const std::string& path,
 
 int explain_command(const GameDefinition& game, std::span<char*> arguments) {
     std::string path;
+    std::string cache_dir;
+    MatchSetup level;
     GameCommandLine command_line(
         game, "explain",
         "Names the tick, objects and fields of a desync, runs that tick again, and gives the likely cause.",
         {"explain ~/.local/state/backstep/reports/20270104-201500-4711-tick912.desync"});
     command_line.text("report", "REPORT", path, "A file that a client wrote when it was repaired");
     command_line.require("report");
+    command_line.text("--scene", "NAME|FILE", level.scene,
+                      "The match's scene, if its level is not in the cache");
+    command_line.text("--cache-dir", "DIR", cache_dir, "As the client's");
     if (!command_line.parse(arguments)) return 0;
 
     const netcode::DesyncReport report = runtime::read_report(path);
+    const std::unique_ptr<GameState> scene = level.scene.empty() ? nullptr : game.load_match(level);
+    const runtime::AssetCache cache(cache_dir, game.state_folder);
+    const netcode::HeldAssets held(report, [&](const AssetId& id) { return cache.unpacked(id); });
     netcode::Diagnosis diagnosis = investigate(game, report);
     consult_siblings(game, path, report, diagnosis);
     print(report, diagnosis, runtime::build_identity(game));

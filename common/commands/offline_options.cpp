@@ -6,11 +6,13 @@
 
 #include "runtime/output/report_folder.hpp"
 #include "runtime/program/build_identity.hpp"
+#include "runtime/program/log.hpp"
 #include "runtime/program/program.hpp"
 
 namespace backstep::commands {
 
 void OfflineOptions::add_to(runtime::CommandLine& command_line, const GameDefinition& game) {
+    setup.warn = [](const std::string& line) { runtime::log_warning(line); };
     if (!game.scenes.empty()) {
         command_line.text("SCENE", "NAME|FILE", setup.scene, runtime::scene_help(game));
         command_line.require("SCENE");

@@ -3,15 +3,19 @@ add_library(backstep_physics STATIC
     collision/collide_boxes.cpp collision/collide_hull_round.cpp collision/collide_hulls.cpp
     collision/collide_round.cpp collision/contact_finder.cpp collision/crowds.cpp
     collision/narrow_phase.cpp collision/polyhedron.cpp collision/seams.cpp
-    shapes/hull.cpp shapes/hull_handle.cpp shapes/hull_mass.cpp shapes/hull_mesh.cpp shapes/shape.cpp
+    composite/clusters.cpp composite/composite_pair.cpp composite/deepest.cpp composite/surface_contacts.cpp
+    composite/triangle_gap.cpp
+    convex/collide_convex.cpp convex/epa.cpp convex/gjk.cpp convex/patch.cpp
+    shapes/compound.cpp shapes/compound_mesh.cpp shapes/hull.cpp shapes/hull_handle.cpp shapes/hull_mass.cpp shapes/hull_mesh.cpp shapes/shape.cpp
     solver/effort.cpp solver/group_solver.cpp solver/inertia.cpp solver/joint_tree.cpp solver/slicer.cpp
     solver/island_groups.cpp solver/joint_solver.cpp
     solver/kernels_scalar.cpp solver/kernels_simd4.cpp solver/solver.cpp
     step/body_cache.cpp step/contact_writer.cpp step/disturbance.cpp step/resimulator.cpp step/settle.cpp
     step/limit_watch.cpp step/stepper.cpp step/surroundings.cpp step/sweep.cpp step/workers.cpp
-    world/definitions.cpp world/hull_store.cpp world/overlaps.cpp world/queries.cpp world/snapshot.cpp world/world.cpp
+    world/definitions.cpp world/geometry_store.cpp world/hull_store.cpp
+    world/overlaps.cpp world/queries.cpp world/snapshot.cpp world/world.cpp
     world/world_viewer.cpp)
-target_link_libraries(backstep_physics PUBLIC backstep_base)
+target_link_libraries(backstep_physics PUBLIC backstep_geometry)
 
 # Only this file may use AVX2; the Stepper calls into it if the processor has that.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

@@ -5,6 +5,7 @@ find_package(nlohmann_json CONFIG REQUIRED)
 pkg_check_modules(backstep_enet REQUIRED IMPORTED_TARGET libenet)
 
 add_library(backstep_runtime STATIC
+    output/asset_cache.cpp
     output/desync_text.cpp output/file_claims.cpp output/hash_log.cpp output/key_file.cpp output/output_file.cpp
     output/recording_file.cpp output/rejoin_token.cpp output/report_folder.cpp output/summaries.cpp
     platform/address.cpp platform/child_process.cpp platform/clock.cpp

@@ -1,2 +1,2 @@
-add_library(backstep_scene STATIC body_keys.cpp layout.cpp reader.cpp scene_file.cpp)
-target_link_libraries(backstep_scene PUBLIC backstep_physics backstep_toml)
+add_library(backstep_scene STATIC body_keys.cpp floor.cpp layout.cpp reader.cpp scene_file.cpp shape_keys.cpp)
+target_link_libraries(backstep_scene PUBLIC backstep_physics backstep_model backstep_toml)

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "geometry/surface.hpp"
 #include "toml/wording.hpp"
 
 namespace backstep::scene {
@@ -17,15 +18,12 @@ using physics::ShapeKind;
 
 // In the order of the enumerations.
 constexpr auto kBodyTypes = words("dynamic", "static", "kinematic");
-constexpr auto kShapeKinds = words("box", "sphere", "capsule", "hull");
 constexpr auto kJointTypes = words("hinge", "ball", "distance", "weld");
 
-constexpr auto kShapeKeys = words("shape", "half_extents", "radius", "half_height", "points");
 constexpr auto kAllBodyKeys =
-    words("name", "type", "shape", "half_extents", "radius", "half_height", "points", "position", "rotation",
-          "velocity", "angular_velocity", "density", "friction", "restitution", "rolling_resistance",
-          "linear_damping", "angular_damping", "asleep", "sensor", "layers", "collides_with", "colour",
-          "transparent", "visible", "mirror");
+    words("name", "type", "position", "rotation", "velocity", "angular_velocity", "density", "friction",
+          "restitution", "rolling_resistance", "linear_damping", "angular_damping", "asleep", "sensor",
+          "layers", "collides_with", "colour", "transparent", "visible", "mirror");
 constexpr auto kAllJointKeys =
     words("axis", "limits", "motor_speed", "max_motor_torque", "length", "spring_hz", "spring_damping_ratio");
 
@@ -58,8 +56,9 @@ void refuse_contradictions(const TomlTable& table, const BodyDef& def) {
 BodyDef read_all_but_shape(TomlTable& table, int layers) {
     BodyDef def;
     def.type = static_cast<BodyType>(table.choice("type", kBodyTypes));
+    if (!table.has("type") && names_surface(table)) def.type = BodyType::fixed;
     def.position_m = table.vector("position", {}, kInsideWorld);
-    def.orientation = rotation_from_degrees(table.vector("rotation", {}, {-36'000, 36'000}));
+    def.orientation = rotation_from_degrees(table.vector("rotation", {}, kAnyAngle));
     def.velocity = table.vector("velocity", {}, kAnyNumber);
     def.angular_velocity = table.vector("angular_velocity", {}, kAnyNumber);
     def.density = table.number("density", def.density, kAnyNumber);
@@ -97,7 +96,7 @@ std::vector<BodyLook> read_looks(TomlTable& table, const BodyDef& def,
     if (table.has("colour")) table.fail("colour", "the list is empty");
     if (colour) return {{*colour, finish}};
     if (finish == BodyFinish::transparent) return {{kGlassColour, finish}};
-    return {{def.type == BodyType::fixed ? kSceneryColour : kPropColour, finish}};
+    return {{default_colour(def), finish}};
 }
 
 void read_hinge(TomlTable& table, physics::JointDef& def) {
@@ -128,75 +127,40 @@ void read_distance(TomlTable& table, physics::JointDef& def) {
 const TomlTable::Words kBodyKeys = kAllBodyKeys;
 const TomlTable::Words kJointKeys = kAllJointKeys;
 
-BodyPattern::BodyPattern(TomlTable& table, const SceneFormat& format) : name_(table.text("name")) {
-    BodyDef common = read_all_but_shape(table, format.layers);
+BodyPattern::BodyPattern(TomlTable& table, const SceneFormat& format, ShapeReader& shapes)
+    : common_(read_all_but_shape(table, format.layers)), name_(table.text("name")) {
     std::optional<std::array<std::uint8_t, 3>> colour;
-    if (format.read_bodies) format.read_bodies(table, common, colour);
-    looks_ = read_looks(table, common, colour);
+    if (format.read_bodies) format.read_bodies(table, common_, colour);
 
-    if (!table.has("shapes")) {
-        add_shape(table, common, table);
-        return;
+    if (table.has("shapes")) {
+        for (const std::string_view key : kShapeKeys) {
+            if (table.has(key)) table.fail(key, "belongs in an entry of `shapes`");
+        }
+        for (TomlTable& entry : table.tables("shapes")) {
+            entry.allow_only({kShapeKeys});
+            add_shape(entry, table, shapes);
+        }
+        if (shapes_.empty()) table.fail("shapes", "the list is empty");
+    } else {
+        add_shape(table, table, shapes);
     }
-    for (const std::string_view key : kShapeKeys) {
-        if (table.has(key)) table.fail(key, "belongs in an entry of `shapes`");
-    }
-    for (TomlTable& entry : table.tables("shapes")) {
-        entry.allow_only({kShapeKeys});
-        add_shape(entry, common, table);
-    }
-    if (shapes_.empty()) table.fail("shapes", "the list is empty");
+    looks_ = read_looks(table, body(0), colour);
 }
 
-void BodyPattern::add_shape(TomlTable& table, const BodyDef& common, const TomlTable& owner) {
-    Shape& shape = shapes_.emplace_back(Shape{common});
-    BodyDef& def = shape.def;
-    const std::size_t kind = table.choice("shape", kShapeKinds);
-    def.shape = static_cast<ShapeKind>(kind);
-
-    const auto applies = [&](std::string_view key, bool to_this_shape) {
-        if (table.has(key) && !to_this_shape) {
-            table.fail(key, "has no meaning for the shape " + in_quotes(kShapeKinds[kind]));
-        }
-        return to_this_shape;
-    };
-    if (applies("half_extents", def.shape == ShapeKind::box)) {
-        def.half_extents_m = table.vector("half_extents", def.half_extents_m, kAnyNumber);
-    }
-    if (applies("radius", def.shape == ShapeKind::sphere || def.shape == ShapeKind::capsule)) {
-        def.radius_m = table.number("radius", def.radius_m, kAnyNumber);
-    }
-    if (applies("half_height", def.shape == ShapeKind::capsule)) {
-        def.half_height_m = table.number("half_height", def.half_height_m, kAnyNumber);
-    }
-    if (applies("points", def.shape == ShapeKind::hull)) {
-        table.require("points");
-        refuse_problem(table, physics::build_hull(table.vectors("points", kAnyNumber), shape.hull));
-    }
+void BodyPattern::add_shape(TomlTable& table, const TomlTable& owner, ShapeReader& shapes) {
+    shapes_.push_back(shapes.read(table));
     const auto problem = physics::find_problem(body(shapes_.size() - 1));
     refuse_problem(problem && owner.has(problem->key) ? owner : table, problem);
 }
 
 BodyDef BodyPattern::body(std::size_t index) const {
-    const Shape& shape = shapes_[index % shapes_.size()];
-    BodyDef def = shape.def;
-    def.hull = shape.hull.get();
+    BodyDef def = common_;
+    shape(index).apply_to(def);
     return def;
 }
 
 BodyLook BodyPattern::look(std::size_t index) const {
     return looks_[index % looks_.size()];
-}
-
-physics::Aabb BodyPattern::local_bounds() const {
-    const BodyDef def = body(0);
-    switch (def.shape) {
-        case ShapeKind::box: return {-def.half_extents_m, def.half_extents_m};
-        case ShapeKind::sphere: return physics::Aabb{}.grown(def.radius_m);
-        case ShapeKind::capsule:
-            return physics::Aabb{{0, -def.half_height_m, 0}, {0, def.half_height_m, 0}}.grown(def.radius_m);
-        default: return physics::bounds_of(*def.hull);
-    }
 }
 
 physics::JointDef read_joint_kind(TomlTable& table, std::string_view type_key) {
@@ -211,8 +175,10 @@ std::string joint_phrase(JointType type) {
     return "a " + std::string(kJointTypes[static_cast<std::size_t>(type)]) + " joint";
 }
 
-void refuse_problem(const TomlTable& table, const std::optional<physics::Problem>& problem) {
-    if (problem) table.fail(problem->key, std::string(problem->reason));
+std::array<std::uint8_t, 3> default_colour(const BodyDef& def) {
+    if (def.shape == ShapeKind::mesh && geometry::surface_of(*def.geometry).mesh().is_painted())
+        return {0xFF, 0xFF, 0xFF};
+    return def.type == BodyType::fixed ? kSceneryColour : kPropColour;
 }
 
 }  // namespace backstep::scene

@@ -1,10 +1,13 @@
+#include "scene/reader.hpp"
+
 #include <backstep/error.hpp>
-#include <backstep/scene_file.hpp>
 
 #include <algorithm>
 #include <map>
 
+#include "scene/floor.hpp"
 #include "scene/layout.hpp"
+#include "toml/text.hpp"
 #include "toml/wording.hpp"
 
 namespace backstep::scene {
@@ -21,15 +24,18 @@ constexpr auto kLoneJointKeys = words("type", "bodies", "anchor", "anchor_b");
 
 class SceneReader {
 public:
-    explicit SceneReader(const SceneFormat& format) : format_(format) {}
+    SceneReader(const std::string& file, const SceneFormat& format, Origin origin)
+        : file_(file), format_(format), origin_(origin), shapes_(file, format, origin == Origin::built_in) {}
 
     SceneFile read(TomlTable& top, int tick_rate) {
         top.allow_only({kTopKeys, format_.keys});
         read_settings(top, tick_rate);
+        if (origin_ == Origin::model) add_level();
         read_bodies(top);
         if (scene_.looks.empty()) top.fail("body", "the file describes no bodies");
         for (TomlTable& table : top.tables("joint")) read_joint(table);
         refuse_crowd(top);
+        if (scene_.spawn_points_m.empty()) scene_.spawn_points_m = find_floor(scene_.start);
         if (format_.read_rest) format_.read_rest(top, scene_);
         return std::move(scene_);
     }
@@ -41,6 +47,33 @@ private:
         std::string from;
         JointDef joint;
     };
+
+    void add_level() {
+        const LoadedShape shape = shapes_.read_level(file_);
+        // The game sees the table that this body would have.
+        TomlTable table = TomlTable::parse("", file_);
+        physics::BodyDef def{.type = physics::BodyType::fixed};
+        std::optional<std::array<std::uint8_t, 3>> colour;
+        if (format_.read_bodies) format_.read_bodies(table, def, colour);
+        shape.apply_to(def);
+        if (const auto problem = physics::find_problem(def))
+            refuse_file(file_, "its " + std::string(problem->key) + ' ' + std::string(problem->reason));
+        scene_.start.add_body(0, def);
+        scene_.looks.push_back({colour.value_or(default_colour(def))});
+        scene_.names.emplace_back("level");
+        add_spawn_points(shape, {});
+        if (format_.on_body) format_.on_body(table, 0);
+    }
+
+    void add_spawn_points(const LoadedShape& shape, const physics::Pose& pose) {
+        for (const Vec3 local_m : shape.spawn_points_m) {
+            const Vec3 at_m = pose.to_parent(local_m);
+            if (scene_.spawn_points_m.size() == kMaxSpawnPoints) return;
+            if (!physics::Aabb{}.grown(physics::kWorldExtentM).contains({at_m, at_m}))
+                refuse_file(file_, "a spawn point lies outside the world");
+            scene_.spawn_points_m.push_back(at_m);
+        }
+    }
 
     void refuse_crowd(const TomlTable& top) const {
         constexpr std::size_t kMaxWaitingBodies = 1000;
@@ -84,26 +117,26 @@ private:
     }
 
     void read_body(TomlTable& table) {
-        table.allow_only({kBodyKeys, format_.body_keys});
-        add_bodies(table, BodyPattern(table, format_), {Vec3(0)});
+        table.allow_only({kBodyKeys, kShapeKeys, format_.body_keys});
+        add_bodies(table, BodyPattern(table, format_, shapes_), {Vec3(0)});
     }
 
     void read_grid(TomlTable& table) {
-        table.allow_only({kBodyKeys, format_.body_keys, kRepeatKeys, kGridKeys});
+        table.allow_only({kBodyKeys, kShapeKeys, format_.body_keys, kRepeatKeys, kGridKeys});
         table.require("count");
-        add_bodies(table, BodyPattern(table, format_), {Vec3(0)});
+        add_bodies(table, BodyPattern(table, format_, shapes_), {Vec3(0)});
     }
 
     void read_stacks(TomlTable& table) {
-        table.allow_only({kBodyKeys, format_.body_keys, kRepeatKeys, kStackKeys});
-        const BodyPattern pattern(table, format_);
-        add_bodies(table, pattern, read_stack(table, pattern.local_bounds()));
+        table.allow_only({kBodyKeys, kShapeKeys, format_.body_keys, kRepeatKeys, kStackKeys});
+        const BodyPattern pattern(table, format_, shapes_);
+        add_bodies(table, pattern, read_stack(table, physics::bounds_of(pattern.body(0))));
     }
 
     void read_chains(TomlTable& table) {
-        table.allow_only({kBodyKeys, format_.body_keys, kRepeatKeys, kChainKeys, kJointKeys});
-        const BodyPattern pattern(table, format_);
-        const Chain chain = read_chain(table, pattern.local_bounds());
+        table.allow_only({kBodyKeys, kShapeKeys, format_.body_keys, kRepeatKeys, kChainKeys, kJointKeys});
+        const BodyPattern pattern(table, format_, shapes_);
+        const Chain chain = read_chain(table, physics::bounds_of(pattern.body(0)));
         const JointDef kind = read_joint_kind(table, "joint");
         if (kind.type == JointType::distance) table.fail("joint", "must be \"hinge\", \"ball\" or \"weld\"");
         const std::string hang_from = table.text("hang_from");
@@ -148,6 +181,7 @@ private:
                 const auto id = static_cast<BodyId>(scene_.looks.size());
                 scene_.start.add_body(id, def);
                 scene_.looks.push_back(pattern.look(index));
+                add_spawn_points(pattern.shape(index), {def.position_m, def.orientation});
                 ++index;
                 add_name(table, count > 1 ? pattern.name() + '-' + std::to_string(index) : pattern.name(),
                          id);
@@ -207,7 +241,10 @@ private:
         scene_.start.add_joint(joint_count_++, joint);
     }
 
+    const std::string& file_;
     const SceneFormat& format_;
+    Origin origin_;
+    ShapeReader shapes_;
     SceneFile scene_;
     std::map<std::string, BodyId> ids_;
     std::vector<Hanger> hangers_;
@@ -215,15 +252,16 @@ private:
 };
 
 }  // namespace
-}  // namespace backstep::scene
 
-backstep::SceneFile backstep::parse_scene(std::string_view text, const std::string& file, int tick_rate,
-                                          const SceneFormat& format) {
+SceneFile read_scene(std::string_view text, const std::string& file, int tick_rate, const SceneFormat& format,
+                     Origin origin) {
     if (tick_rate < kMinTickRate || tick_rate > kMaxTickRate) {
         throw UsageError("the tick rate must be from " + std::to_string(kMinTickRate) + " to " +
                          std::to_string(kMaxTickRate) + ", not " + std::to_string(tick_rate));
     }
     const StandardFloatMode float_mode;
     TomlTable top = TomlTable::parse(text, file);
-    return scene::SceneReader(format).read(top, tick_rate);
+    return SceneReader(file, format, origin).read(top, tick_rate);
 }
+
+}  // namespace backstep::scene

@@ -3,22 +3,39 @@
 #include <filesystem>
 #include <vector>
 
+#include "model/model.hpp"
+#include "scene/reader.hpp"
 #include "toml/text.hpp"
 #include "toml/wording.hpp"
 
 namespace backstep {
 
+SceneFile parse_scene(std::string_view text, const std::string& file, int tick_rate,
+                      const SceneFormat& format) {
+    return scene::read_scene(text, file, tick_rate, format, scene::Origin::text);
+}
+
 SceneFile load_scene(const std::string& name_or_path, int tick_rate, const SceneFormat& format) {
     const std::string name = lower_case(name_or_path);
     std::vector<std::string_view> names;
     for (const BuiltInScene& scene : format.built_in) {
-        if (scene.name == name) return parse_scene(scene.text, name_or_path, tick_rate, format);
+        if (scene.name == name)
+            return scene::read_scene(scene.text, name_or_path, tick_rate, format, scene::Origin::built_in);
         names.push_back(scene.name);
     }
     if (std::error_code error; !std::filesystem::exists(name_or_path, error) && !error && !names.empty()) {
         refuse_file(name_or_path, "no such file, and not one of the built-in scenes " + alternatives(names));
     }
+    if (model::is_model_path(name))
+        return scene::read_scene("", name_or_path, tick_rate, format, scene::Origin::model);
+    if (name.ends_with(".blend") || name.ends_with(".fbx"))
+        refuse_file(name_or_path, "export it as glTF 2 (.glb)");
     return parse_scene(read_text_file(name_or_path, "scene"), name_or_path, tick_rate, format);
+}
+
+MeshDef load_model(const std::string& path) {
+    model::File file = model::File::open(path);
+    return model::read_model(file).mesh;
 }
 
 Table<SceneLook> SceneFile::look_table() const {

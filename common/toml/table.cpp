@@ -197,6 +197,11 @@ Vec3 TomlTable::vector(std::string_view key, Vec3 fallback, Range range) {
     return node == nullptr ? fallback : source_->vector(*node, key, range);
 }
 
+Vec3 TomlTable::vector_or_number(std::string_view key, Vec3 fallback, Range range) {
+    const toml::node* node = source_->table->get(key);
+    return node != nullptr && node->is_number() ? Vec3(number(key, 0, range)) : vector(key, fallback, range);
+}
+
 std::string TomlTable::text(std::string_view key) {
     const toml::node* node = source_->take(key);
     return node == nullptr ? std::string() : source_->text(*node, key);
@@ -239,6 +244,22 @@ std::vector<Vec3> TomlTable::vectors(std::string_view key, Range range) {
         }
     }
     return values;
+}
+
+std::vector<std::vector<float>> TomlTable::rows(std::string_view key, Range range) {
+    std::vector<std::vector<float>> rows;
+    const toml::node* node = source_->take(key);
+    if (node == nullptr) return rows;
+    std::optional<std::size_t> length;
+    for (const toml::node& row : source_->number_list(*node, key, std::nullopt)) {
+        std::vector<float>& values = rows.emplace_back();
+        for (const toml::node& item : source_->number_list(row, key, length)) {
+            const bool is_nan = std::isnan(item.value_exact<double>().value_or(0));
+            values.push_back(is_nan ? NAN : static_cast<float>(source_->number(item, key, range)));
+        }
+        length = values.size();
+    }
+    return rows;
 }
 
 std::vector<std::string> TomlTable::texts(std::string_view key) {

@@ -142,12 +142,12 @@ private:
 
 }  // namespace
 
-std::string read_text_file(const std::string& path, const std::string& what) {
+std::string read_text_file(const std::string& path, const std::string& what, std::size_t max_bytes) {
     const auto close = [](std::FILE* file) { static_cast<void>(std::fclose(file)); };
     const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rb"), close);
     std::string text;
     std::array<char, 1 << 14> block{};
-    while (file && text.size() <= kMaxTomlBytes) {
+    while (file && text.size() <= max_bytes) {
         const std::size_t got = std::fread(block.data(), 1, block.size(), file.get());
         text.append(block.data(), got);
         if (got < block.size()) break;

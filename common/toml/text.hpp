@@ -14,8 +14,9 @@ inline constexpr std::size_t kMaxTomlNesting = 8;
 /// Of dots in keys, and of differently named tables. The parser's time grows with the square of either.
 inline constexpr std::size_t kMaxTomlSubtables = 1000;
 
-/// It stops reading just past kMaxTomlBytes. `what` names the kind of file in a UsageError.
-std::string read_text_file(const std::string& path, const std::string& what);
+/// It stops reading just past `max_bytes`. `what` names the kind of file in a UsageError.
+std::string read_text_file(const std::string& path, const std::string& what,
+                           std::size_t max_bytes = kMaxTomlBytes);
 
 /// Throws UsageError for text past a limit above, or in UTF-16. One pass, in constant memory.
 void check_toml_limits(std::string_view text, const std::string& file);

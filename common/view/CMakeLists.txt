@@ -1,2 +1,2 @@
 add_library(backstep_view STATIC bodies.cpp corrections.cpp smoothed_view.cpp tick_channel.cpp tick_pair.cpp)
-target_link_libraries(backstep_view PUBLIC backstep_base)
+target_link_libraries(backstep_view PUBLIC backstep_geometry)

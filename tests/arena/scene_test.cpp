@@ -189,7 +189,7 @@ TEST(SceneFile, EachMistakeIsNamedByFileLineAndKey) {
         {"[[body]]\nshape = box", "2: shape: "},
         {"[[body]]\nfriction = 1\nfriction = 2", "3: friction: cannot redefine"},
         {"[[body]]\nshape = 'cube'",
-         R"(2: shape: expected "box", "sphere", "capsule" or "hull", found "cube")"},
+         R"(2: shape: expected "box", "sphere", "capsule", "hull", "cylinder", "compound", "mesh" or "heightfield", found "cube")"},
         {"[[body]]\nradius = 1", "2: radius: has no meaning for the shape \"box\""},
         {"[[body]]\nshape = 'sphere'\nradius = 0", "3: radius: must be from 0.001"},
         {"[[body]]\nhalf_extents = [1, -1, 1]", "2: half_extents: must be from 0.001"},

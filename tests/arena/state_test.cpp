@@ -130,8 +130,13 @@ TEST(Restore, EveryTickContinuesBitForBitFromACopyAndFromItsBytes) {
 }
 
 TEST(Restore, ANewProcessContinuesBitForBit) {
-    const History history(*load_match({"arena"}), 600);
+    const History history(*load_match({"park"}), 600);
     const Scratch scratch;
+    int count = 0;
+    for (const AssetRef& asset : with_needs(std::array{history.states[0].scene().asset()})) {
+        scratch.write("asset" + std::to_string(count++),
+                      {reinterpret_cast<const char*>(asset->bytes().data()), asset->bytes().size()});
+    }
     for (const std::size_t from : {0U, 1U, 49U, 50U, 217U, 400U}) {
         const std::vector<std::byte> snapshot = bytes_of(history.states[from]);
         const auto inputs = std::as_bytes(std::span(history.inputs).subspan(from + 1));

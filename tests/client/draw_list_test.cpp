@@ -2,6 +2,8 @@
 #include "render/draw_list.hpp"
 #include "render/ground_marks.hpp"
 
+#include <backstep/geometry.hpp>
+
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -58,6 +60,24 @@ TEST(DrawList, CullsWhatIsOutOfSightAndKeepsItsShadow) {
     std::vector<float> casters = depths_drawn(list, Material::shadow);
     std::sort(casters.begin(), casters.end());
     EXPECT_EQ(casters, (std::vector<float>{-3, 10, 12}));
+}
+
+TEST(DrawList, OnlyThePiecesOfALevelThatAreInSightAreDrawn) {
+    AssetRef field;
+    ASSERT_FALSE(build_height_field({257, std::vector<float>(std::size_t{257} * 257), Vec2(256)}, field));
+    const SceneView view{
+        {{.shape = ShapeKind::height_field, .size_m = {128, 0, 128}, .position_m = {0, -2, 0}}},
+        {{.asset = field}}};
+    DrawList list;
+    list.build(view, kLookingAlongZ, 1, kLowQuality);
+    std::size_t triangles = 0;
+    for (const Batch& batch : list.batches()) {
+        if (batch.material != Material::model) continue;
+        triangles += batch.piece->range.index_count / 3;
+        EXPECT_GT(batch.piece->centre_m.z + batch.piece->radius_m, -30);
+    }
+    EXPECT_GT(triangles, 2U * 256 * 256 / 8);
+    EXPECT_LT(triangles, 2U * 256 * 256 / 2);
 }
 
 TEST(DrawList, OpaqueGoesFrontToBackAndGlassLastFromBehind) {

@@ -1,4 +1,6 @@
 // Input and the camera, on a virtual clock.
+#include <backstep/geometry.hpp>
+
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -191,6 +193,22 @@ TEST(FollowCamera, StaysInFrontOfWallsButNotOfGlassOrCrates) {
     view.bodies.back() = {
         .id = 3, .style = BodyStyle::prop, .size_m = {0.5F, 10, 10}, .position_m = {-3.5F, 0, 0}};
     EXPECT_NEAR(settle(follower, view).eye_m.x, open_x, 0.01F);
+}
+
+TEST(FollowCamera, StaysInFrontOfAMeshsWallButNotOfItsPosts) {
+    const auto eye_x = [](float half_width_m) {
+        AssetRef mesh;
+        EXPECT_FALSE(
+            build_mesh({{{-3, -1, -half_width_m}, {-3, -1, half_width_m}, {-3, 40, 0}}, {{0, 1, 2}}}, mesh));
+        SceneView view = pitch();
+        view.meshes.push_back({.asset = mesh});
+        view.bodies.push_back(
+            {.id = 3, .shape = ShapeKind::mesh, .style = BodyStyle::scenery, .size_m = Vec3(40)});
+        FollowCamera follower;
+        return settle(follower, view).eye_m.x;
+    };
+    EXPECT_NEAR(eye_x(20), -2.75F, 0.01F);
+    EXPECT_LT(eye_x(0.1F), -6);
 }
 
 TEST(FollowCamera, AKickOffTurnsItToTheGoalAndASlowFrameDoesNot) {

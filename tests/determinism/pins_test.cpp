@@ -62,8 +62,9 @@ TEST(Pins, TheWorkshopHasEveryPairOfShapesEveryJointAGoalAndANewRound) {
         scored = scored || has_score;
     });
 
-    constexpr auto kShapes = static_cast<std::size_t>(physics::ShapeKind::count);
-    EXPECT_EQ(touched.size(), kShapes * kShapes);
+    // A mesh needs a file, so it is left to `park`.
+    constexpr auto kMoving = static_cast<std::size_t>(physics::ShapeKind::mesh);
+    EXPECT_EQ(touched.size(), kMoving * (kMoving + 1));
     EXPECT_EQ(joints.size(), static_cast<std::size_t>(physics::JointType::count));
     EXPECT_TRUE(scored);
     EXPECT_TRUE(restarted);

@@ -28,6 +28,7 @@ TEST_F(Hostile, AnEavesdropperSeesNoNamePasswordTokenOrInput) {
     const Relay relay(server.address());
     const TempDir state;
     setenv("XDG_STATE_HOME", state.path().c_str(), 1);
+    setenv("XDG_CACHE_HOME", state.path().c_str(), 1);
     Signer signer;
     const GameDefinition game = arena::definition();
     Client client(game,

@@ -15,7 +15,7 @@ if [[ ${2:-} != --inside ]]; then
     fi
     work=$(mktemp -d)
     trap 'rm -rf "$work"' EXIT
-    XDG_STATE_HOME=$work timeout 120 "${isolate[@]}" "$0" "$bin" --inside
+    XDG_STATE_HOME=$work XDG_CACHE_HOME=$work timeout 120 "${isolate[@]}" "$0" "$bin" --inside
     exit
 fi
 

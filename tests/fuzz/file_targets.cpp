@@ -4,6 +4,7 @@
 
 #include "arena/offline_match.hpp"
 #include "netcode/desync/diagnosis.hpp"
+#include "netcode/desync/report_assets.hpp"
 #include "netcode/recording/pose_cursor.hpp"
 #include "netcode/recording/recorder.hpp"
 #include "netcode/recording/verify.hpp"
@@ -17,6 +18,7 @@ constexpr int kMaxSteps = 40;
 
 template <class Open>
 bool opens(const Open& open, ByteView file) {
+    seed_scenes();
     try {
         open(file);
         return true;
@@ -46,8 +48,7 @@ bool run_report(ByteView input) {
     return opens(open, netcode::seal_report(input));
 }
 
-std::vector<Bytes> recording_seeds() {
-    arena::ArenaState state = seed_state(0);
+Bytes recording_of(arena::ArenaState state) {
     arena::ArenaGame game;
     arena::Bots bots(2, 1);
     netcode::Recorder recorder({game.identity()}, arena::make_viewer(), 0, state);
@@ -59,7 +60,11 @@ std::vector<Bytes> recording_seeds() {
     }
     recorder.add_event({});
     recorder.finish(state);
-    return {recorder.drafts()};
+    return recorder.drafts();
+}
+
+std::vector<Bytes> recording_seeds() {
+    return {recording_of(seed_state(0)), recording_of(seed_state(3))};
 }
 
 std::vector<Bytes> report_seeds() {
@@ -75,6 +80,7 @@ std::vector<Bytes> report_seeds() {
     const arena::ArenaState servers = state;
     state.inject_desync();
     state.save(report.client_state);
+    report.assets = netcode::report_assets({&state});
     report.desync = {.tick = 1, .compared_tick = 1};
     state.diff(servers, netcode::kMaxDifferences, report.desync.differences);
     return {netcode::report_body(report)};

@@ -117,6 +117,16 @@ std::vector<Bytes> seeds() {
                                    static_cast<std::uint32_t>(compressed.size())})},
              {Route::server_chunks, encode(SnapshotChunk{2, 0, compressed})}});
     };
+    const AssetRef asset = Asset::make(AssetKind::data, Bytes(9));
+    const Bytes packed = compress(asset->bytes());
+    Bytes download = deliveries(
+        {{Route::server_control, encode(AssetOffer{{{asset->id(), digest({asset->bytes()}),
+                                                     static_cast<std::uint32_t>(asset->bytes().size()),
+                                                     static_cast<std::uint32_t>(packed.size())}}})}});
+    for (const Bytes& more :
+         {snapshot(std::nullopt), deliveries({{Route::server_chunks, encode(SnapshotChunk{2, 1, packed})},
+                                              {Route::player_control, encode(AssetRequest{1, {1}})}})})
+        download.insert(download.end(), more.begin(), more.end());
     const ClientHeader lie{.sequence = 99,
                            .rtt_ms = 5,
                            .received_through = kNow,
@@ -146,6 +156,7 @@ std::vector<Bytes> seeds() {
                     {Route::server_control, encode(Welcome{.tick_rate = 60})}}),
         snapshot(std::nullopt),
         snapshot(kNow - 1),
+        download,
         deliveries(
             {{Route::discovery, QueryResponder().answer(0, 1, encode_query(1), {.name = "x"}).value()}}),
     };

@@ -6,7 +6,7 @@
 
 namespace backstep::fuzz {
 
-inline constexpr std::array<std::string_view, 3> kSeedScenes{
+inline constexpr std::array<std::string_view, 4> kSeedScenes{
     R"(gravity = [0, -10, 0]
 round_seconds = 2
 [[body]]
@@ -67,10 +67,33 @@ asleep = true
 count = [2, 1, 1]
 spacing = [1, 1, 1]
 position = [0, 2.4, 0]
+)",
+    R"([[body]]
+shape = "heightfield"
+heights = [[0, 0.2, 0], [0.1, 0, 0], [0, 0, nan]]
+size = [8, 8]
+[[body]]
+shape = "compound"
+position = [-1, 0.6, 0]
+parts = [{ shape = "sphere" }, { shape = "hull", points = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]], rotation = [0, 9, 0] }]
+[[body]]
+shape = "cylinder"
+position = [-1, 0.55, -1]
 )"};
 
+/// They live as long as the process, so that an input finds the assets that it names.
+inline const auto& seed_scenes() {
+    static const auto scenes = [] {
+        std::array<std::shared_ptr<const arena::Scene>, kSeedScenes.size()> all;
+        for (std::size_t i = 0; i < all.size(); ++i)
+            all[i] = arena::parse_scene(kSeedScenes[i], "seed.toml", 60);
+        return all;
+    }();
+    return scenes;
+}
+
 inline arena::ArenaState seed_state(std::size_t index) {
-    return {arena::parse_scene(kSeedScenes.at(index), "seed.toml", 60), 1};
+    return {seed_scenes().at(index), 1};
 }
 
 }  // namespace backstep::fuzz

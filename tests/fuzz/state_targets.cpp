@@ -53,6 +53,7 @@ void play(arena::ArenaState& state) {
 }
 
 bool run_snapshot(ByteView input) {
+    seed_scenes();
     arena::ArenaState state;
     try {
         state.load(input);

@@ -23,10 +23,12 @@ extern const Target kSeals;
 extern const Target kMessages;
 extern const Target kSnapshots;
 extern const Target kScenes;
+extern const Target kModels;
+extern const Target kAssets;
 extern const Target kRecordings;
 extern const Target kReports;
 
-inline const std::array kTargets{&kHandshake, &kSeals,      &kMessages, &kSnapshots,
-                                 &kScenes,    &kRecordings, &kReports};
+inline const std::array kTargets{&kHandshake, &kSeals,  &kMessages,   &kSnapshots, &kScenes,
+                                 &kModels,    &kAssets, &kRecordings, &kReports};
 
 }  // namespace backstep::fuzz

@@ -5,7 +5,6 @@
 #include "arena/arena.hpp"
 #include "base/spsc_queue.hpp"
 #include "netcode/client/client_core.hpp"
-#include "netcode/protocol/snapshot.hpp"
 #include "netcode/server/server_core.hpp"
 #include "support/allocation_count.hpp"
 
@@ -43,7 +42,9 @@ struct Hosts : ServerHost, ClientHost {
     void send(PeerId /*peer*/, Channel channel, ByteView message) override { down.put(channel, message); }
     void disconnect(PeerId /*peer*/) override { ADD_FAILURE(); }
     void flush() override {}
-    void compress_snapshot(PeerId /*peer*/, Bytes raw) override { snapshot = compress(raw); }
+    void compress_snapshot(PeerId /*peer*/, RawSnapshot raw) override {
+        snapshot = SnapshotPacker().pack(raw);
+    }
     void notify(const ServerEvent& /*event*/) override {}
 
     void send(Channel channel, ByteView message) override { up.put(channel, message); }
@@ -51,7 +52,7 @@ struct Hosts : ServerHost, ClientHost {
 
     Wire up;
     Wire down;
-    Bytes snapshot;
+    PackedSnapshot snapshot;
 };
 
 TEST(Allocation, NoneInAMatchAfterWarmUp) {
@@ -73,7 +74,8 @@ TEST(Allocation, NoneInAMatchAfterWarmUp) {
             const Micros now = server.history().tick() * kSecond / 60;
             hosts.up.advance(
                 [&](Channel channel, ByteView bytes) { server.receive(now, 1, channel, bytes); });
-            if (!hosts.snapshot.empty()) server.snapshot_compressed(1, std::exchange(hosts.snapshot, {}));
+            if (!hosts.snapshot.compressed.empty())
+                server.snapshot_compressed(1, std::exchange(hosts.snapshot, {}));
             server.tick(now);
             hosts.down.advance([&](Channel channel, ByteView bytes) { client.receive(now, channel, bytes); });
             client.advance(now);

@@ -39,9 +39,10 @@ TEST(Soak, ManySeedsOfASmallGame) {
 }
 
 TEST(Soak, ArenaOnEachProfile) {
-    const std::unique_ptr<GameState> initial = arena::load_match({"arena"});
     std::uint64_t seed = 0;
-    for (const LinkProfile& link : {kLan, kWan, kBad}) {
+    for (const auto& [scene, link] :
+         {std::pair("arena", kLan), {"arena", kWan}, {"arena", kBad}, {"park", kWan}, {"park", kBad}}) {
+        const std::unique_ptr<GameState> initial = arena::load_match({scene});
         const SoakResult result = soak({.seed = ++seed,
                                         .clients = 3,
                                         .duration = 15 * kSecond,

@@ -45,9 +45,9 @@ Seat& TestMatch::join(SeatOptions options) {
     if (!options.game) options.game = options_.make_game();
     if (!options.controller)
         options.controller = std::make_unique<Fidget>(random().bits(), options.stick_period);
-    return seats_.emplace_back(
-        *this, Seat::Setup{options.link, options.client, std::move(options.game),
-                           std::move(options.controller), options.origin, options.clock_speed});
+    return seats_.emplace_back(*this, Seat::Setup{options.link, options.client, std::move(options.game),
+                                                  std::move(options.controller), options.origin,
+                                                  options.clock_speed, options.cache});
 }
 
 void TestMatch::on_tick() {

@@ -23,6 +23,7 @@ struct SeatOptions {
     std::unique_ptr<Controller> controller;  ///< Null: a Fidget.
     std::optional<Origin> origin;
     double clock_speed = 1;
+    std::shared_ptr<VirtualClient::Cache> cache;
 };
 
 class TestMatch;

@@ -12,7 +12,7 @@ mode=${1:-}
 work=$(mktemp -d -t 'backstep user.XXXXXX')
 trap 'stop_jobs; rm -rf "$work"' EXIT
 cd "$work"
-export XDG_STATE_HOME=$work/state
+export XDG_STATE_HOME=$work/state XDG_CACHE_HOME=$work/cache
 unset BACKSTEP_PASSWORD WAYLAND_DISPLAY
 
 fail() {

@@ -19,7 +19,7 @@ play() {
     shift 2
     for folder in "$@"; do mount -t tmpfs tmpfs "$folder"; done
     ip link set lo up
-    export XDG_STATE_HOME=$PWD/state XDG_CONFIG_HOME=$PWD/config XDG_RUNTIME_DIR=$PWD ALSOFT_DRIVERS=null
+    export XDG_STATE_HOME=$PWD/state XDG_CACHE_HOME=$PWD/cache XDG_CONFIG_HOME=$PWD/config XDG_RUNTIME_DIR=$PWD ALSOFT_DRIVERS=null
     unset BACKSTEP_PASSWORD WAYLAND_DISPLAY
 
     "$prefix/bin/backstep" check "$prefix/share/backstep/scenes/demolition.toml" >check.log

@@ -27,8 +27,8 @@ std::uint64_t hash_of(const std::vector<ContactEvent>& events) {
         const std::array<float, 7> numbers{event.point_m.x,     event.point_m.y, event.point_m.z,
                                            event.normal.x,      event.normal.y,  event.normal.z,
                                            event.approach_speed};
-        hash =
-            hash_chain(hash, Contact::key_of(event.a, event.b) * 2 + static_cast<std::uint64_t>(event.kind));
+        hash = hash_chain(
+            hash, (std::uint64_t{event.a} << 32 | event.b) * 2 + static_cast<std::uint64_t>(event.kind));
         hash = hash_bytes(std::as_bytes(std::span(numbers)), hash);
     }
     return hash;

@@ -100,7 +100,6 @@ TEST(HullBuilding, AShallowDomeOnACubeCostsItNoCorner) {
 
 TEST(HullBuilding, UnusableCloudsAreRefusedInWords) {
     const std::string flat = "must enclose a volume, but lie in one plane or all but so";
-    const std::string too_many = "must have a convex hull of at most 64 vertices";
     Random random(2);
     EXPECT_EQ(refusal({{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}), "must be at least 4 points");
     EXPECT_EQ(refusal(Points(9, Vec3(1))), "must span at least 0.002 m");
@@ -108,8 +107,8 @@ TEST(HullBuilding, UnusableCloudsAreRefusedInWords) {
     EXPECT_EQ(refusal(box_corners(Vec3(0.001F))), "accepted");
     EXPECT_EQ(refusal(box_corners({1, 0, 0}, pose_within(random, 1))), flat);
     EXPECT_EQ(refusal(box_corners({1, 0.0002F, 1}, pose_within(random, 1))), flat);
-    EXPECT_EQ(refusal(prism_corners(33, 1, 1)), too_many);
-    EXPECT_EQ(refusal(rock_corners(random, 2000)), too_many);
+    EXPECT_EQ(refusal(prism_corners(33, 1, 1)), "accepted");
+    EXPECT_EQ(refusal(rock_corners(random, 2000)), "accepted");
     for (const float bad : {1e5F, std::numeric_limits<float>::quiet_NaN()}) {
         EXPECT_EQ(refusal(box_corners({1, bad, 1})), "must be from -10000 to 10000 on each axis");
     }

@@ -1,7 +1,7 @@
 // Seeded scenes that use every feature, and seeded changes to them from tick to tick.
 #pragma once
 
-#include "physics/hulls.hpp"
+#include "physics/surfaces.hpp"
 
 namespace backstep::physics::testing {
 
@@ -15,6 +15,20 @@ inline const Hull& some_rock(Random& random) {
         return made;
     }();
     return rocks[random.below(static_cast<std::uint32_t>(rocks.size()))];
+}
+
+inline const AssetRef& some_compound(Random& random) {
+    static const std::array compounds{
+        asset_of(table_parts()),
+        asset_of({{.shape = ShapeKind::cylinder, .radius_m = 0.1F},
+                  {.shape = ShapeKind::sphere, .radius_m = 0.3F, .position_m = {0, 0.5F, 0}}})};
+    return compounds[random.below(2)];
+}
+
+/// A bumpy tray.
+inline const AssetRef& some_surface(Random& random) {
+    static const std::array surfaces{asset_of(sheet(4, 3, hills)), asset_of(field(3, 3, hills))};
+    return surfaces[random.below(2)];
 }
 
 /// Its bodies and joints have ids `first + i * stride` for i below kSlots, so that two can share pages.
@@ -37,6 +51,9 @@ struct RandomScene {
         const std::uint32_t kind = random.below(4);
         BodyDef def = kind < 2 ? box(at, size) : kind == 2 ? sphere(at, size.x) : capsule(at, size.x, size.y);
         if (random.chance(0.2F)) def = hull_body(at, some_rock(random));
+        if (random.chance(0.12F)) def = cylinder(at, size.x, size.y);
+        if (random.chance(0.1F)) def = body_of(some_compound(random), at);
+        if (random.chance(0.04F)) def = body_of(some_surface(random), at);
         if (random.chance(0.7F)) def = turned(def, random_vector(random, 180));
         if (random.chance(0.3F)) def.velocity = random_vector(random, random.chance(0.2F) ? 60 : 3);
         if (random.chance(0.3F)) def.angular_velocity = random_vector(random, 4);
@@ -46,7 +63,7 @@ struct RandomScene {
         def.friction = random.unit();
         def.linear_damping = def.angular_damping = 3 * random.unit();
         def.asleep = random.chance(0.3F);
-        if (random.chance(0.12F)) {
+        if (random.chance(0.12F) || is_surface(def.shape)) {
             def.type = random.chance(0.5F) ? BodyType::fixed : BodyType::kinematic;
             def.sensor = random.chance(0.4F);
         }
@@ -77,7 +94,9 @@ struct RandomScene {
 
     void build(World& world) const {
         Random random(seed);
-        world.add_body(id(0), fixed(box(origin_m - Vec3(0, 1, 0), {100, 1, 100})));
+        static const std::array grounds{asset_of(sheet(40, 200)), asset_of(field(60, 60, hills))};
+        world.add_body(id(0), seed % 3 == 2 ? fixed(box(origin_m - Vec3(0, 1, 0), {100, 1, 100}))
+                                            : body_of(grounds[seed % 3], origin_m - Vec3(0, seed % 3, 0)));
         for (std::uint32_t slot = 1; slot < kSlots * 3 / 4; ++slot)
             world.add_body(id(slot), random_body(random));
         for (int attempt = 0; attempt < 40; ++attempt) join_at_random(world, random);

@@ -215,7 +215,7 @@ TEST(Limits, CrowdedBodyDropsContactsButNotTheGround) {
     constexpr std::uint32_t kFirstDrops = 49 - kMaxDeepContacts;
     EXPECT_EQ(scene.report.dropped_contacts.count, kFirstDrops * (kFirstDrops + 1) / 2);
     EXPECT_EQ(scene.report.dropped_contacts.first_body, 0U);
-    EXPECT_NE(Internals::tables(scene.world).contacts.find(Contact::key_of(0, ground)), nullptr);
+    EXPECT_NE(Internals::tables(scene.world).contacts.find(Contact::key_of(0, ground, 0)), nullptr);
 }
 
 TEST(Limits, ABodyKeepsNoMoreContactsThanItMayOwn) {

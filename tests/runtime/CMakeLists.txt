@@ -1,5 +1,5 @@
 pkg_check_modules(backstep_enet REQUIRED IMPORTED_TARGET libenet)
 
 backstep_test(runtime
-    SOURCES files_test.cpp network_test.cpp runtime_test.cpp
+    SOURCES asset_cache_test.cpp files_test.cpp network_test.cpp runtime_test.cpp
     LIBRARIES backstep_runtime backstep_test_support PkgConfig::backstep_enet)

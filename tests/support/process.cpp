@@ -49,7 +49,7 @@ Process::Process(const std::vector<std::string>& command, const std::vector<std:
     : name_(command.at(0)) {
     // Tokens, reports and settings stay out of the user's home.
     std::vector<std::string> settings{"BACKSTEP_PASSWORD", "XDG_STATE_HOME=" + files_.path(),
-                                      "XDG_CONFIG_HOME=" + files_.path()};
+                                      "XDG_CACHE_HOME=" + files_.path(), "XDG_CONFIG_HOME=" + files_.path()};
     settings.insert(settings.end(), environment.begin(), environment.end());
     std::vector<std::string> words = with_environment(command, settings);
     std::vector<char*> arguments(words.size() + 1);

@@ -1,12 +1,12 @@
 # The public targets, under the same names in this build and in the installed package.
 
 add_library(Backstep::physics ALIAS backstep_physics)
-set(base_targets backstep_base)
+set(base_targets backstep_base backstep_geometry)
 set(physics_targets backstep_physics)
 if(TARGET backstep_scene)
     add_library(Backstep::scene ALIAS backstep_scene)
     list(APPEND base_targets backstep_toml)
-    set(scene_targets backstep_scene)
+    set(scene_targets backstep_scene backstep_model)
 endif()
 if(BACKSTEP_NETWORK)
     add_library(backstep_game INTERFACE)

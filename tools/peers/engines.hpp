@@ -1,5 +1,6 @@
 // Other engines, at their default solver settings and on one thread, filled with the bodies of one of our
-// worlds. The world must hold only static and dynamic boxes, spheres and capsules, with ids from 0 up.
+// worlds. The world must hold only static and dynamic bodies, with ids from 0 up, and no compound. Bullet
+// takes only boxes, spheres and capsules.
 #pragma once
 
 #include <backstep/physics.hpp>
@@ -11,5 +12,14 @@ namespace backstep::peers {
 /// At most one in a process.
 std::unique_ptr<commands::Engine> make_jolt(const physics::World& world);
 std::unique_ptr<commands::Engine> make_bullet(const physics::World& world);
+
+/// A mesh that rays can be cast against, in one engine. Making it is what "building" measures.
+class RayTarget {
+public:
+    virtual ~RayTarget() = default;
+    /// How many of the rays hit.
+    virtual std::size_t cast(std::span<const physics::Cast> rays) = 0;
+};
+std::unique_ptr<RayTarget> make_jolt_target(const MeshDef& mesh);
 
 }  // namespace backstep::peers

@@ -4,8 +4,14 @@
 #include <Jolt/Core/JobSystemSingleThreaded.h>
 #include <Jolt/Core/TempAllocator.h>
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
+#include <Jolt/Physics/Collision/CastResult.h>
+#include <Jolt/Physics/Collision/RayCast.h>
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
+#include <Jolt/Physics/Collision/Shape/ConvexHullShape.h>
+#include <Jolt/Physics/Collision/Shape/CylinderShape.h>
+#include <Jolt/Physics/Collision/Shape/HeightFieldShape.h>
+#include <Jolt/Physics/Collision/Shape/MeshShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/Physics/PhysicsSystem.h>
 #include <Jolt/Physics/StateRecorder.h>
@@ -15,6 +21,7 @@
 #include <stdexcept>
 
 #include "engines.hpp"
+#include "geometry/surface.hpp"
 
 namespace backstep::peers {
 namespace {
@@ -59,11 +66,89 @@ JPH::Vec3 to_jolt(Vec3 v) {
     return {v.x, v.y, v.z};
 }
 
-JPH::Ref<JPH::Shape> make_shape(const physics::Properties& body) {
-    if (body.shape == physics::ShapeKind::sphere) return new JPH::SphereShape(body.size_m.x);
-    if (body.shape == physics::ShapeKind::capsule) return new JPH::CapsuleShape(body.size_m.y, body.size_m.x);
-    return new JPH::BoxShape(to_jolt(body.size_m));
+void start_jolt() {
+    if (JPH::Factory::sInstance != nullptr) return;
+    JPH::RegisterDefaultAllocator();
+    JPH::Factory::sInstance = new JPH::Factory;
+    JPH::RegisterTypes();
 }
+
+JPH::Ref<JPH::Shape> create(const JPH::ShapeSettings& settings) {
+    const JPH::ShapeSettings::ShapeResult result = settings.Create();
+    if (result.HasError()) throw std::runtime_error(result.GetError().c_str());
+    return result.Get();
+}
+
+/// Of a MeshDef or a MeshData.
+JPH::Ref<JPH::Shape> make_mesh(const auto& mesh) {
+    JPH::VertexList vertices;
+    vertices.reserve(mesh.positions_m.size());
+    for (const Vec3 at : mesh.positions_m) vertices.emplace_back(at.x, at.y, at.z);
+    JPH::IndexedTriangleList triangles;
+    triangles.reserve(mesh.triangles.size());
+    for (const auto [a, b, c] : mesh.triangles) triangles.emplace_back(a, b, c, 0);
+    return create(JPH::MeshShapeSettings(std::move(vertices), std::move(triangles)));
+}
+
+JPH::Ref<JPH::Shape> make_field(const geometry::HeightGrid& grid) {
+    if (grid.rows() != grid.columns()) throw std::runtime_error("Jolt takes only square height fields");
+    std::vector<float> heights;
+    for (std::uint32_t i = 0; i < grid.rows() * grid.columns(); ++i)
+        heights.push_back(grid.point_m(i % grid.columns(), i / grid.columns()).y);
+    const Vec3 first = grid.point_m(0, 0);
+    const Vec3 step = grid.point_m(1, 1) - first;
+    return create(JPH::HeightFieldShapeSettings(heights.data(), {first.x, 0, first.z}, {step.x, 1, step.z},
+                                                grid.rows()));
+}
+
+JPH::Ref<JPH::Shape> make_hull(const physics::World& world, physics::HullId id) {
+    std::vector<Vec3> corners;
+    world.for_each_hull([&](physics::HullId other, const physics::Hull& hull) {
+        if (other == id) physics::list_triangles(hull, corners);
+    });
+    JPH::Array<JPH::Vec3> points;
+    for (const Vec3 corner : corners) points.push_back(to_jolt(corner));
+    return create(JPH::ConvexHullShapeSettings(points));
+}
+
+JPH::Ref<JPH::Shape> make_shape(const physics::World& world, const physics::Properties& body) {
+    switch (body.shape) {
+        case ShapeKind::sphere: return new JPH::SphereShape(body.size_m.x);
+        case ShapeKind::capsule: return new JPH::CapsuleShape(body.size_m.y, body.size_m.x);
+        case ShapeKind::cylinder: return new JPH::CylinderShape(body.size_m.y, body.size_m.x);
+        case ShapeKind::hull: return make_hull(world, body.hull);
+        case ShapeKind::mesh: return make_mesh(geometry::surface_of(*world.geometry(body.id)).mesh());
+        case ShapeKind::height_field:
+            return make_field(geometry::surface_of(*world.geometry(body.id)).grid());
+        default: return new JPH::BoxShape(to_jolt(body.size_m));
+    }
+}
+
+class JoltTarget final : public RayTarget {
+public:
+    explicit JoltTarget(const MeshDef& mesh) {
+        system_.Init(16, 0, 16, 16, trees_, every_tree_, every_pair_);
+        system_.GetBodyInterfaceNoLock().CreateAndAddBody(
+            {make_mesh(mesh), JPH::Vec3::sZero(), JPH::Quat::sIdentity(), JPH::EMotionType::Static, kStatic},
+            JPH::EActivation::DontActivate);
+        system_.OptimizeBroadPhase();
+    }
+
+    /// Unlike ours, these hits have no normal, which Jolt works out only when asked.
+    std::size_t cast(std::span<const physics::Cast> rays) override {
+        return std::ranges::count_if(rays, [&](const physics::Cast& ray) {
+            JPH::RayCastResult hit;
+            return system_.GetNarrowPhaseQueryNoLock().CastRay(
+                JPH::RRayCast(to_jolt(ray.origin_m), to_jolt(ray.travel_m)), hit);
+        });
+    }
+
+private:
+    Trees trees_;
+    JPH::ObjectVsBroadPhaseLayerFilter every_tree_;
+    JPH::ObjectLayerPairFilter every_pair_;
+    JPH::PhysicsSystem system_;
+};
 
 class JoltEngine final : public commands::Engine {
 public:
@@ -73,9 +158,7 @@ public:
           scratch_(std::size_t{capacity_} * 24'000) {
         system_.Init(capacity_, 0, 16 * capacity_, 8 * capacity_, trees_, every_tree_, every_pair_);
         system_.SetGravity(to_jolt(world.settings().gravity));
-        world.properties().for_each([&](const physics::Properties& body) {
-            add(body, world.motion(body.id), world.settings().sleep);
-        });
+        world.properties().for_each([&](const physics::Properties& body) { add(world, body); });
         system_.OptimizeBroadPhase();
     }
 
@@ -103,9 +186,11 @@ public:
     }
 
 private:
-    void add(const physics::Properties& body, const physics::Motion& motion, bool may_sleep) {
-        JPH::Ref<JPH::Shape>& shape = shapes_[{body.shape, body.size_m.x, body.size_m.y, body.size_m.z}];
-        if (shape == nullptr) shape = make_shape(body);
+    void add(const physics::World& world, const physics::Properties& body) {
+        JPH::Ref<JPH::Shape>& shape =
+            shapes_[{body.shape, body.hull, body.size_m.x, body.size_m.y, body.size_m.z}];
+        if (shape == nullptr) shape = make_shape(world, body);
+        const physics::Motion& motion = world.motion(body.id);
         const Quat turn = motion.orientation;
         JPH::BodyCreationSettings settings(
             shape, to_jolt(motion.position_m), {turn.x, turn.y, turn.z, turn.w},
@@ -117,7 +202,7 @@ private:
         settings.mRestitution = body.restitution;
         settings.mLinearDamping = body.linear_damping;
         settings.mAngularDamping = body.angular_damping;
-        settings.mAllowSleeping = may_sleep;
+        settings.mAllowSleeping = world.settings().sleep;
         settings.mOverrideMassProperties = JPH::EOverrideMassProperties::CalculateInertia;
         settings.mMassPropertiesOverride.mMass = body.mass_kg();
         ids_.push_back(system_.GetBodyInterfaceNoLock().CreateAndAddBody(
@@ -132,7 +217,8 @@ private:
     JPH::ObjectVsBroadPhaseLayerFilter every_tree_;
     JPH::ObjectLayerPairFilter every_pair_;
     JPH::PhysicsSystem system_;
-    std::map<std::tuple<physics::ShapeKind, float, float, float>, JPH::Ref<JPH::Shape>> shapes_;
+    std::map<std::tuple<physics::ShapeKind, physics::HullId, float, float, float>, JPH::Ref<JPH::Shape>>
+        shapes_;
     std::vector<JPH::BodyID> ids_;
     std::array<Recorder, commands::kRollbackTicks + 1> saved_;
 };
@@ -140,10 +226,13 @@ private:
 }  // namespace
 
 std::unique_ptr<commands::Engine> make_jolt(const physics::World& world) {
-    JPH::RegisterDefaultAllocator();
-    JPH::Factory::sInstance = new JPH::Factory;
-    JPH::RegisterTypes();
+    start_jolt();
     return std::make_unique<JoltEngine>(world);
+}
+
+std::unique_ptr<RayTarget> make_jolt_target(const MeshDef& mesh) {
+    start_jolt();
+    return std::make_unique<JoltTarget>(mesh);
 }
 
 }  // namespace backstep::peers

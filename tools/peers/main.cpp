@@ -16,9 +16,11 @@ using commands::Figures;
 struct Peer {
     const char* name;
     std::unique_ptr<commands::Engine> (*make)(const physics::World& world);
+    ShapeKind last_shape;  ///< It sits out a scene with a later one.
 };
 /// Targets are set against the first.
-const std::vector<Peer> kPeers{{"Jolt", make_jolt}, {"Bullet", make_bullet}};
+const std::vector<Peer> kPeers{{"Jolt", make_jolt, ShapeKind::height_field},
+                               {"Bullet", make_bullet, ShapeKind::capsule}};
 
 /// Zero: none.
 struct Targets {
@@ -37,13 +39,17 @@ struct Targets {
     }
 };
 
-void require_portable(const physics::World& world) {
+/// Returns the last kind of shape that it has.
+ShapeKind require_portable(const physics::World& world) {
+    ShapeKind last = ShapeKind::box;
     bool portable = world.joints().size() == 0;
     world.properties().for_each([&](const physics::Properties& body) {
-        portable = portable && body.shape != physics::ShapeKind::hull && !body.sensor &&
+        last = std::max(last, body.shape);
+        portable = portable && body.shape != ShapeKind::compound && !body.sensor &&
                    body.type != physics::BodyType::kinematic;
     });
-    if (!portable) throw UsageError("the peers take no joints, hulls, sensors or kinematic bodies");
+    if (!portable) throw UsageError("the peers take no joints, compounds, sensors or kinematic bodies");
+    return last;
 }
 
 void print_row(const char* name, const Figures& figures, const Figures& ours) {
@@ -94,17 +100,19 @@ int compare(std::span<char*> arguments) {
 
     commands::Benchmark benchmark(game, options);
     const physics::World& world = arena::ArenaState::of(benchmark.state()).world;
-    require_portable(world);
+    const ShapeKind last_shape = require_portable(world);
     std::vector<std::unique_ptr<commands::Engine>> owned;
     std::vector<commands::Engine*> engines;
-    for (const Peer& peer : kPeers) engines.push_back(owned.emplace_back(peer.make(world)).get());
+    for (const Peer& peer : kPeers) {
+        if (last_shape <= peer.last_shape) engines.push_back(owned.emplace_back(peer.make(world)).get());
+    }
     const std::vector<Figures> figures = benchmark.run(engines);
     if (figures.empty()) return 1;
 
     fmt::print("{:<12}{:>10}{:>21}{:>19}{:>13}{:>9}\n", options.scene, "step ms", "rollback ms", "full ms",
                "snapshot KB", "zstd KB");
     print_row("Backstep", figures[0], figures[0]);
-    for (std::size_t i = 0; i < kPeers.size(); ++i) print_row(kPeers[i].name, figures[i + 1], figures[0]);
+    for (std::size_t i = 0; i < engines.size(); ++i) print_row(kPeers[i].name, figures[i + 1], figures[0]);
     print_verdicts(targets, figures[0], figures[1]);
     return 0;
 }

@@ -23,6 +23,7 @@ inline constexpr std::array kPinnedRuns{
     PinnedRun{.scene = "pile", .ticks = 240},
     PinnedRun{.scene = "arena", .bots = 4, .ticks = 1200},
     PinnedRun{.scene = "tabletop", .bots = 4, .ticks = 180},
+    PinnedRun{.scene = "park", .bots = 4, .ticks = 420},
     PinnedRun{.scene = "workshop", .bots = 2, .ticks = 780},
 };
 

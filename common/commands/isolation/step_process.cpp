@@ -71,12 +71,18 @@ public:
     }
     void save(netcode::Bytes& out) const override {
         netcode::Bytes bytes;
-        ask(Operation::save)(bytes);
+        std::vector<AssetRef> assets;
+        process->assets_.take(ask(Operation::save)(bytes), assets);
         out.insert(out.end(), bytes.begin(), bytes.end());
     }
     void load(netcode::ByteView bytes) override {
-        begin(Operation::load)(netcode::Bytes(bytes.begin(), bytes.end()));
+        // Nobody here can tell which of them the bytes name.
+        process->assets_.put(begin(Operation::load)(netcode::Bytes(bytes.begin(), bytes.end())),
+                             Asset::all());
         process->await();
+    }
+    void list_assets(std::vector<AssetRef>& out) const override {
+        process->assets_.take(ask(Operation::list_assets), out);
     }
     void diff(const GameState& theirs, std::size_t limit, std::vector<FieldDifference>& out) const override {
         std::optional<RemoteState> visitor;

@@ -48,6 +48,7 @@ private:
     int id_ = -1;
     std::string ending_;  ///< Why it has gone.
 
+    SharedAssets assets_;
     netcode::Bytes request_;
     Writer writer_{request_};
     netcode::Bytes answer_;

@@ -18,6 +18,26 @@ bool receive_all(int socket, std::span<std::byte> out) {
 
 }  // namespace
 
+void SharedAssets::put(Writer& writer, std::span<const AssetRef> assets) {
+    for (const AssetRef& asset : with_needs(assets)) {
+        if (held_.try_emplace(asset->id(), asset).second)
+            writer(true, netcode::Bytes(asset->bytes().begin(), asset->bytes().end()));
+    }
+    writer(false, static_cast<std::uint32_t>(assets.size()));
+    for (const AssetRef& asset : assets) writer(asset->id());
+}
+
+void SharedAssets::take(Reader& reader, std::vector<AssetRef>& out) {
+    while (take_raw<bool>(reader)) {
+        netcode::Bytes bytes;
+        reader(bytes);
+        const AssetRef asset = Asset::from_bytes(std::move(bytes));
+        held_[asset->id()] = asset;
+    }
+    for (std::size_t left = reader.read_count(sizeof(AssetId)); left > 0; --left)
+        out.push_back(Asset::require(take_raw<AssetId>(reader)));
+}
+
 bool send_frame(int socket, const netcode::Bytes& frame) {
     netcode::Bytes whole;
     Writer{whole}(frame);

@@ -3,6 +3,9 @@
 #pragma once
 
 #include <backstep/archive.hpp>
+#include <backstep/asset.hpp>
+
+#include <map>
 
 #include "netcode/protocol/protocol.hpp"
 
@@ -12,7 +15,7 @@ namespace backstep::commands {
 inline constexpr const char* kChildVariable = "BACKSTEP_STEP_PROCESS";
 inline constexpr int kChildDescriptor = 3;
 /// Goes up with each change here, since the child may be another build.
-inline constexpr std::uint32_t kStepProtocolVersion = 1;
+inline constexpr std::uint32_t kStepProtocolVersion = 2;
 
 /// Names a game, a state or a bot in the child. Each operation starts with one.
 using Handle = std::uint64_t;
@@ -32,7 +35,8 @@ enum class Operation : std::uint8_t {
     distance,
     inject,
     step,
-    next_input
+    next_input,
+    list_assets
 };
 
 /// A value's own bytes, unchecked: a NaN must get through, to be reported.
@@ -46,6 +50,16 @@ T take_raw(Reader& reader) {
     reader.read(&value, sizeof value);
     return value;
 }
+
+/// The assets that both sides hold. Each crosses once.
+class SharedAssets {
+public:
+    void put(Writer& writer, std::span<const AssetRef> assets);
+    void take(Reader& reader, std::vector<AssetRef>& out);
+
+private:
+    std::map<AssetId, AssetRef> held_;
+};
 
 /// False if the other side has gone.
 [[nodiscard]] bool send_frame(int socket, const netcode::Bytes& frame);

@@ -88,6 +88,7 @@ private:
 
     void perform(Operation operation, GameState& own, Reader& in, Writer& out) {
         netcode::Bytes bytes;
+        std::vector<AssetRef> assets;
         switch (operation) {
             case Operation::assign: return own.assign(state(in));
             case Operation::hash: return put_raw(out, own.hash());
@@ -95,8 +96,9 @@ private:
             case Operation::save:
                 own.save(bytes);
                 out(bytes);
-                return;
-            case Operation::load: in(bytes); return own.load(bytes);
+                [[fallthrough]];
+            case Operation::list_assets: own.list_assets(assets); return assets_.put(out, assets);
+            case Operation::load: assets_.take(in(bytes), assets); return own.load(bytes);
             case Operation::inject:
                 if (const std::optional<FieldName> name = own.inject_desync()) out(name->object, name->field);
                 return;
@@ -129,6 +131,7 @@ private:
     std::map<Handle, Rules> games_;
     std::map<Handle, std::unique_ptr<GameState>> states_;
     std::map<Handle, std::unique_ptr<Controller>> bots_;
+    SharedAssets assets_;
     std::vector<Effect> effects_;
 };
 

@@ -2,6 +2,7 @@
 // back, whose field names appear in desync reports. Metres, kilograms, seconds and radians; y is up.
 #pragma once
 
+#include <backstep/geometry.hpp>
 #include <backstep/math.hpp>
 #include <backstep/shape_kind.hpp>
 
@@ -19,7 +20,7 @@ namespace backstep::physics {
 /// The caller chooses ids. Memory and time depend on how many are used, hardly on how they are spread.
 using BodyId = std::uint32_t;
 using JointId = std::uint32_t;
-/// A world gives one to each distinct hull.
+/// A world gives one to each distinct hull, compound, mesh and height field.
 using HullId = std::uint32_t;
 
 /// Ids are below these, and all of them may be in use at once.
@@ -39,6 +40,9 @@ inline constexpr std::uint32_t kMaxDeepContacts = 16;
 inline constexpr std::uint32_t kMaxBodiesInOnePlace = 64;
 inline constexpr std::uint32_t kMaxContactPoints = 4;
 inline constexpr std::uint32_t kMaxHullVertices = 64;
+inline constexpr std::uint32_t kMaxCompoundParts = 1024;
+/// A pair with a compound has a contact for each pair of parts. Past this many it keeps the deepest.
+inline constexpr std::uint32_t kMaxPairContacts = 64;
 
 /// A faster body is slowed to these, in metres and radians a second, and the step reports it.
 inline constexpr float kMaxSpeed = 500;
@@ -207,6 +211,7 @@ struct Motion : detail::PerBody {
 /// A fixed body is what scene files call static. A kinematic one moves at the velocity that it is given,
 /// whatever is in its way.
 enum class BodyType : std::uint8_t { dynamic, fixed, kinematic, count };
+using backstep::Problem;
 using backstep::ShapeKind;
 
 /// Follows from a body's shape and density. The inverses are zero unless the body is dynamic.
@@ -231,9 +236,9 @@ struct Properties : detail::PerBody {
     ShapeKind shape = ShapeKind::box;
     bool sensor = false;
     std::uint8_t unused = 0;  ///< Internal.
-    HullId hull = 0;          ///< Zero for other shapes.
-    /// A box's half extents; a sphere's radius three times; a capsule's (radius, half height, radius);
-    /// half the size of a hull's bounds.
+    HullId hull = 0;          ///< Also of a compound, a mesh or a height field. Zero for other shapes.
+    /// A box's half extents; a sphere's radius three times; a capsule's or a cylinder's (radius, half height,
+    /// radius); half the size of any other shape's bounds.
     Vec3 size_m{};
     float density = 0;
     float friction = 0;
@@ -244,7 +249,9 @@ struct Properties : detail::PerBody {
     std::uint32_t layers = 0;
     std::uint32_t collides_with = 0;
     float outer_radius_m = 0;  ///< Of a sphere about the centre of mass that holds the shape.
-    float inner_radius_m = 0;  ///< Of a sphere about the centre of mass that the shape holds.
+    /// Of a sphere about the centre of mass that the shape holds. For a compound, its thickest part's; for a
+    /// mesh or a height field, kMinSizeM.
+    float inner_radius_m = 0;
     MassData mass;
 
     [[nodiscard]] BodyId key() const { return id; }
@@ -262,7 +269,7 @@ struct Properties : detail::PerBody {
         visit("shape", body.shape...);
         visit("sensor", body.sensor...);
         visit("unused", body.unused...);
-        visit("hull", body.hull...);
+        visit("geometry", body.hull...);
         visit("size", body.size_m...);
         visit("density", body.density...);
         visit("friction", body.friction...);
@@ -331,18 +338,12 @@ struct Joint {
     }
 };
 
-/// Why a definition cannot be used, such as {"radius", "must be from 0.001 to 10000"}.
-struct Problem {
-    std::string_view key;  ///< The field at fault, without its unit, as a scene file spells it.
-    std::string_view reason;
-};
-
 /// A convex hull. It is built once, and given to any number of bodies.
 struct Hull;
 
 /// Wraps any number of points, or says why they have no usable hull and leaves `out` alone. Points that
-/// repeat, or lie inside or on a face or an edge, are dropped; kMaxHullVertices may remain. The result is the
-/// same for any order of the points.
+/// repeat, or lie inside or on a face or an edge, are dropped. Of more than kMaxHullVertices corners, those
+/// that add least go too. The result is the same for any order of the points.
 [[nodiscard]] std::optional<Problem> build_hull(std::span<const Vec3> points_m,
                                                 std::shared_ptr<const Hull>& out);
 /// In the frame of its points.
@@ -350,13 +351,31 @@ Aabb bounds_of(const Hull& hull);
 /// Overwrites `corners_m` with three corners for each triangle of the surface, anticlockwise from outside.
 void list_triangles(const Hull& hull, std::vector<Vec3>& corners_m);
 
+/// A convex part of a compound, in its body's frame. See BodyDef for the meanings.
+struct PartDef {
+    ShapeKind shape = ShapeKind::box;
+    Vec3 half_extents_m{0.5F, 0.5F, 0.5F};
+    float radius_m = 0.5F;
+    float half_height_m = 0.5F;
+    const Hull* hull = nullptr;
+    Vec3 position_m{};
+    Quat orientation = kNoRotation;
+    float relative_density = 1;  ///< Times the body's.
+};
+
+/// Joins parts into one shape, or says why it cannot. Where parts overlap, the mass of each counts.
+[[nodiscard]] std::optional<Problem> build_compound(std::span<const PartDef> parts, AssetRef& out);
+
 struct BodyDef {
     BodyType type = BodyType::dynamic;
     ShapeKind shape = ShapeKind::box;
     Vec3 half_extents_m{0.5F, 0.5F, 0.5F};  ///< Of a box.
-    float radius_m = 0.5F;                  ///< Of a sphere or a capsule.
-    float half_height_m = 0.5F;             ///< From a capsule's middle to the centre of a cap, along y.
+    float radius_m = 0.5F;                  ///< Of a sphere, a capsule or a cylinder.
+    float half_height_m = 0.5F;             ///< From the middle to the centre of a cap, along y.
     const Hull* hull = nullptr;             ///< From build_hull. add_body copies it.
+    /// From build_compound, build_mesh or build_height_field, to go with `shape`. add_body keeps it alive. A
+    /// mesh or a height field is fixed or kinematic.
+    const Asset* geometry = nullptr;
 
     Vec3 position_m{};
     Quat orientation = kNoRotation;
@@ -405,11 +424,14 @@ struct JointDef {
 };
 
 std::optional<Problem> find_problem(const Settings& settings);
+std::optional<Problem> find_problem(const PartDef& def);
 std::optional<Problem> find_problem(const BodyDef& def);
 /// All but whether the bodies exist and one of them is dynamic, which World::find_problem adds.
 std::optional<Problem> find_problem(const JointDef& def);
 
 /// The record that World::add_body makes of a definition without a problem.
 Properties make_properties(BodyId id, const BodyDef& def);
+/// The box around the shape of such a definition, in the body's frame.
+Aabb bounds_of(const BodyDef& def);
 
 }  // namespace backstep::physics

@@ -27,6 +27,7 @@ struct ClientOptions {
     int threads = 1;           ///< For the step. Their number changes no result.
     std::string server_key{};  ///< As the server logs it. Empty: any server will do.
     std::string key_file{};    ///< Empty: keys/client.key in the game's state folder.
+    std::string cache_dir{};   ///< For downloaded levels. Empty: backstep/assets under the XDG cache folder.
 };
 
 /// The newest predicted tick. The references last for the call only.
@@ -54,7 +55,7 @@ public:
 
 struct ClientStatus {
     bool playing = false;    ///< False while it joins, and while it reconnects.
-    float loaded_share = 0;  ///< Of the world, from 0 to 1, during the first join.
+    float loaded_share = 0;  ///< Of the world and its assets, from 0 to 1, during the first join.
     std::string server_name{};
     int tick_rate = 0;
     PlayerSlot self = kNoSlot;                     ///< kNoSlot for a spectator.

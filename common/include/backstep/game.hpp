@@ -13,6 +13,8 @@
 
 namespace backstep {
 
+class Asset;
+
 /// Something to show or play, such as an impact. It is output of a step, and never read by one.
 struct Effect {
     /// Together these say that an effect in a re-run is the same effect, even if it has moved by up to three
@@ -47,7 +49,7 @@ public:
     virtual void assign(const GameState& other) = 0;
     /// Equal for equal states, on every platform.
     [[nodiscard]] virtual std::uint64_t hash() const = 0;
-    /// Appends the whole state, scene included: a process with no files continues from these bytes.
+    /// Appends the whole state: a process with no files continues from these bytes and `list_assets`.
     virtual void save(std::vector<std::byte>& out) const = 0;
     /// Reads untrusted bytes. On any fault it throws a std::runtime_error and changes nothing.
     virtual void load(std::span<const std::byte> bytes) = 0;
@@ -61,6 +63,9 @@ public:
     /// Optional. Names what `load` would refuse, as in "tanks[2] hp is NaN"; empty if there is nothing. A
     /// server asks after each step. What equals `before`, which may be null, need not be looked at.
     [[nodiscard]] virtual std::string find_invalid(const GameState* /*before*/) const { return {}; }
+    /// For a state that names assets, as a World with a mesh does: appends them. Backstep gives them to each
+    /// process before its `load`.
+    virtual void list_assets(std::vector<std::shared_ptr<const Asset>>& /*out*/) const {}
 };
 
 inline constexpr std::size_t kMaxGameNameBytes = 32;

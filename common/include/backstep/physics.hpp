@@ -26,30 +26,40 @@ struct Tables;
 class WorldRunner;
 class WorldViewer;
 
-/// What a query tests. Make one with the four functions.
+/// What a query tests. Make one with the functions.
 struct Shape {
     ShapeKind kind = ShapeKind::sphere;
     Vec3 size_m{};  ///< As in Properties.
     const Hull* hull = nullptr;
-    /// Internal. Where a hull's centroid is in the shape's frame.
+    /// Internal. Where the centroid of a hull or a compound is in the shape's frame.
     Vec3 centroid_m{};
+    const void* pieces = nullptr;  ///< Internal. Those of a composite shape.
 
     static Shape sphere(float radius_m) { return {ShapeKind::sphere, Vec3(radius_m)}; }
     static Shape box(Vec3 half_extents_m) { return {ShapeKind::box, half_extents_m}; }
     static Shape capsule(float radius_m, float half_height_m) {
         return {ShapeKind::capsule, {radius_m, half_height_m, radius_m}};
     }
+    static Shape cylinder(float radius_m, float half_height_m) {
+        return {ShapeKind::cylinder, {radius_m, half_height_m, radius_m}};
+    }
+    /// A compound, a mesh or a height field. It points into the asset. Throws DecodeError for any other.
+    static Shape of(const Asset& geometry);
     /// In the frame of the hull's points. It points at the hull.
     static Shape of(const Hull& hull);
     /// Internal. With only flat faces, its contact points stay put when it turns a little.
     [[nodiscard]] bool is_polyhedron() const { return kind == ShapeKind::box || kind == ShapeKind::hull; }
 };
 
-/// A body that another one touched in the last step.
+/// A body that another one touched in the last step. A compound, a mesh or a height field may touch in
+/// several places.
 struct Touch {
     BodyId other = kNoBody;
     Vec3 normal{};  ///< Unit, from the other body towards this one: up, for the ground.
     bool sensor = false;
+    /// As Hit::part.
+    std::uint32_t part = 0;
+    std::uint32_t other_part = 0;
 };
 
 /// Two bodies that are inside each other, and will be pushed apart.
@@ -119,6 +129,12 @@ public:
     [[nodiscard]] std::vector<BodyId> find_crowded() const;
     /// Each distinct hull that a body has, by rising id.
     void for_each_hull(const std::function<void(HullId, const Hull&)>& visit) const;
+    /// The same for compounds, meshes and height fields.
+    void for_each_geometry(const std::function<void(HullId, const Asset&)>& visit) const;
+    /// Null unless the body is one of those.
+    [[nodiscard]] const Asset* geometry(BodyId id) const;
+    /// That of a mesh's triangle. Null for other shapes, and if there is no such triangle.
+    [[nodiscard]] const SurfaceMaterial* material(BodyId id, std::uint32_t triangle) const;
 
     // These wake the body, and change no other field of one that is awake. Velocities are cut to the speed
     // limits, and one that is not finite counts as zero. Impulses move only dynamic bodies, and velocities
@@ -163,9 +179,12 @@ public:
 
     /// Equal for equal states, on every platform. It costs what changed since the last call.
     [[nodiscard]] std::uint64_t hash() const;
+    /// It names the assets of `list_assets`, and does not hold them.
     void save(Writer& writer) const;
+    /// Appends its compounds, meshes and height fields.
+    void list_assets(std::vector<AssetRef>& out) const;
     /// Reads untrusted bytes: it either gives a world that is safe to step, or throws DecodeError and changes
-    /// nothing.
+    /// nothing. The process must hold the assets.
     void load(Reader& reader);
     /// Reports bodies first, under the names that `name_of` gives them; then "joint 3", "contact of A and B",
     /// and "physics" for the settings. `name_of` may get ids that only one of the worlds has.
@@ -212,7 +231,9 @@ struct StepOptions {
 
 /// Two bodies began or ceased to touch. Each begin has its end, which may name a body that has been removed.
 struct ContactEvent {
-    enum class Kind : std::uint8_t { begin, end };
+    /// A hit comes between the two, and only with a composite shape: the bodies have met in a further place,
+    /// as a ball does that rolls from a level's floor against its wall.
+    enum class Kind : std::uint8_t { begin, end, hit };
     Kind kind = Kind::begin;
     bool sensor = false;  ///< One of the two is a sensor.
     BodyId a = kNoBody;   ///< The lower id.
@@ -220,6 +241,9 @@ struct ContactEvent {
     Vec3 point_m{};
     Vec3 normal{};             ///< Unit, from a to b.
     float approach_speed = 0;  ///< Along the normal, before the impact. Zero for an end and for a sensor.
+    /// As Hit::part.
+    std::uint32_t part_a = 0;
+    std::uint32_t part_b = 0;
 };
 
 /// How often a step met one of the limits in bodies.hpp.
@@ -293,6 +317,8 @@ struct Hit {
     float distance_m = 0;  ///< From the origin to the sphere's centre when it touches.
     Vec3 point_m{};        ///< On the body's surface.
     Vec3 normal{};         ///< Unit, out of the body.
+    /// The index of a compound's part or a mesh's triangle, or a height field's number for one; else zero.
+    std::uint32_t part = 0;
 
     bool operator==(const Hit&) const = default;
 };

@@ -39,6 +39,8 @@ struct MatchSetup {
     std::string scene{};  ///< One of GameDefinition::scenes, or else the path of a file.
     int tick_rate = 60;
     std::uint64_t seed = 1;
+    /// May be empty. Tells the host of a flaw in the scene that does not stop the match.
+    std::function<void(const std::string&)> warn{};
 };
 
 /// None of these may change a result.

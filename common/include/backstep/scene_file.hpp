@@ -11,6 +11,8 @@ namespace backstep {
 /// A scene past one of these is refused.
 inline constexpr std::size_t kMaxSceneBodies = 250'000;
 inline constexpr std::size_t kMaxBodyNameBytes = 100;
+/// A model's further ones are left out.
+inline constexpr std::size_t kMaxSpawnPoints = 256;
 
 struct BodyLook {
     std::array<std::uint8_t, 3> colour{};  ///< Red, green and blue, in sRGB.
@@ -45,6 +47,9 @@ struct SceneFile {
     physics::World start;            ///< Its bodies have the ids from 0 up, in the file's order.
     std::vector<std::string> names;  ///< By id. Empty for a body without a name.
     std::vector<BodyLook> looks;     ///< By id.
+    /// Where players can stand: the models' empty nodes named "spawn...", by name; or else, in a scene with a
+    /// static mesh or height field, some places on its floor.
+    std::vector<Vec3> spawn_points_m;
 
     [[nodiscard]] Table<SceneLook> look_table() const;
 };
@@ -52,7 +57,7 @@ struct SceneFile {
 /// For a game's `view`: gives the bodies the colours and finishes of their scene.
 void apply_looks(const Table<SceneLook>& looks, SceneView& view);
 
-/// A scene that a program holds as text.
+/// A scene that a program holds as text; or the bytes of a file that such a scene names.
 struct BuiltInScene {
     std::string_view name;
     std::string_view text;
@@ -71,14 +76,21 @@ struct SceneFormat {
     std::function<void(TomlTable&, physics::BodyId)> on_body{};
     /// At the end, for `keys`.
     std::function<void(TomlTable& top, const SceneFile&)> read_rest{};
+    std::span<const BuiltInScene> built_in_files{};  ///< The folder of the built-in scenes.
+    std::function<void(const std::string&)> warn{};  ///< As MatchSetup::warn.
 };
 
 /// Takes time that is linear in the scene's size, and gives the same bits on every platform. `file` is the
-/// name for messages. Throws UsageError, with the one line "file:line: key: cause".
+/// name for messages, and the files that the text names lie beside it. Throws UsageError, with the one line
+/// "file:line: key: cause".
 SceneFile parse_scene(std::string_view text, const std::string& file, int tick_rate,
                       const SceneFormat& format = {});
-/// The same for the built-in scene of that name, or else the file at that path.
+/// The same for the built-in scene of that name, or else the file at that path. A glTF or OBJ file is a scene
+/// of one static mesh, called "level".
 SceneFile load_scene(const std::string& name_or_path, int tick_rate, const SceneFormat& format = {});
+
+/// The triangles of a .glb, .gltf or .obj file, for build_mesh. Throws UsageError.
+MeshDef load_model(const std::string& path);
 
 /// Why a body cannot have this name, or null if it can.
 const char* find_body_name_problem(std::string_view name);

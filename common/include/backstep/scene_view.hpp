@@ -2,6 +2,7 @@
 // and recordings all read this one description. Bodies and meshes may come and go from tick to tick.
 #pragma once
 
+#include <backstep/asset.hpp>
 #include <backstep/input.hpp>
 #include <backstep/math.hpp>
 #include <backstep/shape_kind.hpp>
@@ -35,9 +36,10 @@ struct BodyView {
     std::uint8_t tag = 0;         ///< The game's own number.
     bool dynamic = true;          ///< Traces list only such bodies.
     bool asleep = false;
-    /// A box's half extents; a sphere's radius three times; a capsule's (radius, half height, radius).
+    /// A box's half extents; a sphere's radius three times; a capsule's or a cylinder's (radius, half height,
+    /// radius).
     Vec3 size_m{};
-    std::uint32_t mesh = 0;           ///< For a hull: the id of its MeshView.
+    std::uint32_t mesh = 0;           ///< For any other shape: the id of its MeshView.
     std::uint32_t colour = 0xC8934F;  ///< 0xRRGGBB in sRGB.
     Vec3 position_m{};
     Quat orientation = kNoRotation;
@@ -47,10 +49,11 @@ struct BodyView {
     bool operator==(const BodyView&) const = default;
 };
 
-/// A convex surface in its body's frame. One id must always mean the same corners.
+/// A surface in its body's frame. One id must always mean the same one.
 struct MeshView {
     std::uint32_t id = 0;
-    std::vector<Vec3> corners_m{};  ///< Three for each triangle, anticlockwise from outside.
+    std::vector<Vec3> corners_m{};  ///< Of a hull: three for each triangle, anticlockwise from outside.
+    AssetRef asset{};               ///< Of a composite shape: from build_mesh or build_height_field.
 
     bool operator==(const MeshView&) const = default;
 };
@@ -68,7 +71,7 @@ struct ZoneView {
 struct SceneView {
     /// A recording leaves out whatever is past one of these, or is over 1,000 km across.
     static constexpr std::size_t kMaxBodies = std::size_t{1} << 20;
-    static constexpr std::size_t kMaxMeshTriangles = 1024;
+    static constexpr std::size_t kMaxMeshTriangles = 1024;  ///< In `corners_m`.
     static constexpr std::size_t kMaxZones = 256;
     static constexpr std::size_t kMaxDataBytes = 65536;
 
@@ -100,11 +103,15 @@ struct SceneView {
         const auto place = std::ranges::lower_bound(bodies, body.id, {}, &BodyView::id);
         return place != bodies.end() && place->id == body.id ? *place = body : *bodies.insert(place, body);
     }
-    /// Empty if the body's mesh is missing.
-    [[nodiscard]] std::span<const Vec3> corners_of(const BodyView& body) const {
+    /// Null if the body's mesh is missing.
+    [[nodiscard]] const MeshView* mesh_of(const BodyView& body) const {
         const auto mesh = std::ranges::lower_bound(meshes, body.mesh, {}, &MeshView::id);
-        return mesh != meshes.end() && mesh->id == body.mesh ? std::span(mesh->corners_m)
-                                                             : std::span<const Vec3>();
+        return mesh != meshes.end() && mesh->id == body.mesh ? &*mesh : nullptr;
+    }
+    /// Empty if it is.
+    [[nodiscard]] std::span<const Vec3> corners_of(const BodyView& body) const {
+        const MeshView* mesh = mesh_of(body);
+        return mesh != nullptr ? std::span(mesh->corners_m) : std::span<const Vec3>();
     }
 
     /// For a struct of numbers without padding.

@@ -57,6 +57,8 @@ public:
     /// Exact over all of TOML's integers.
     std::int64_t large_integer(std::string_view key, std::int64_t fallback, Range range);
     Vec3 vector(std::string_view key, Vec3 fallback, Range range);
+    /// As `vector`, but one number does for all three.
+    Vec3 vector_or_number(std::string_view key, Vec3 fallback, Range range);
     std::string text(std::string_view key);
     /// The index of the key's value among `choices`, whatever its letter case; 0 if the key is absent.
     std::size_t choice(std::string_view key, Words choices);
@@ -67,6 +69,8 @@ public:
     std::vector<float> numbers(std::string_view key, std::optional<std::size_t> count, Range range);
     std::vector<int> integers(std::string_view key, std::optional<std::size_t> count, Range range);
     std::vector<Vec3> vectors(std::string_view key, Range range);
+    /// Lists of numbers, all of one length. Here `nan` is allowed.
+    std::vector<std::vector<float>> rows(std::string_view key, Range range);
     /// A lone string counts as a list of one.
     std::vector<std::string> texts(std::string_view key);
     std::vector<TomlTable> tables(std::string_view key);

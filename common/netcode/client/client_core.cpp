@@ -1,6 +1,7 @@
 #include "netcode/client/client_core.hpp"
 
-#include <stdexcept>
+#include <backstep/error.hpp>
+
 #include <utility>
 
 #include "netcode/protocol/text.hpp"
@@ -132,10 +133,17 @@ bool ClientCore::handle(const HashRequest& request) {
     return true;
 }
 
+bool ClientCore::handle(const AssetOffer& offer) {
+    if (!match_ || incoming_) return false;
+    if (!assets_.add(offer)) failure_ = "the server offers more assets than the protocol allows";
+    return failure_.empty();
+}
+
 bool ClientCore::handle(const SnapshotBegin& begin) {
     if (!match_ || incoming_) return false;
     if (!timeline_ && (begin.first_bad_tick || begin.tick != match_->welcome.tick)) return false;
     incoming_.emplace(begin);
+    assets_.start(incoming_->receiver());
     epoch_ = begin.epoch;
     for (const Bytes& chunk : std::exchange(early_chunks_, {})) {
         if (!receive_chunk(chunk)) ++stats_.rejected_packets;
@@ -232,7 +240,15 @@ void ClientCore::send_inputs(Micros now, Micros due) {
 void ClientCore::adopt_if_complete(Micros now) {
     if (!incoming_) return;
     if (timeline_) incoming_->pin_evidence(game_, *timeline_, match_->inputs);
-    if (!incoming_->receiver().complete()) return;
+    try {
+        assets_.collect(incoming_->receiver());
+        stats_.downloaded_bytes = assets_.downloaded_bytes();
+        if (!incoming_->receiver().complete()) return;
+        assets_.finish();
+    } catch (const DecodeError& error) {
+        failure_ = std::string("the server's level is unusable: ") + error.what();
+        return;
+    }
     const SnapshotBegin begin = incoming_->begin();
     if (begin.first_bad_tick) {
         // The server's newest state can arrive before we have confirmed that tick; wait, to compare the two.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "netcode/client/asset_download.hpp"
 #include "netcode/client/incoming_snapshot.hpp"
 #include "netcode/client/time_sync.hpp"
 #include "netcode/client/work_budget.hpp"
@@ -42,10 +43,11 @@ public:
     /// Why the client cannot go on; empty while it can.
     [[nodiscard]] const std::string& failure() const { return failure_; }
     [[nodiscard]] const ClientStats& stats() const { return stats_; }
-    /// How much of a snapshot has arrived, while one is on its way.
+    /// How much of a snapshot and its assets has arrived, while one is on its way.
     [[nodiscard]] std::optional<float> snapshot_share() const {
         return incoming_ ? std::optional(incoming_->share()) : std::nullopt;
     }
+    [[nodiscard]] std::size_t snapshot_bytes() const { return incoming_ ? incoming_->total_bytes() : 0; }
     /// Null until the client has joined.
     [[nodiscard]] const Timeline* timeline() const { return timeline_ ? &*timeline_ : nullptr; }
     /// When the timeline's head was due to be shown.
@@ -79,6 +81,7 @@ private:
     bool handle(const RosterEntry& entry);
     bool handle(const HashRequest& request);
     bool handle(const SnapshotBegin& begin);
+    bool handle(const AssetOffer& offer);
 
     void judge_through(Tick verified_tick);
     Tick make_inputs(Micros now);
@@ -92,6 +95,7 @@ private:
     ClientHost& host_;
 
     std::optional<Match> match_;
+    AssetDownload assets_{host_};
     std::optional<IncomingSnapshot> incoming_;
     std::vector<Bytes> early_chunks_;  ///< That have overtaken their SnapshotBegin; at most kChunkSpan.
     std::optional<Timeline> timeline_;

@@ -16,6 +16,10 @@ public:
     /// Put it on the wire now: a rollback may follow.
     virtual void send(Channel channel, ByteView message) = 0;
 
+    /// What `cache_asset` got for that entry, in this or an earlier run. The client checks it.
+    virtual std::optional<Bytes> cached_asset(const AssetEntry& /*entry*/) { return {}; }
+    virtual void cache_asset(const AssetEntry& /*entry*/, Bytes&& /*compressed*/) {}
+
     /// The first snapshot is adopted.
     virtual void on_joined(const Welcome& /*welcome*/) {}
     virtual void on_roster(const Roster& /*roster*/) {}

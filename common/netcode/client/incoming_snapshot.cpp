@@ -2,6 +2,8 @@
 
 #include <backstep/error.hpp>
 
+#include "netcode/desync/report_assets.hpp"
+
 namespace backstep::netcode {
 namespace {
 
@@ -93,6 +95,7 @@ DesyncReport IncomingSnapshot::report(Micros now, Game& game, const GameState& s
     }
     if (agreed_) agreed_->save(report.agreed_state);
     if (first_bad_) first_bad_->save(report.first_client_state);
+    report.assets = report_assets({agreed_.get(), first_bad_.get(), ours_.get(), &servers});
     return report;
 }
 

@@ -14,6 +14,7 @@ public:
 
     [[nodiscard]] SnapshotReceiver& receiver() { return receiver_; }
     [[nodiscard]] float share() const { return receiver_.share(); }
+    [[nodiscard]] std::size_t total_bytes() const { return receiver_.total_bytes(); }
     [[nodiscard]] const SnapshotBegin& begin() const { return receiver_.begin(); }
 
     /// Call it before each pass, until the snapshot is adopted. It takes one step at most.

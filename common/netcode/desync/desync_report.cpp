@@ -140,6 +140,10 @@ DesyncReport read_body(Reader& reader, std::uint32_t version) {
     report.desync.first_differences = read_differences(reader);
     for (std::string& name : report.roster) name = read_text(reader, kMaxNameBytes);
     reader(report.client_program, report.client_run);
+    for (std::size_t left = reader.read_count(sizeof(AssetId)); left > 0; --left) {
+        ReportAsset& asset = report.assets.emplace_back();
+        reader(asset.id, asset.bytes);
+    }
     return report;
 }
 
@@ -161,7 +165,8 @@ Bytes report_body(const DesyncReport& report) {
     for (const auto hash : kLaterHashes) write_hash(writer, report.*hash);
     write_differences(writer, report.desync.first_differences);
     for (const std::string& name : report.roster) writer(name);
-    writer(report.client_program, report.client_run);
+    writer(report.client_program, report.client_run, static_cast<std::uint32_t>(report.assets.size()));
+    for (const ReportAsset& asset : report.assets) writer(asset.id, asset.bytes);
     return body;
 }
 

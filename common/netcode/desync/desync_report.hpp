@@ -1,9 +1,17 @@
 #pragma once
 
+#include <backstep/asset.hpp>
+
 #include "netcode/protocol/protocol.hpp"
 #include "netcode/protocol/telemetry.hpp"
 
 namespace backstep::netcode {
+
+/// One that a report's states name.
+struct ReportAsset {
+    AssetId id;
+    Bytes bytes;  ///< Empty for a mesh, a height field or a texture, which a report only names.
+};
 
 /// The evidence of one desync, complete enough to run its tick again. Whatever the client lacked is empty.
 struct DesyncReport {
@@ -36,6 +44,7 @@ struct DesyncReport {
     Roster roster;                     ///< The latest name of each slot.
     std::uint64_t client_program = 0;  ///< A hash of the client's executable. Zero: unknown.
     std::uint64_t client_run = 0;      ///< The same in all reports of one run of a client.
+    std::vector<ReportAsset> assets;   ///< Each after its needs.
 
     [[nodiscard]] bool compares_first_bad_tick() const { return desync.compared_tick == desync.tick; }
     /// The client's.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "netcode/desync/player_names.hpp"
+#include "netcode/desync/report_assets.hpp"
 #include "netcode/desync/step_failure.hpp"
 
 namespace backstep::netcode {
@@ -60,11 +61,14 @@ LocalTrial run_local_trial(const DesyncReport& report, Game& game, std::size_t m
     if (ours.name != report.game.name || ours.revision != report.game.revision)
         return {.rerun = Rerun::other_simulation};
     if (report.agreed_state.empty()) return trial;
+    const HeldAssets held(report);
     const std::unique_ptr<GameState> agreed = game.new_state();
     try {
         agreed->load(report.agreed_state);
     } catch (const std::runtime_error& error) {
-        return {.load_error = error.what()};
+        return {.load_error = held.complete
+                                  ? error.what()
+                                  : "its level is not in this machine's cache; name it with --scene"};
     }
     trial.agreed_state_changed = report.agreed_hash && *report.agreed_hash != agreed->hash();
 

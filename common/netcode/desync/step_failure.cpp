@@ -18,6 +18,7 @@ StepFailure::StepFailure(Tick at, std::string its_problem, const GameState& befo
                          const TickInputs& its_inputs)
     : tick(at), problem(std::move(its_problem)), inputs(its_inputs), hash_before(before.hash()) {
     before.save(state_before);
+    before.list_assets(assets);
 }
 
 std::string StepFailure::text(std::size_t held_bytes) const {

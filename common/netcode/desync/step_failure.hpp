@@ -1,6 +1,7 @@
 // A step that throws, or leaves a state that no snapshot could carry.
 #pragma once
 
+#include <backstep/asset.hpp>
 #include <backstep/game.hpp>
 
 #include <stdexcept>
@@ -22,6 +23,7 @@ struct StepFailure {
     bool predicted = false;  ///< Whether the inputs were a guess.
     TickInputs inputs;
     Bytes state_before;
+    std::vector<AssetRef> assets;  ///< Of that state.
     std::uint64_t hash_before;
 };
 

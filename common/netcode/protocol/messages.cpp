@@ -45,6 +45,18 @@ static void serialize(Archive& archive, SnapshotBegin& begin) {
     archive(begin.epoch, begin.tick, begin.hash, begin.first_bad_tick, begin.raw_bytes,
             begin.compressed_bytes, begin.bad_tick_hash, begin.agreed_fingerprint);
 }
+template <class Archive>
+static void serialize(Archive& archive, AssetEntry& entry) {
+    archive(entry.id.words, entry.digest, entry.raw_bytes, entry.compressed_bytes);
+}
+template <class Archive>
+static void serialize(Archive& archive, AssetOffer& offer) {
+    archive(offer.entries);
+}
+template <class Archive>
+static void serialize(Archive& archive, AssetRequest& request) {
+    archive(request.epoch, request.bits);
+}
 
 namespace {
 
@@ -78,6 +90,15 @@ bool accept(const SnapshotBegin& begin) {
     return begin.epoch != 0 && is_tick(begin.tick) && is_tick(bad_tick) && bad_tick <= begin.tick &&
            begin.raw_bytes <= kMaxSnapshotBytes && begin.compressed_bytes > 0 &&
            begin.compressed_bytes <= kMaxSnapshotBytes;
+}
+bool accept(const AssetOffer& offer) {
+    return std::ranges::all_of(offer.entries, [](const AssetEntry& entry) {
+        return entry.raw_bytes <= kMaxAssetBytes && entry.compressed_bytes > 0 &&
+               entry.compressed_bytes <= max_compressed_bytes(entry.raw_bytes);
+    });
+}
+bool accept(const AssetRequest& request) {
+    return request.bits.size() <= kMaxAssets / 8;
 }
 
 template <class Message>

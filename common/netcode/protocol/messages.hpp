@@ -1,6 +1,7 @@
 // The reliable messages: one byte for the alternative's index, then its fields in a cereal archive.
 #pragma once
 
+#include <backstep/asset.hpp>
 #include <backstep/game.hpp>
 
 #include <optional>
@@ -67,8 +68,37 @@ struct SnapshotBegin {
     std::optional<std::uint64_t> agreed_fingerprint{};
 };
 
-using ClientMessage = std::variant<Hello, HashList>;
-using ServerMessage = std::variant<Refusal, Welcome, RosterEntry, HashRequest, SnapshotBegin>;
+struct AssetEntry {
+    AssetId id;
+    /// BLAKE2b of its bytes. A false server could forge an id, so a cache that all servers share goes by
+    /// this.
+    Block<16> digest{};
+    std::uint32_t raw_bytes = 0;
+    std::uint32_t compressed_bytes = 0;
+
+    bool operator==(const AssetEntry&) const = default;
+};
+
+inline constexpr std::size_t kMaxEntriesInOffer = 28;
+
+/// Those before a SnapshotBegin list all the assets of its state, each after its needs. Without any, the
+/// list is that of the snapshot before.
+struct AssetOffer {
+    std::vector<AssetEntry> entries;
+};
+
+/// The assets that the client lacks. They follow that snapshot's bytes, in the order of the offer.
+struct AssetRequest {
+    Epoch epoch = 0;
+    std::vector<std::uint8_t> bits;  ///< One for each entry, from the lowest of the first byte.
+
+    [[nodiscard]] bool wants(std::size_t entry) const {
+        return entry / 8 < bits.size() && (bits[entry / 8] >> entry % 8 & 1) != 0;
+    }
+};
+
+using ClientMessage = std::variant<Hello, HashList, AssetRequest>;
+using ServerMessage = std::variant<Refusal, Welcome, RosterEntry, HashRequest, SnapshotBegin, AssetOffer>;
 
 Bytes encode(const ClientMessage& message);
 Bytes encode(const ServerMessage& message);

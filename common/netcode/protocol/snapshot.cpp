@@ -22,6 +22,15 @@ Bytes compress(ByteView raw) {
     return compressed;
 }
 
+std::size_t max_compressed_bytes(std::size_t raw_bytes) {
+    return ZSTD_compressBound(raw_bytes);
+}
+
+Bytes decompress_up_to(ByteView compressed, std::size_t most_bytes) {
+    const auto claimed = ZSTD_getFrameContentSize(compressed.data(), compressed.size());
+    return decompress(compressed, std::min<std::size_t>(claimed, most_bytes));
+}
+
 Bytes decompress(ByteView compressed, std::size_t raw_bytes) {
     if (ZSTD_getFrameContentSize(compressed.data(), compressed.size()) == raw_bytes) {
         Bytes raw(raw_bytes);

@@ -63,6 +63,7 @@ struct ClientStats {
     std::uint64_t resimulated_ticks = 0;
     int max_rollback_ticks = 0;
     std::uint64_t snapshots_received = 0;
+    std::uint64_t downloaded_bytes = 0;  ///< Of assets, compressed.
     std::uint64_t rejected_packets = 0;
     std::uint64_t failed_steps = 0;  ///< That threw, and were skipped.
 
@@ -71,6 +72,7 @@ struct ClientStats {
         resimulated_ticks += more.resimulated_ticks;
         max_rollback_ticks = std::max(max_rollback_ticks, more.max_rollback_ticks);
         snapshots_received += more.snapshots_received;
+        downloaded_bytes += more.downloaded_bytes;
         rejected_packets += more.rejected_packets;
         failed_steps += more.failed_steps;
         return *this;

@@ -11,6 +11,15 @@ namespace {
 constexpr std::size_t kChunkHeaderBytes = sizeof(Epoch) + sizeof(std::uint32_t);
 static_assert(kChunkHeaderBytes + kChunkBytes <= kMaxMessageBytes);
 
+std::uint32_t chunks_in(std::size_t bytes) {
+    return static_cast<std::uint32_t>((bytes + kChunkBytes - 1) / kChunkBytes);
+}
+
+template <class Part>
+Part& part_with(std::vector<Part>& parts, std::uint32_t chunk) {
+    return *(std::ranges::upper_bound(parts, chunk, {}, &Part::first_chunk) - 1);
+}
+
 }  // namespace
 
 Bytes encode(const SnapshotChunk& chunk) {
@@ -29,10 +38,15 @@ std::optional<SnapshotChunk> decode_chunk(ByteView message) {
     return chunk;
 }
 
-SnapshotSender::SnapshotSender(Epoch epoch, Bytes compressed)
-    : epoch_(epoch),
-      bytes_(std::move(compressed)),
-      chunks_((bytes_.size() + kChunkBytes - 1) / kChunkBytes) {}
+SnapshotSender::SnapshotSender(Epoch epoch, Bytes compressed) : epoch_(epoch) {
+    append(std::make_shared<const Bytes>(std::move(compressed)));
+}
+
+void SnapshotSender::append(std::shared_ptr<const Bytes> part) {
+    const auto first = static_cast<std::uint32_t>(chunks_.size());
+    chunks_.resize(first + chunks_in(part->size()));
+    parts_.push_back({first, std::move(part)});
+}
 
 std::span<SnapshotSender::Progress> SnapshotSender::open_chunks() {
     return std::span(chunks_).subspan(first_missing_,
@@ -72,33 +86,46 @@ std::optional<SnapshotChunk> SnapshotSender::next_chunk(Micros now) {
     *next = {Progress::State::under_way, now};
     ++under_way_;
     const auto index = first_missing_ + static_cast<std::uint32_t>(next - open.begin());
-    const ByteView rest = ByteView(bytes_).subspan(index * kChunkBytes);
+    const Part& part = part_with(parts_, index);
+    const ByteView rest = ByteView(*part.bytes).subspan((index - part.first_chunk) * kChunkBytes);
     return SnapshotChunk{epoch_, index, rest.first(std::min(kChunkBytes, rest.size()))};
 }
 
+void SnapshotReceiver::expect(std::size_t bytes) {
+    parts_.push_back({chunk_count_, bytes});
+    chunk_count_ += chunks_in(bytes);
+}
+
+std::optional<Bytes> SnapshotReceiver::take_part() {
+    if (next_part_ == parts_.size()) return {};
+    Part& part = parts_[next_part_];
+    if (receipt_.first_missing < part.first_chunk + chunks_in(part.size)) return {};
+    ++next_part_;
+    return std::move(part.bytes);
+}
+
 bool SnapshotReceiver::add(const SnapshotChunk& chunk) {
-    const std::size_t offset = chunk.index * kChunkBytes;
-    if (offset >= begin_.compressed_bytes || chunk.index >= receipt_.first_missing + kChunkSpan ||
-        chunk.bytes.size() != std::min(kChunkBytes, begin_.compressed_bytes - offset)) {
+    Part& part = part_with(parts_, chunk.index);
+    const std::size_t offset = (chunk.index - part.first_chunk) * kChunkBytes;
+    if (offset >= part.size || chunk.index >= receipt_.first_missing + kChunkSpan ||
+        chunk.bytes.size() != std::min(kChunkBytes, part.size - offset)) {
         return false;
     }
     if (chunk.index < receipt_.first_missing) return true;
-    bytes_.resize(std::max(bytes_.size(), offset + chunk.bytes.size()));
-    std::ranges::copy(chunk.bytes, bytes_.data() + offset);
+    part.bytes.resize(std::max(part.bytes.size(), offset + chunk.bytes.size()));
+    std::ranges::copy(chunk.bytes, part.bytes.data() + offset);
     receipt_.have.set(chunk.index - receipt_.first_missing);
     for (; receipt_.have[0]; receipt_.have >>= 1) ++receipt_.first_missing;
     return true;
 }
 
 float SnapshotReceiver::share() const {
-    const std::size_t arrived = (receipt_.first_missing + receipt_.have.count()) * kChunkBytes;
-    return complete()
-               ? 1
-               : std::min(static_cast<float>(arrived) / static_cast<float>(begin_.compressed_bytes), 1.0F);
+    return static_cast<float>(receipt_.first_missing + receipt_.have.count()) /
+           static_cast<float>(chunk_count_);
 }
 
 Bytes SnapshotReceiver::raw() const {
-    return decompress(bytes_, begin_.raw_bytes);
+    return decompress(parts_.front().bytes, begin_.raw_bytes);
 }
 
 }  // namespace backstep::netcode

@@ -1,9 +1,10 @@
-// A compressed snapshot on its way to a client, in chunks that are repeated one by one until acknowledged.
-// On a reliable channel each lost chunk would hold up all behind it: at 100 ms and 2% loss, a large join took
-// three times as long.
+// A compressed snapshot, and after it the assets that the client asks for, on their way in chunks that are
+// repeated one by one until acknowledged. On a reliable channel each lost chunk would hold up all behind it:
+// at 100 ms and 2% loss, a large join took three times as long.
 #pragma once
 
 #include <bitset>
+#include <memory>
 
 #include "netcode/protocol/messages.hpp"
 
@@ -38,6 +39,11 @@ public:
 
     SnapshotSender(Epoch epoch, Bytes compressed);
 
+    /// It starts with a chunk of its own.
+    void append(std::shared_ptr<const Bytes> part);
+    /// Of the chunks before the first that is missing.
+    [[nodiscard]] std::size_t delivered_bytes() const { return first_missing_ * kChunkBytes; }
+
     void acknowledge(const ChunkReceipt& receipt);
     /// Takes a chunk for lost if it was sent this early. Until the first receipt it takes none for lost.
     void give_up_on(Micros sent_by);
@@ -51,11 +57,16 @@ private:
         Micros sent_at = 0;
     };
 
+    struct Part {
+        std::uint32_t first_chunk;
+        std::shared_ptr<const Bytes> bytes;
+    };
+
     /// The chunks that may be sent by now.
     [[nodiscard]] std::span<Progress> open_chunks();
 
     Epoch epoch_;
-    Bytes bytes_;
+    std::vector<Part> parts_;
     std::vector<Progress> chunks_;
     std::uint32_t first_missing_ = 0;
     float window_ = kFirstWindow;
@@ -65,13 +76,17 @@ private:
 
 class SnapshotReceiver {
 public:
-    explicit SnapshotReceiver(const SnapshotBegin& begin) : begin_(begin) {}
+    explicit SnapshotReceiver(const SnapshotBegin& begin) : begin_(begin) { expect(begin.compressed_bytes); }
+
+    /// As SnapshotSender::append.
+    void expect(std::size_t bytes);
+    /// The next of those parts, once it has arrived.
+    std::optional<Bytes> take_part();
 
     [[nodiscard]] const SnapshotBegin& begin() const { return begin_; }
     [[nodiscard]] const ChunkReceipt& receipt() const { return receipt_; }
-    [[nodiscard]] bool complete() const {
-        return receipt_.first_missing * kChunkBytes >= begin_.compressed_bytes;
-    }
+    [[nodiscard]] bool complete() const { return receipt_.first_missing == chunk_count_; }
+    [[nodiscard]] std::size_t total_bytes() const { return chunk_count_ * kChunkBytes; }
     /// How much has arrived, from 0 to 1.
     [[nodiscard]] float share() const;
     /// False if it does not fit what was announced. A repeat is fine.
@@ -80,8 +95,16 @@ public:
     [[nodiscard]] Bytes raw() const;
 
 private:
+    struct Part {
+        std::uint32_t first_chunk;
+        std::size_t size;
+        Bytes bytes{};
+    };
+
     SnapshotBegin begin_;
-    Bytes bytes_;
+    std::vector<Part> parts_;  ///< The snapshot's is the first.
+    std::size_t next_part_ = 1;
+    std::uint32_t chunk_count_ = 0;
     ChunkReceipt receipt_;
 };
 

@@ -65,6 +65,10 @@ void append_draft(Bytes& drafts, ChunkKind kind, Tick tick, std::uint16_t ticks,
     append(drafts, contents);
 }
 
+void draft_asset(Bytes& drafts, Tick tick, const Asset& asset) {
+    append_draft(drafts, ChunkKind::asset, tick, 0, bytes_of(asset.id()));
+}
+
 Bytes ChunkSealer::seal(ByteView drafts) {
     Bytes sealed = next_number_ == 0 ? file_header() : Bytes{};
     while (std::optional<ChunkHeader> header = read_as<ChunkHeader>(drafts)) {
@@ -72,6 +76,11 @@ Bytes ChunkSealer::seal(ByteView drafts) {
         if (header->raw_bytes > drafts.size()) break;
         ByteView contents = drafts.first(header->raw_bytes);
         drafts = drafts.subspan(header->raw_bytes);
+        const AssetRef asset = header->kind == ChunkKind::asset
+                                   ? Asset::find(read_as<AssetId>(contents).value_or(AssetId()))
+                                   : nullptr;
+        if (asset != nullptr) contents = asset->bytes();
+        header->raw_bytes = static_cast<std::uint32_t>(contents.size());
 
         const Bytes compressed = compress(contents);
         if (compressed.size() < contents.size() && is_fair_size(contents.size(), compressed.size()))

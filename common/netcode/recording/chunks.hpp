@@ -2,6 +2,8 @@
 // the format.
 #pragma once
 
+#include <backstep/asset.hpp>
+
 #include <optional>
 
 #include "netcode/protocol/protocol.hpp"
@@ -19,7 +21,7 @@ inline constexpr std::size_t kMaxCompressionRatio = 1024;
 inline constexpr std::uint16_t kMaxBlockTicks = kMaxTickRate;
 
 /// Files hold these as numbers, so a new kind goes at the end.
-enum class ChunkKind : std::uint16_t { head, state, poses, ticks, events, end, failure, count };
+enum class ChunkKind : std::uint16_t { head, state, poses, ticks, events, end, failure, asset, count };
 
 struct ChunkHeader {
     std::uint32_t marker = kChunkMarker;
@@ -41,6 +43,9 @@ std::optional<std::uint32_t> read_file_header(ByteView bytes);
 
 /// Appends a draft of a chunk: one without its number, compression and checksums, which take time.
 void append_draft(Bytes& drafts, ChunkKind kind, Tick tick, std::uint16_t ticks, ByteView contents);
+
+/// Its draft holds only the id, so the asset must live until that is sealed.
+void draft_asset(Bytes& drafts, Tick tick, const Asset& asset);
 
 /// Turns drafts into the bytes of a file.
 class ChunkSealer {

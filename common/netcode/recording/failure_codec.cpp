@@ -30,6 +30,7 @@ Bytes failure_recording(const RecordingInfo& info, const StepFailure& failure) {
     Bytes contents;
     write_head(contents, info, false);
     append_draft(drafts, ChunkKind::head, tick, 0, contents);
+    for (const AssetRef& asset : with_needs(failure.assets)) draft_asset(drafts, tick, *asset);
     contents.clear();
     write_hash(contents, failure.hash_before);
     contents.insert(contents.end(), failure.state_before.begin(), failure.state_before.end());

@@ -40,7 +40,7 @@ Recorder::Recorder(const RecordingInfo& info, std::unique_ptr<SceneViewer> viewe
     write_head(scratch_, info, has_pose_track_);
     check_head(scratch_);
     append_draft(drafts_, ChunkKind::head, tick, 0, scratch_);
-    track_.write_sample(samples_, tick_, state);
+    add_sample(state);
     if (track_.left_something_out())
         throw std::invalid_argument(
             "this match cannot be recorded: its scene view is out of order, or past a limit");
@@ -59,7 +59,7 @@ void Recorder::add_tick(const TickInputs& inputs, const GameState& state, std::u
 
     if ((tick_ - first_tick_) % sample_ticks_ != 0) return;
     const Tick samples = (tick_ - first_tick_) / sample_ticks_;
-    track_.write_sample(samples_, tick_, state);
+    add_sample(state);
     if (samples % kSamplesPerBlock == 0) end_block();
     if (samples % (kSamplesPerBlock * kBlocksPerKeyframe) == 0) add_keyframe(state, hash);
 }
@@ -69,7 +69,7 @@ void Recorder::add_event(RecordedEvent event) {
 }
 
 void Recorder::finish(const GameState& state, const StepFailure* failure) {
-    if (track_.tick() != tick_) track_.write_sample(samples_, tick_, state);
+    if (track_.tick() != tick_) add_sample(state);
     end_block();
     if (failure != nullptr) draft_failure(drafts_, *failure);
     append_draft(drafts_, ChunkKind::end, tick_, 0, {});
@@ -95,7 +95,24 @@ void Recorder::end_block() {
     inputs_before_ = {};
 }
 
+void Recorder::add_sample(const GameState& state) {
+    track_.write_sample(samples_, tick_, state);
+    for (const MeshView& mesh : track_.meshes()) {
+        if (mesh.asset != nullptr) add_asset(mesh.asset);
+    }
+}
+
+void Recorder::add_asset(const AssetRef& asset) {
+    if (!assets_.try_emplace(asset->id(), asset).second) return;
+    for (const AssetRef& need : asset->needs()) add_asset(need);
+    draft_asset(drafts_, tick_, *asset);
+}
+
 void Recorder::add_keyframe(const GameState& state, std::uint64_t hash) {
+    listed_.clear();
+    state.list_assets(listed_);
+    for (const AssetRef& asset : listed_) add_asset(asset);
+
     scratch_.clear();
     track_.write_keyframe(scratch_, state);
     append_draft(drafts_, ChunkKind::poses, tick_, 0, scratch_);

@@ -2,6 +2,8 @@
 
 #include <backstep/replay.hpp>
 
+#include <map>
+
 #include "netcode/recording/chunks.hpp"
 #include "netcode/recording/failure_codec.hpp"
 #include "netcode/recording/tick_codec.hpp"
@@ -33,6 +35,8 @@ public:
 
 private:
     void end_block();
+    void add_sample(const GameState& state);
+    void add_asset(const AssetRef& asset);
     void add_keyframe(const GameState& state, std::uint64_t hash);
 
     std::size_t held_bytes_;
@@ -44,6 +48,9 @@ private:
     bool has_pose_track_;
     TrackWriter track_;
     TickInputs inputs_before_;
+
+    std::map<AssetId, AssetRef> assets_;  ///< Those that have been drafted.
+    std::vector<AssetRef> listed_;
 
     Bytes hashes_;
     Bytes inputs_;

@@ -37,6 +37,7 @@ std::string Recording::Chunk::description() const {
     if (header.kind == ChunkKind::ticks) what = "ticks " + tick + " to " + to_string(last_tick());
     if (header.kind == ChunkKind::events) what = "the events up to tick " + tick;
     if (header.kind == ChunkKind::failure) what = "the failed step after tick " + tick;
+    if (header.kind == ChunkKind::asset) what = "an asset";
     return what + ", at byte " + to_string(offset);
 }
 
@@ -52,7 +53,7 @@ Recording::Recording(ByteSource source) : source_(std::move(source)) {
     format_version_ = head_.format1_cast ? 1 : 2;  // the file header may be damaged
     first_tick_ = heads.front().header.tick;
     last_tick_ = std::max(last_tick_, first_tick_);
-    read_events();
+    read_side_chunks();
 }
 
 Bytes Recording::bytes_at(std::uint64_t offset, std::size_t most) const {
@@ -120,17 +121,18 @@ void Recording::add(const Chunk& chunk) {
     std::vector<Chunk>& list = chunks_[static_cast<std::size_t>(kind)];
     // Events may come twice for one tick: with its block, and with the end.
     const Tick overlap = kind == ChunkKind::events ? 1 : 0;
-    if (!list.empty() &&
+    if (!list.empty() && kind != ChunkKind::asset &&
         (kind == ChunkKind::head || chunk.header.tick + overlap <= list.back().last_tick())) {
         note_damage(chunk.description() + ": it is out of order");
         return;
     }
     list.push_back(chunk);
-    if (kind != ChunkKind::events) last_tick_ = std::max(last_tick_, chunk.last_tick());
+    if (kind != ChunkKind::events && kind != ChunkKind::asset)
+        last_tick_ = std::max(last_tick_, chunk.last_tick());
     complete_ = kind == ChunkKind::end;
 }
 
-void Recording::read_events() {
+void Recording::read_side_chunks() {
     const auto read_all = [&](ChunkKind kind, const std::function<void(ByteView)>& decode) {
         for (const Chunk& chunk : chunks(kind)) {
             try {
@@ -142,6 +144,9 @@ void Recording::read_events() {
     };
     read_all(ChunkKind::events, [&](ByteView bytes) { netcode::read_events(bytes, kMaxEvents, events_); });
     read_all(ChunkKind::failure, [&](ByteView bytes) { failure_ = read_failure(bytes); });
+    read_all(ChunkKind::asset, [&](ByteView bytes) {
+        assets_.push_back(Asset::from_bytes({bytes.begin(), bytes.end()}));
+    });
     std::ranges::stable_sort(events_, {}, &RecordedEvent::tick);
 }
 

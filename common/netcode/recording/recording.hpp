@@ -43,8 +43,9 @@ public:
         [[nodiscard]] std::string description() const;
     };
 
-    /// Reads the head, the events and the header of each chunk. Throws DamageError if the head is damaged,
-    /// and DecodeError if this is no recording, has a later format, or is cut off before its first tick.
+    /// Reads the head, the events, the assets and the header of each chunk. Throws DamageError if the head is
+    /// damaged, and DecodeError if this is no recording, has a later format, or is cut off before its first
+    /// tick.
     explicit Recording(ByteSource source);
 
     [[nodiscard]] std::uint32_t format_version() const { return format_version_; }
@@ -86,7 +87,7 @@ private:
     void index_chunks();
     [[nodiscard]] std::uint64_t find_chunk(std::uint64_t from) const;
     void add(const Chunk& chunk);
-    void read_events();
+    void read_side_chunks();
     void note_damage(std::string words);
 
     ByteSource source_;
@@ -97,6 +98,7 @@ private:
     bool complete_ = false;
     std::array<std::vector<Chunk>, static_cast<std::size_t>(ChunkKind::count)> chunks_;
     std::vector<RecordedEvent> events_;
+    std::vector<AssetRef> assets_;
     std::optional<RecordedFailure> failure_;
     std::vector<std::string> damages_;
 };

@@ -52,6 +52,7 @@ public:
     TrackWriter(std::unique_ptr<SceneViewer> viewer, Tick tick, int tick_rate);
 
     [[nodiscard]] Tick tick() const { return sample_.tick; }
+    [[nodiscard]] std::span<const MeshView> meshes() const { return sample_.meshes; }
     /// Whether the latest sample lacks something that the game showed.
     [[nodiscard]] bool left_something_out() const { return left_out_; }
     /// Appends what has changed since the sample before.
@@ -73,7 +74,8 @@ private:
 };
 
 /// Turns the sample before into the next one; a keyframe is read onto an empty one. What refers to a body or
-/// mesh that `sample` lacks is skipped, so that a block can be checked alone. Throws DecodeError.
+/// mesh that `sample` lacks, or to an asset that the process lacks, is skipped, so that a block can be
+/// checked alone. Throws DecodeError.
 void read_sample(ByteView& bytes, TrackSample& sample);
 /// The same for format 1, whose head lists all that can appear. The scoreboard becomes the data, and a team
 /// the tag.

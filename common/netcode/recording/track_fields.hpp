@@ -17,6 +17,9 @@ inline constexpr std::uint8_t kJumped = 4;
 inline constexpr std::uint8_t kDescribed = 8;
 inline constexpr int kFormat1TeamShift = 4;
 
+/// In place of a mesh's number of triangles: the id of its asset follows.
+inline constexpr std::uint64_t kAssetMesh = 1025;
+
 inline constexpr double kStepsPerMetre = 1000;
 inline constexpr double kStepsPerUnit = 2048;
 

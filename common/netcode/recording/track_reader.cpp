@@ -1,4 +1,7 @@
+#include <backstep/archive.hpp>
+
 #include "base/text.hpp"
+#include "geometry/surface.hpp"
 #include "netcode/recording/chunks.hpp"
 #include "netcode/recording/track_codec.hpp"
 #include "netcode/recording/track_fields.hpp"
@@ -63,6 +66,15 @@ void take_zones(ByteView& bytes, std::vector<ZoneView>& zones) {
     }
 }
 
+AssetRef take_asset(ByteView& bytes) {
+    static_assert(kAssetMesh > SceneView::kMaxMeshTriangles);
+    AssetId id;
+    Reader{take_bytes(bytes, sizeof id, sizeof id)}(id);
+    AssetRef asset = Asset::find(id);
+    if (asset != nullptr) geometry::surface_of(*asset);  // which checks it
+    return asset;
+}
+
 void take_meshes(ByteView& bytes, std::vector<MeshView>& meshes) {
     std::vector<MeshView> before = std::exchange(meshes, {});
     const std::uint64_t count = take_number(bytes);
@@ -71,12 +83,16 @@ void take_meshes(ByteView& bytes, std::vector<MeshView>& meshes) {
         MeshView mesh{take_id(bytes)};
         require(meshes.empty() || meshes.back().id < mesh.id, "ids are out of order");
         const std::uint64_t triangles = take_number(bytes);
-        require(triangles <= SceneView::kMaxMeshTriangles, "a list is too long");
-        while (mesh.corners_m.size() < 3 * triangles) mesh.corners_m.push_back(take_vector(bytes));
-        require(triangles == 0 || is_recordable(mesh), "a mesh is out of range");
-        const auto known = std::ranges::lower_bound(before, mesh.id, {}, &MeshView::id);
-        if (triangles == 0 && known != before.end() && known->id == mesh.id)
-            mesh.corners_m.swap(known->corners_m);
+        if (triangles == kAssetMesh) {
+            mesh.asset = take_asset(bytes);
+        } else if (triangles > 0) {
+            require(triangles <= SceneView::kMaxMeshTriangles, "a list is too long");
+            while (mesh.corners_m.size() < 3 * triangles) mesh.corners_m.push_back(take_vector(bytes));
+            require(is_recordable(mesh), "a mesh is out of range");
+        } else if (const auto known = std::ranges::lower_bound(before, mesh.id, {}, &MeshView::id);
+                   known != before.end() && known->id == mesh.id) {
+            std::swap(mesh, *known);
+        }
         meshes.push_back(std::move(mesh));
     }
 }

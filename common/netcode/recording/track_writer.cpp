@@ -1,5 +1,8 @@
+#include <backstep/archive.hpp>
+
 #include <cmath>
 
+#include "geometry/surface.hpp"
 #include "netcode/recording/track_codec.hpp"
 #include "netcode/recording/track_fields.hpp"
 #include "netcode/recording/varint.hpp"
@@ -57,8 +60,9 @@ void put_meshes(Bytes& out, const std::vector<MeshView>& before, const std::vect
     for (const MeshView& mesh : meshes) {
         const bool known = std::ranges::binary_search(before, mesh.id, {}, &MeshView::id);
         put_number(out, mesh.id);
-        put_number(out, known ? 0 : mesh.corners_m.size() / 3);
+        put_number(out, known ? 0 : mesh.asset != nullptr ? kAssetMesh : mesh.corners_m.size() / 3);
         if (known) continue;
+        if (mesh.asset != nullptr) Writer{out}(mesh.asset->id());
         for (const Vec3& corner : mesh.corners_m) put_vector(out, corner);
     }
 }
@@ -114,6 +118,7 @@ bool is_recordable(const BodyView& body) {
 
 bool is_recordable(const MeshView& mesh) {
     const std::size_t corners = mesh.corners_m.size();
+    if (mesh.asset != nullptr) return corners == 0 && geometry::is_surface(*mesh.asset);
     return corners > 0 && corners % 3 == 0 && corners <= 3 * SceneView::kMaxMeshTriangles &&
            std::ranges::all_of(mesh.corners_m, [](Vec3 corner) { return within(corner, -kMaxLengthM); });
 }

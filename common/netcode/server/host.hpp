@@ -4,7 +4,7 @@
 #include <backstep/game.hpp>
 
 #include "netcode/desync/step_failure.hpp"
-#include "netcode/secure/keys.hpp"
+#include "netcode/server/snapshot_packer.hpp"
 
 namespace backstep::netcode {
 
@@ -70,9 +70,9 @@ public:
     /// This tick's messages are all sent, and its step is about to run: now is the time to put them on the
     /// wire.
     virtual void flush() = 0;
-    /// Run netcode::compress, on any thread, and hand the result to ServerCore::snapshot_compressed.
+    /// Give it to a SnapshotPacker, on any thread, and hand the result to ServerCore::snapshot_compressed.
     /// A peer has at most one such job at a time.
-    virtual void compress_snapshot(PeerId peer, Bytes raw) = 0;
+    virtual void compress_snapshot(PeerId peer, RawSnapshot raw) = 0;
     virtual void notify(const ServerEvent& event) = 0;
     /// From this tick on the state would not survive a snapshot. The match goes on, but nobody can join it.
     virtual void on_invalid_state(StepFailure&& /*failure*/) {}

@@ -1,10 +1,8 @@
 #include "netcode/server/remote_client.hpp"
 
-#include <stdexcept>
 #include <utility>
 
 #include "netcode/desync/desync_report.hpp"
-#include "netcode/protocol/snapshot.hpp"
 
 namespace backstep::netcode {
 
@@ -63,7 +61,11 @@ void RemoteClient::note_arrival(Micros arrival, std::uint16_t sequence) {
 
 void RemoteClient::note_progress(const ClientHeader& header) {
     if (!header.adopted) {
-        if (sender_) sender_->acknowledge(header.receipt);
+        if (!sender_) return;
+        const std::size_t before =
+            std::max<std::size_t>(sender_->delivered_bytes(), snapshot_.compressed_bytes);
+        sender_->acknowledge(header.receipt);
+        downloaded_bytes_ += std::max(sender_->delivered_bytes(), before) - before;
         return;
     }
     if (peer_state_ == PeerState::transferring) {
@@ -93,6 +95,14 @@ bool RemoteClient::receive(const HashList& list) {
     return true;
 }
 
+bool RemoteClient::receive(const AssetRequest& request) {
+    if (!sender_ || request.epoch != snapshot_.epoch || !std::exchange(may_request_, false)) return false;
+    for (std::size_t entry = 0; entry < offered_.size(); ++entry) {
+        if (request.wants(entry)) sender_->append(offered_[entry].compressed);
+    }
+    return true;
+}
+
 bool RemoteClient::history_covers_client() const {
     return std::min(audit_.verified_tick(), feed_.acknowledged()) + 1 >= history_.oldest_tick();
 }
@@ -100,7 +110,10 @@ bool RemoteClient::history_covers_client() const {
 void RemoteClient::follow_audit(Tick verified_before) {
     const Tick verified = audit_.verified_tick();
     stats_.hashes_checked += static_cast<std::uint64_t>(verified - verified_before);
-    if (verified > verified_before || audit_.located()) audited_at_ = history_.tick();
+    if (verified > verified_before || audit_.located()) {
+        audited_at_ = history_.tick();
+        downloaded_bytes_ = 0;
+    }
     if (!audit_.mismatch()) {
         if (verified > verified_before && std::exchange(awaits_first_match_, false)) {
             notify(ServerEvent::Kind::repaired, verified);
@@ -121,7 +134,9 @@ void RemoteClient::follow_audit(Tick verified_before) {
 }
 
 bool RemoteClient::escapes_audit() const {
-    const Tick seconds = kUnauditedSeconds + snapshot_.compressed_bytes / kSlowestBytesPerSecond;
+    const Tick seconds =
+        kUnauditedSeconds +
+        static_cast<Tick>(snapshot_.compressed_bytes + downloaded_bytes_) / kSlowestBytesPerSecond;
     return history_.tick() - audited_at_ > seconds * history_.spans().second;
 }
 
@@ -145,15 +160,12 @@ void RemoteClient::repair(Micros now) {
 }
 
 void RemoteClient::start_snapshot(Tick tick, std::optional<Tick> first_bad_tick) {
-    Bytes raw;
-    history_.state(tick).save(raw);
-    if (raw.size() > kMaxSnapshotBytes)
-        throw std::runtime_error("the state has grown too large for a snapshot");
+    RawSnapshot raw(history_.state(tick));
     snapshot_ = {.epoch = next_epoch(snapshot_.epoch),
                  .tick = tick,
                  .hash = history_.hash(tick),
                  .first_bad_tick = first_bad_tick,
-                 .raw_bytes = static_cast<std::uint32_t>(raw.size())};
+                 .raw_bytes = static_cast<std::uint32_t>(raw.bytes.size())};
     if (first_bad_tick && *first_bad_tick >= history_.oldest_tick()) {
         snapshot_.bad_tick_hash = history_.hash(*first_bad_tick);
         if (history_.has_state(*first_bad_tick - 1))
@@ -166,13 +178,25 @@ void RemoteClient::start_snapshot(Tick tick, std::optional<Tick> first_bad_tick)
     host_.compress_snapshot(peer_, std::move(raw));
 }
 
-void RemoteClient::snapshot_compressed(Bytes compressed) {
+void RemoteClient::snapshot_compressed(PackedSnapshot packed) {
     BACKSTEP_ASSERT(peer_state_ == PeerState::compressing);
-    snapshot_.compressed_bytes = static_cast<std::uint32_t>(compressed.size());
-    sender_.emplace(snapshot_.epoch, std::move(compressed));
+    snapshot_.compressed_bytes = static_cast<std::uint32_t>(packed.compressed.size());
+    sender_.emplace(snapshot_.epoch, std::move(packed.compressed));
+    may_request_ = packed.assets != offered_;
+    if (may_request_) offer(std::move(packed.assets));
     send(snapshot_);
     peer_state_ = PeerState::transferring;
     ++stats_.snapshots_sent;
+}
+
+void RemoteClient::offer(std::vector<PackedAsset> assets) {
+    offered_ = std::move(assets);
+    AssetOffer message;
+    for (const PackedAsset& asset : offered_) {
+        if (message.entries.size() == kMaxEntriesInOffer) send(std::exchange(message, {}));
+        message.entries.push_back(asset.entry);
+    }
+    send(message);
 }
 
 std::optional<Standing> RemoteClient::standing() const {

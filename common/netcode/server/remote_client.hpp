@@ -19,18 +19,19 @@ public:
     /// A client that has been silent for this long stops getting unacknowledged inputs repeated.
     static constexpr Micros kSilence = kSecond;
     static constexpr int kMaxChunksPerSecond = 1920;
-    /// How long a client may go without a hash being compared, plus the time that its latest snapshot takes
-    /// on the slowest link that we wait for.
+    /// How long a client may go without a hash being compared, plus the time that its latest snapshot, and
+    /// the assets that have arrived since, take on the slowest link that we wait for.
     static constexpr Tick kUnauditedSeconds = 30;
     static constexpr Tick kSlowestBytesPerSecond = 32 << 10;
 
     /// Starts the joining snapshot, of the history's newest tick.
     RemoteClient(Micros now, PeerId peer, PlayerStats stats, const History& history, ServerHost& host);
 
-    /// Both return false for a message that is malformed or out of place, and then change nothing.
+    /// These return false for a message that is malformed or out of place, and then change nothing.
     [[nodiscard]] bool receive_ticks(Micros arrival, ByteView packet);
     [[nodiscard]] bool receive(const HashList& list);
-    void snapshot_compressed(Bytes compressed);
+    [[nodiscard]] bool receive(const AssetRequest& request);
+    void snapshot_compressed(PackedSnapshot packed);
 
     /// It does not adopt its snapshot, or sends no hashes, or does not say which one is wrong.
     [[nodiscard]] bool escapes_audit() const;
@@ -66,6 +67,7 @@ private:
     void follow_audit(Tick verified_before);
     [[nodiscard]] bool history_covers_client() const;
     void start_snapshot(Tick tick, std::optional<Tick> first_bad_tick);
+    void offer(std::vector<PackedAsset> assets);
     void send_chunks(Micros now);
     void send(const ServerMessage& message) { host_.send(peer_, Channel::control, encode(message)); }
 
@@ -82,6 +84,9 @@ private:
     PeerState peer_state_ = PeerState::compressing;
     SnapshotBegin snapshot_;
     std::optional<SnapshotSender> sender_;
+    std::vector<PackedAsset> offered_;
+    bool may_request_ = false;
+    std::size_t downloaded_bytes_ = 0;  ///< Since `audited_at_`.
     std::optional<Micros> last_repair_;
     bool awaits_first_match_ = false;
     DivergenceWatch divergence_;

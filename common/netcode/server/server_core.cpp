@@ -76,13 +76,15 @@ bool ServerCore::receive_control(Micros arrival, PeerId peer, ByteView bytes) {
     if (!message) return false;
     if (const auto* hello = std::get_if<Hello>(&*message)) return admission_.receive(arrival, peer, *hello);
     const auto client = clients_.find(peer);
-    return client != clients_.end() && client->second.receive(std::get<HashList>(*message));
+    if (client == clients_.end()) return false;
+    if (const auto* list = std::get_if<HashList>(&*message)) return client->second.receive(*list);
+    return client->second.receive(std::get<AssetRequest>(*message));
 }
 
-void ServerCore::snapshot_compressed(PeerId peer, Bytes compressed) {
+void ServerCore::snapshot_compressed(PeerId peer, PackedSnapshot packed) {
     --compressing_;
     if (const auto client = clients_.find(peer); client != clients_.end()) {
-        client->second.snapshot_compressed(std::move(compressed));
+        client->second.snapshot_compressed(std::move(packed));
     }
 }
 

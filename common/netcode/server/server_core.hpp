@@ -29,7 +29,7 @@ public:
     void disconnected(Micros now, PeerId peer, DisconnectReason reason);
     /// A rejected message changes nothing but the count of them.
     void receive(Micros arrival, PeerId peer, Channel channel, ByteView message);
-    void snapshot_compressed(PeerId peer, Bytes compressed);
+    void snapshot_compressed(PeerId peer, PackedSnapshot packed);
 
     /// Admits and repairs, gathers the next tick's inputs, sends them, and steps. If the step throws, it
     /// tells all clients and throws StepError.

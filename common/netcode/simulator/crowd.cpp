@@ -22,6 +22,7 @@ Crowd::Crowd(VirtualMatch& match, const SoakSetup& setup, const TickRing<std::ui
     for (std::size_t index = 0; index < people_.size(); ++index) {
         Person& person = people_[index];
         person.name = "client " + std::to_string(index + 1);
+        if (index % 2 == 0) person.cache = std::make_shared<VirtualClient::Cache>();
         for (std::uint8_t& byte : person.token) byte = static_cast<std::uint8_t>(match.random().bits());
         match.scheduler().after(match.random_time(0, 1), [this, &person] { join(person); });
     }
@@ -36,6 +37,7 @@ AuditedClient* Crowd::client_of(PeerId peer) const {
 
 void Crowd::join(Person& person) {
     VirtualClient::Setup client{.link = setup_.link, .config = {.name = person.name, .token = person.token}};
+    client.cache = person.cache;
     client.game = setup_.make_game();
     client.controller = setup_.make_player(match_.random().bits());
     client.clock_speed = 1 + kMaxClockDrift * match_.random().between(-1, 1);

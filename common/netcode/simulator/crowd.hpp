@@ -10,6 +10,8 @@ struct Person {
     std::string name;
     Token token{};
     std::unique_ptr<AuditedClient> client;  ///< Null while they are away.
+    std::shared_ptr<VirtualClient::Cache>
+        cache;  ///< Every second person has one; the others always download.
     bool metered = false;
     bool busy = true;               ///< With joining, or with an incident.
     PlayerSlot due_slot = kNoSlot;  ///< That a rejoin must give.

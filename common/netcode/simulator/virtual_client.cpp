@@ -9,6 +9,7 @@ VirtualClient::VirtualClient(VirtualMatch& match, Setup setup)
       round_trip_(setup.link.round_trip),
       clock_start_(match.random().below(1'000'000'000)),
       clock_speed_(setup.clock_speed),
+      cache_(std::move(setup.cache)),
       up_(
           match.scheduler(), setup.link, match.random().bits(),
           [this](Channel channel, ByteView message) { match_.deliver(peer_, channel, message); },
@@ -40,6 +41,14 @@ void VirtualClient::drop_for(Micros time) {
 void VirtualClient::end(DisconnectReason reason) {
     if (!std::exchange(*running_, false)) return;
     match_.disconnect(peer_, reason, reason == DisconnectReason::goodbye ? round_trip_ : kTimeout);
+}
+
+std::optional<Bytes> VirtualClient::cached_asset(const AssetEntry& entry) {
+    return cache_ && cache_->contains(entry.id) ? std::optional(cache_->at(entry.id)) : std::nullopt;
+}
+
+void VirtualClient::cache_asset(const AssetEntry& entry, Bytes&& compressed) {
+    if (cache_) (*cache_)[entry.id] = std::move(compressed);
 }
 
 void VirtualClient::take(Channel channel, ByteView message) {

@@ -9,6 +9,8 @@ namespace backstep::netcode {
 /// the client reports. It must not outlive the match.
 class VirtualClient : public ClientHost {
 public:
+    using Cache = std::map<AssetId, Bytes>;
+
     struct Setup {
         LinkProfile link;
         ClientConfig config;
@@ -16,6 +18,7 @@ public:
         std::unique_ptr<Controller> controller;
         std::optional<Origin> origin;  ///< Empty: a machine of its own.
         double clock_speed = 1;
+        std::shared_ptr<Cache> cache{};  ///< Null: it downloads all assets.
     };
 
     VirtualClient(VirtualMatch& match, Setup setup);
@@ -52,6 +55,8 @@ protected:
 
 private:
     void send(Channel channel, ByteView message) final { up_.send(channel, message); }
+    std::optional<Bytes> cached_asset(const AssetEntry& entry) final;
+    void cache_asset(const AssetEntry& entry, Bytes&& compressed) final;
     void take(Channel channel, ByteView message);
     void wake_at(Micros time);
     void wake();
@@ -60,6 +65,7 @@ private:
     Micros round_trip_;
     Micros clock_start_;
     double clock_speed_;
+    std::shared_ptr<Cache> cache_;
     VirtualLink up_;
     VirtualLink down_;
     PeerId peer_;

@@ -1,7 +1,5 @@
 #include "netcode/simulator/virtual_match.hpp"
 
-#include "netcode/protocol/snapshot.hpp"
-
 namespace backstep::netcode {
 
 VirtualMatch::VirtualMatch(std::uint64_t seed, const ServerConfig& config, std::unique_ptr<Game> game,
@@ -43,11 +41,11 @@ void VirtualMatch::send(PeerId peer, Channel channel, ByteView message) {
     if (VirtualLink* link = links_.at(peer)) link->send(channel, message);
 }
 
-void VirtualMatch::compress_snapshot(PeerId peer, Bytes raw) {
+void VirtualMatch::compress_snapshot(PeerId peer, RawSnapshot raw) {
     constexpr std::size_t kBytesPerMicrosecond = 200;
-    const Micros time = kMillisecond + static_cast<Micros>(raw.size() / kBytesPerMicrosecond);
+    const Micros time = kMillisecond + static_cast<Micros>(raw.bytes.size() / kBytesPerMicrosecond);
     scheduler_.after(
-        time, [this, peer, raw = std::move(raw)] { server_.snapshot_compressed(peer, compress(raw)); });
+        time, [this, peer, raw = std::move(raw)] { server_.snapshot_compressed(peer, packer_.pack(raw)); });
 }
 
 }  // namespace backstep::netcode

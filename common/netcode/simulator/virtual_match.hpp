@@ -45,12 +45,13 @@ private:
     void send(PeerId peer, Channel channel, ByteView message) final;
     void disconnect(PeerId peer) final { links_.erase(peer); }
     void flush() final {}
-    void compress_snapshot(PeerId peer, Bytes raw) final;
+    void compress_snapshot(PeerId peer, RawSnapshot raw) final;
     void notify(const ServerEvent& event) final { on_event(event); }
 
     Scheduler scheduler_;
     Random random_;
     std::unique_ptr<Game> game_;
+    SnapshotPacker packer_;
     ServerCore server_;
     FixedStepClock clock_;
     Micros stalled_until_ = 0;

@@ -2,7 +2,8 @@
 // of its faces, moved outwards, and a capsule around each edge.
 #include "physics/collision/cast.hpp"
 
-#include "physics/collision/polyhedron.hpp"
+#include "physics/composite/pieces.hpp"
+#include "physics/convex/patch.hpp"
 
 namespace backstep::physics {
 namespace {
@@ -62,9 +63,38 @@ public:
         }
     }
 
+    /// Newton's method on the distance, which is convex along the ray, and so is never overshot.
+    void meet_cylinder(const Shape& cylinder, float radius_m) {
+        constexpr int kMaxSteps = 64;
+        const float near_m = 1e-5F * outer_radius_of(cylinder);
+        const float start_m =
+            std::max(-glm::dot(origin_m_, direction_) - outer_radius_of(cylinder) - radius_m, 0.0F);
+        const Vec3 from_m = at(start_m);
+        float distance_m = 0;
+        for (int step = 0; step < kMaxSteps && start_m + distance_m <= length_m_; ++step) {
+            const SurfaceOffset offset = offset_from_cylinder(cylinder, from_m + direction_ * distance_m);
+            const float rate = -glm::dot(direction_, offset.normal);
+            if (rate <= 0) return;
+            if (offset.distance_m - radius_m <= near_m + 1e-6F * radius_m)
+                return keep({start_m + distance_m, offset.normal});
+            distance_m += (offset.distance_m - radius_m) / rate;
+        }
+    }
+
+    void meet_triangle(const Corners& corners, float radius_m) {
+        const Patch face(corners, origin_m_ - corners[0]);
+        const float above_m = glm::dot(origin_m_ - corners[0], face.normal) - radius_m;
+        const float rate = -glm::dot(direction_, face.normal);
+        if (above_m > std::max(rate, 0.0F) * length_m_) return;
+        if (above_m >= 0 && rate > 0 && face.is_under(at(above_m / rate)))
+            return keep({above_m / rate, face.normal});
+        for (std::size_t i = 0; i < 3; ++i)
+            meet_capsule(segment_between(corners[i], corners[(i + 1) % 3]), radius_m);
+    }
+
     [[nodiscard]] std::optional<ShapeHit> hit(float radius_m) const {
-        if (!normal_) return {};
-        return ShapeHit{length_m_, at(length_m_) - *normal_ * radius_m, *normal_};
+        if (normal_ == Vec3(0)) return {};
+        return ShapeHit{length_m_, at(length_m_) - normal_ * radius_m, normal_};
     }
 
 private:
@@ -97,26 +127,60 @@ private:
     Vec3 origin_m_;
     Vec3 direction_;
     float length_m_;
-    std::optional<Vec3> normal_;
+    Vec3 normal_{};  ///< Zero until it has hit.
 };
+
+std::optional<ShapeHit> cast_at_convex(const Shape& shape, Ray ray, float radius_m) {
+    if (shape.is_polyhedron()) {
+        ray.meet_polyhedron(PlacedPolyhedron(shape), radius_m);
+    } else if (shape.kind == ShapeKind::sphere) {
+        ray.meet_sphere({}, shape.size_m.x + radius_m);
+    } else if (shape.kind == ShapeKind::capsule) {
+        ray.meet_capsule({{}, {0, 1, 0}, shape.size_m.y}, shape.size_m.x + radius_m);
+    } else {
+        ray.meet_cylinder(shape, radius_m);
+    }
+    return ray.hit(radius_m);
+}
 
 }  // namespace
 
 std::optional<ShapeHit> cast_at_shape(const Shape& shape, Vec3 origin_m, Vec3 direction, float length_m,
                                       float radius_m) {
-    if (Manifold start;
-        collide(shape, Shape::sphere(radius_m), {origin_m}, 0, start) && start.separation_m < 0) {
-        return ShapeHit{0, origin_m - start.normal * (radius_m + start.separation_m), start.normal};
+    if (is_surface(shape.kind) && radius_m == 0) {
+        const auto hit = surface_of(shape).cast_ray(origin_m, direction, length_m);
+        if (!hit) return {};
+        return ShapeHit{hit->distance_m, origin_m + direction * hit->distance_m, hit->normal, hit->triangle};
     }
-    Ray ray(origin_m, direction, length_m);
-    if (shape.is_polyhedron()) {
-        ray.meet_polyhedron(PlacedPolyhedron(shape), radius_m);
-    } else if (shape.kind == ShapeKind::sphere) {
-        ray.meet_sphere({}, shape.size_m.x + radius_m);
-    } else {
-        ray.meet_capsule({{}, {0, 1, 0}, shape.size_m.y}, shape.size_m.x + radius_m);
+    if (const auto start = find_deepest(shape, Shape::sphere(radius_m), {origin_m});
+        start && start->gap_m < 0)
+        return ShapeHit{0, origin_m - start->normal * (radius_m + start->gap_m), start->normal, start->part};
+    if (!is_composite(shape.kind)) return cast_at_convex(shape, {origin_m, direction, length_m}, radius_m);
+
+    std::optional<ShapeHit> first;
+    const auto keep = [&](const std::optional<ShapeHit>& hit, const Pose& pose, std::uint32_t index) {
+        if (!hit || (first && std::pair(first->distance_m, first->part) < std::pair(hit->distance_m, index)))
+            return;
+        first = {hit->distance_m, pose.to_parent(hit->point_m), pose.orientation * hit->normal, index};
+        length_m = hit->distance_m;
+    };
+    if (is_surface(shape.kind)) {
+        surface_of(shape).search_along(origin_m, direction, radius_m, length_m,
+                                       [&](const geometry::Triangle& triangle) {
+                                           Ray ray(origin_m, direction, length_m);
+                                           ray.meet_triangle(triangle.corners_m, radius_m);
+                                           keep(ray.hit(radius_m), {}, triangle.index);
+                                       });
+        return first;
     }
-    return ray.hit(radius_m);
+    const Compound& compound = compound_of(shape);
+    compound.tree.cast(origin_m - shape.centroid_m, direction, radius_m, length_m, [&](std::uint32_t place) {
+        const Part part = part_of(shape, compound.order[place]);
+        const Ray ray(part.pose.to_local(origin_m), glm::conjugate(part.pose.orientation) * direction,
+                      length_m);
+        keep(cast_at_convex(part.shape, ray, radius_m), part.pose, compound.order[place]);
+    });
+    return first;
 }
 
 }  // namespace backstep::physics

@@ -1,4 +1,4 @@
-// A moving point or sphere against one shape, in closed form.
+// A moving point or sphere against one shape.
 #pragma once
 
 #include <optional>
@@ -12,6 +12,7 @@ struct ShapeHit {
     float distance_m;  ///< That the sphere's centre has gone.
     Vec3 point_m;      ///< On the shape's surface.
     Vec3 normal;       ///< Unit, out of the shape.
+    std::uint32_t part = 0;
 };
 
 /// Where a sphere that goes from `origin_m` along the unit `direction` first touches the shape, if it does

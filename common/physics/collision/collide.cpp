@@ -1,7 +1,7 @@
 #include "physics/collision/collide.hpp"
 
 #include "base/assert.hpp"
-#include "physics/collision/polyhedron.hpp"
+#include "physics/convex/convex.hpp"
 
 namespace backstep::physics {
 namespace {
@@ -14,14 +14,18 @@ Segment segment_of(const Shape& capsule, const Pose& pose) {
     return {pose.position_m, pose.orientation * Vec3(0, 1, 0), capsule.size_m.y};
 }
 
-/// Of two shapes, the one with flat faces comes first.
+/// Of two shapes, the one with more flat faces comes first.
 bool in_order(const Shape& a, const Shape& b) {
-    return a.is_polyhedron() || (!b.is_polyhedron() && a.kind <= b.kind);
+    if (a.is_polyhedron() || b.is_polyhedron()) return a.is_polyhedron();
+    return a.kind == ShapeKind::cylinder || (b.kind != ShapeKind::cylinder && a.kind <= b.kind);
 }
 
 bool collide_in_order(const Shape& a, const Shape& b, const Pose& b_in_a, float margin_m, Manifold& out) {
     using enum ShapeKind;
-    if (a.kind == hull || b.kind == hull) return collide_with_hull(a, b, b_in_a, margin_m, out);
+    if (const ShapeKind last = std::max(a.kind, b.kind); last >= hull) {
+        return last == hull ? collide_with_hull(a, b, b_in_a, margin_m, out)
+                            : collide_convex(a, b, b_in_a, margin_m, out);
+    }
     const float radius_a = a.size_m.x;
     const float radius_b = b.size_m.x;
     switch (pairing(a.kind, b.kind)) {
@@ -55,27 +59,6 @@ bool collide_in_order(const Shape& a, const Shape& b, const Pose& b_in_a, float 
         out.points[i].position_m = b_in_a.to_parent(out.points[i].position_m);
     }
     return true;
-}
-
-// Conservative advancement: nothing of a convex shape lies beyond the plane at its nearest point.
-float sweep_core(const Shape& shape, Vec3 centre_m, float radius_m, Vec3 travel_m) {
-    constexpr int kMaxAdvances = 16;
-    const float reach_m = glm::length(travel_m) + radius_m;
-    Manifold nearest;
-    float fraction = 0;
-    for (int advance = 0; advance < kMaxAdvances; ++advance) {
-        if (!collide(shape, Shape::sphere(0), {centre_m + travel_m * fraction}, reach_m, nearest)) return 1;
-        if (advance == 0) {
-            if (nearest.separation_m <= 0) return 1;
-            radius_m = std::min(radius_m, 0.75F * nearest.separation_m);
-        }
-        const float gap_m = nearest.separation_m - radius_m;
-        const float closing_m = -glm::dot(travel_m, nearest.normal);
-        if (closing_m * (1 - fraction) <= std::max(gap_m, 0.0F)) return 1;
-        if (gap_m <= 0.05F * radius_m) break;
-        fraction += gap_m / closing_m;
-    }
-    return fraction;
 }
 
 void keep_widest(std::span<const ManifoldPoint> points, Manifold& out) {

@@ -25,7 +25,8 @@ struct Manifold {
     }
 };
 
-/// False if the shapes are certainly more than `margin_m` apart. Points past the margin are left out.
+/// For convex shapes. False if they are certainly more than `margin_m` apart. Points past the margin are left
+/// out.
 bool collide(const Shape& a, const Shape& b, const Pose& b_in_a, float margin_m, Manifold& out);
 
 /// Faces that overlap sideways by less than this do not collide, so that a crate slides over the seam between
@@ -33,11 +34,6 @@ bool collide(const Shape& a, const Shape& b, const Pose& b_in_a, float margin_m,
 inline float graze_depth_m(float smaller_inner_radius_m) {
     return std::min(0.003F, 0.1F * smaller_inner_radius_m);
 }
-
-/// The fraction of `travel_m` after which a sphere at `centre_m`, both in the shape's frame, reaches the
-/// shape; 1 if it does not. The sphere shrinks as needed to start clear of the shape, and one whose very
-/// centre starts inside is let go.
-float sweep_core(const Shape& shape, Vec3 centre_m, float radius_m, Vec3 travel_m);
 
 // The pairings, for `collide` to choose from. A sphere is a capsule whose segment has no length.
 

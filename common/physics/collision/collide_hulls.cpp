@@ -3,6 +3,7 @@
 // Test between Convex Polyhedra"), and most faces and edges are ruled out by a single vertex before that.
 #include <limits>
 
+#include "physics/collision/polygon.hpp"
 #include "physics/collision/polyhedron.hpp"
 
 namespace backstep::physics {
@@ -97,37 +98,6 @@ EdgeGap widest_edge_gap(const Polyhedron& a, Vec3 point_of_a, const Polyhedron& 
         }
     }
     return best;
-}
-
-/// Each cut adds at most one corner to a convex polygon; rounding can make it slightly concave.
-struct Polygon {
-    std::array<Vec3, std::size_t{2} * kMaxHullVertices + 8> corners;
-    std::size_t count;
-};
-
-/// Keeps the part behind a plane. False, with `out` unset, if none of it is more than `slack_m` in front.
-bool cut(const Polygon& in, Vec3 on_plane, Vec3 outwards, float slack_m, Polygon& out) {
-    const auto excess_of = [&](Vec3 corner) { return glm::dot(corner - on_plane, outwards); };
-    const float slack = slack_m * glm::length(outwards);
-    const std::span corners(in.corners.data(), in.count);
-    if (std::all_of(corners.begin(), corners.end(),
-                    [&](Vec3 corner) { return excess_of(corner) <= slack; })) {
-        return false;
-    }
-    out.count = 0;
-    Vec3 previous = corners.back();
-    float previous_excess = excess_of(previous);
-    for (std::size_t i = 0; i < in.count && out.count + 2 <= out.corners.size(); ++i) {
-        const float excess = excess_of(corners[i]);
-        if ((excess > 0) != (previous_excess > 0)) {
-            out.corners[out.count++] =
-                previous + (corners[i] - previous) * (previous_excess / (previous_excess - excess));
-        }
-        if (excess <= 0) out.corners[out.count++] = corners[i];
-        previous = corners[i];
-        previous_excess = excess;
-    }
-    return true;
 }
 
 /// A face of one solid, and the face of the other that is pressed against it.
@@ -266,20 +236,6 @@ struct FacePair {
     }
 };
 
-/// Of the faces around a vertex, the one that is turned most against the normal.
-const HullFace& face_against(const Polyhedron& solid, std::size_t vertex, Vec3 normal) {
-    const HullFace* found = solid.faces.data();
-    float least = 2;
-    for (const HullEdge& edge : solid.edges) {
-        if (edge.from != vertex && edge.to != vertex) continue;
-        const HullFace& face = solid.faces[edge.from == vertex ? edge.left : edge.right];
-        const float cosine = glm::dot(face.normal, normal);
-        found = cosine < least ? &face : found;
-        least = std::min(least, cosine);
-    }
-    return *found;
-}
-
 /// Of an edge's two faces, the one that is turned most towards the direction.
 std::size_t face_towards(const Polyhedron& solid, const HullEdge& edge, Vec3 direction) {
     const Vec3 difference = solid.faces[edge.left].normal - solid.faces[edge.right].normal;
@@ -334,7 +290,7 @@ bool collide_polyhedra(const Polyhedron& a, const Polyhedron& b, float margin_m,
     const Polyhedron& solid = on_b ? b : a;
     const Polyhedron& other = on_b ? a : b;
     const Vec3 normal = solid.faces[reference.face].normal;
-    const FacePair pair{solid, other, reference, face_against(other, reference.vertex, normal)};
+    const FacePair pair{solid, other, reference, other.face_against(reference.vertex, normal)};
     out.normal = on_b ? -normal : normal;
     out.separation_m = reference.gap;
     if (pair.grazes(graze_m)) return true;

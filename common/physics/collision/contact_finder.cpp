@@ -18,10 +18,10 @@ float falls(const CachedBody& body) {
     return body.dynamic() && body.motion.rest_ticks == 0 && !body.motion.asleep ? 1 : 0;
 }
 
+/// `previous` stands for the pair in the last tick, or is null.
 void describe(const CachedBody& owner, const CachedBody& other, const Contact* previous,
               ActiveContact& active) {
-    active.friction = std::sqrt(owner.properties.friction * other.properties.friction);
-    active.restitution = std::max(owner.properties.restitution, other.properties.restitution);
+    set_material(owner, other, active);
     active.fall = falls(owner) - falls(other);
     active.against_fixed = other.dynamic() ? 0 : 1;
     const float other_restitution = other.dynamic() ? other.properties.restitution : 1;
@@ -45,11 +45,7 @@ bool is_deep(const ActiveContact& active, const CachedBody& owner) {
 /// Removes the contact that matters least, and keeps the order of the rest.
 void drop_one(std::span<ActiveContact> contacts) {
     const auto rank = [](const ActiveContact& active) {
-        float separation_m = active.contact.points[0].separation_m;
-        for (std::size_t i = 1; i < active.contact.point_count; ++i) {
-            separation_m = std::min(separation_m, active.contact.points[i].separation_m);
-        }
-        return std::tuple(-active.against_fixed, separation_m, active.contact.other);
+        return std::tuple(-active.against_fixed, active.contact.least_separation_m(), active.contact.other);
     };
     const auto least =
         std::max_element(contacts.begin(), contacts.end(),
@@ -100,6 +96,18 @@ std::span<const BroadPhase::Neighbour> ContactFinder::within_reach(const CachedB
     return {kept, count};
 }
 
+/// Appends the pair's contacts to the `count` that the body has, and returns how many there were.
+std::uint32_t ContactFinder::add_several(const NarrowPhase& narrow_phase, const CachedBody& body,
+                                         const CachedBody& other, std::span<const Contact> previous,
+                                         std::uint32_t count, Scratch& scratch) {
+    const std::span<ActiveContact> room(scratch.contacts.data() + scratch.used + count, kMaxPairContacts);
+    const std::span<const Contact> before = contacts_with(previous, other.id());
+    const std::size_t found = narrow_phase.find_several(body, other, before, room);
+    for (ActiveContact& active : room.first(found))
+        describe(body, other, before.empty() ? nullptr : &foremost(before), active);
+    return static_cast<std::uint32_t>(found);
+}
+
 void ContactFinder::visit(const Tables& tables, const NarrowPhase& narrow_phase, const CachedBody& body,
                           std::uint32_t thread) {
     Scratch& scratch = scratch_[thread];
@@ -107,7 +115,9 @@ void ContactFinder::visit(const Tables& tables, const NarrowPhase& narrow_phase,
     const std::span<const Link> joints = records_of(tables.joint_links, body.id());
     const std::span<const Contact> previous = scratch.previous.records_of(body.id());
     const std::span<const BroadPhase::Neighbour> neighbours = within_reach(body, scratch);
-    grow_to(scratch.contacts, scratch.used + std::min<std::size_t>(neighbours.size(), kMaxOwnedContacts) + 1);
+    grow_to(scratch.contacts,
+            scratch.used + std::min<std::size_t>(neighbours.size() * kMaxPairContacts, kMaxOwnedContacts) +
+                kMaxPairContacts);
     ActiveContact* const found = scratch.contacts.data() + scratch.used;
     std::uint32_t count = 0;
     std::uint32_t on_ground = 0;
@@ -122,33 +132,42 @@ void ContactFinder::visit(const Tables& tables, const NarrowPhase& narrow_phase,
         ActiveContact& active = found[count];
         if (!neighbour.owned) {
             // If the sleeper has a contact with this body already, its link has woken it.
-            if (narrow_phase.find(other, body, nullptr, active.contact))
+            if (is_composite(body, other) ? narrow_phase.find_several(other, body, {}, {&active, 1}) != 0
+                                          : narrow_phase.find(other, body, nullptr, active.contact))
                 scratch.to_wake.push_back(other.slot);
             continue;
         }
-        while (next_previous != previous.end() && next_previous->other < neighbour.id) ++next_previous;
-        const bool known = next_previous != previous.end() && next_previous->other == neighbour.id;
-        const Contact* before = known ? &*next_previous : nullptr;
-        if (!narrow_phase.find(body, other, before, active.contact)) continue;
-        describe(body, other, before, active);
+        std::uint32_t added = 1;
+        if (is_composite(body, other)) {
+            added = add_several(narrow_phase, body, other, previous, count, scratch);
+            if (added == 0) continue;
+        } else {
+            while (next_previous != previous.end() && next_previous->other < neighbour.id) ++next_previous;
+            const bool known = next_previous != previous.end() && next_previous->other == neighbour.id;
+            const Contact* before = known ? &*next_previous : nullptr;
+            if (!narrow_phase.find(body, other, before, active.contact)) continue;
+            describe(body, other, before, active);
+            active.strikes = false;
+        }
         if (!other.awake && other.dynamic()) scratch.to_wake.push_back(other.slot);
-        on_ground += other.dynamic() ? 0U : 1U;
+        on_ground += other.dynamic() ? 0U : added;
         if (is_deep(active, body) && ++deep > kMaxDeepContacts) {
             add(scratch.dropped, {1, body.id()});
-        } else if (count < kMaxOwnedContacts) {
-            ++count;
-        } else {
-            drop_one({found, count + 1});
+            continue;
+        }
+        for (count += added; count > kMaxOwnedContacts; --count) {
+            drop_one({found, count});
             add(scratch.dropped, {1, body.id()});
         }
     }
 
-    if (on_ground > 1 && !body.shape.is_polyhedron()) smooth_seams(cache_, body, {found, count});
+    if (on_ground > 1) smooth_seams(cache_, body, {found, count});
 
     std::uint32_t kept = 0;
     for (const Contact& contact : previous) {
         while (kept < count && found[kept].contact.other < contact.other) ++kept;
         if (kept < count && found[kept].contact.other == contact.other) continue;
+        if (&contact != &foremost(contacts_with(previous, contact.other))) continue;
         scratch.ended.push_back(&contact);
         const CachedBody& other = cache_.by_id(contact.other);
         if (!other.awake && other.dynamic()) scratch.to_wake.push_back(other.slot);
@@ -207,7 +226,8 @@ void ContactFinder::find(const Tables& tables, WakeListener* listener, ActiveSet
         scratch.links = RecordWalk(tables.contact_links);
         scratch.ended.clear();
         scratch.joints.clear();
-        make_room(scratch.contacts, kUsualContactsPerBody * cache_.slot_count() / workers_.thread_count());
+        make_room(scratch.contacts, kUsualContactsPerBody * cache_.slot_count() / workers_.thread_count(),
+                  2 * kMaxOwnedContacts);
         make_room(scratch.ended, cache_.slot_count());
         make_room(scratch.to_wake, cache_.slot_count());
         make_room(scratch.joints, 0);
@@ -226,7 +246,7 @@ void ContactFinder::find(const Tables& tables, WakeListener* listener, ActiveSet
     });
     wake_requested(listener);
 
-    const NarrowPhase narrow_phase(tables.settings);
+    const NarrowPhase narrow_phase(cache_, tables.settings);
     while (!frontier_.empty()) {
         workers_.for_each(frontier_.size(), 32, [&](std::size_t i, std::uint32_t thread) {
             if (i + 2 < frontier_.size()) {

@@ -50,6 +50,9 @@ private:
 
     void visit(const Tables& tables, const NarrowPhase& narrow_phase, const CachedBody& body,
                std::uint32_t thread);
+    static std::uint32_t add_several(const NarrowPhase& narrow_phase, const CachedBody& body,
+                                     const CachedBody& other, std::span<const Contact> previous,
+                                     std::uint32_t count, Scratch& scratch);
     void follow_links(const Tables& tables, const CachedBody& body, Scratch& scratch) const;
     void wake_requested(WakeListener* listener);
     std::span<const BroadPhase::Neighbour> within_reach(const CachedBody& body, Scratch& scratch) const;

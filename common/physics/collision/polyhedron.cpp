@@ -44,6 +44,19 @@ const HullFace& Polyhedron::highest_face(Vec3 point) const {
     return faces[found];
 }
 
+const HullFace& Polyhedron::face_against(std::size_t vertex, Vec3 normal) const {
+    const HullFace* found = faces.data();
+    float least = 2;
+    for (const HullEdge& edge : edges) {
+        if (edge.from != vertex && edge.to != vertex) continue;
+        const HullFace& face = faces[edge.from == vertex ? edge.left : edge.right];
+        const float cosine = glm::dot(face.normal, normal);
+        found = cosine < least ? &face : found;
+        least = std::min(least, cosine);
+    }
+    return *found;
+}
+
 bool Polyhedron::is_over(const HullFace& face, Vec3 point) const {
     bool over = true;
     for_each_side(

@@ -22,6 +22,8 @@ struct Polyhedron {
     [[nodiscard]] std::size_t lowest_vertex(Vec3 direction) const;
     /// The face whose plane the point is farthest above, or least far below.
     [[nodiscard]] const HullFace& highest_face(Vec3 point) const;
+    /// Of the faces around a vertex, the one that is turned most against the normal.
+    [[nodiscard]] const HullFace& face_against(std::size_t vertex, Vec3 normal) const;
     /// Whether the point is inside the face when seen along its normal.
     [[nodiscard]] bool is_over(const HullFace& face, Vec3 point) const;
 

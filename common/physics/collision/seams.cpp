@@ -1,5 +1,7 @@
 #include "physics/collision/seams.hpp"
 
+#include "physics/composite/pieces.hpp"
+
 namespace backstep::physics {
 namespace {
 
@@ -7,22 +9,41 @@ namespace {
 constexpr float kFlushM = 0.0005F;
 constexpr float kSameCosine = 0.999999F;
 
-/// How far a body reaches along a unit direction, from the origin of `from`.
-float reach_along(const CachedBody& body, Vec3 direction, Vec3 from_m) {
-    const Vec3 across = perpendicular(direction);
-    const Quat to_upright =
-        glm::conjugate(glm::quat_cast(Mat3(across, direction, glm::cross(across, direction))));
-    return glm::dot(body.pose().position_m - from_m, direction) +
-           bounds_of(body.shape, {{}, to_upright * body.pose().orientation}).high.y;
-}
-
-bool is_on_a_face(const CachedBody& body, Vec3 normal) {
-    if (body.shape.kind == ShapeKind::box)
-        return component(absolute(normal), largest_axis(absolute(normal))) > kSameCosine;
-    const Hull* hull = body.shape.hull;
+/// The normal is in the frame that the part is placed in.
+bool is_on_a_face(const Part& part, Vec3 normal) {
+    const Vec3 local = glm::conjugate(part.pose.orientation) * normal;
+    if (part.shape.kind == ShapeKind::box)
+        return component(absolute(local), largest_axis(absolute(local))) > kSameCosine;
+    if (part.shape.kind == ShapeKind::cylinder) return std::fabs(local.y) > kSameCosine;
+    const Hull* hull = part.shape.hull;
     return hull != nullptr &&
            std::any_of(hull->faces.begin(), hull->faces.begin() + hull->face_count,
-                       [&](const auto& plane) { return glm::dot(plane.normal, normal) > kSameCosine; });
+                       [&](const auto& plane) { return glm::dot(plane.normal, local) > kSameCosine; });
+}
+
+/// How far the part reaches along a unit direction.
+float level_of(const Part& part, Vec3 direction) {
+    return glm::dot(part.pose.position_m, direction) +
+           reach_along(part.shape, glm::conjugate(part.pose.orientation) * direction);
+}
+
+/// The height of the face that a contact is on, along its normal, in the other's frame. Empty if it is on
+/// none.
+std::optional<float> floor_level_m(const CachedBody& floor, const Contact& contact) {
+    if (is_surface(floor.shape.kind))
+        return glm::dot(contact.points[0].anchor_m, contact.normal) - 0.5F * contact.points[0].separation_m;
+    const Part part = part_of(floor.shape, contact.other_part);
+    return is_on_a_face(part, contact.normal) ? std::optional(level_of(part, contact.normal)) : std::nullopt;
+}
+
+/// How far the contact's points are from what they roll about. Empty if the part has flat faces only.
+std::optional<float> rolling_radius_m(const CachedBody& owner, const Contact& contact) {
+    const Part part = part_of(owner.shape, contact.owner_part);
+    if (part.shape.is_polyhedron()) return {};
+    const Vec3 axis = contact.found_at.orientation * part.pose.orientation * Vec3(0, 1, 0);
+    const bool on_cap =
+        part.shape.kind == ShapeKind::cylinder && std::fabs(glm::dot(axis, contact.normal)) > 0.1F;
+    return on_cap ? 0 : part.shape.size_m.x;
 }
 
 /// `normal` and `level_m` are the plane in the other body's frame.
@@ -38,22 +59,29 @@ void lay_on_plane(Vec3 normal, float level_m, float radius_m, Contact& contact) 
 }  // namespace
 
 void smooth_seams(const BodyCache& cache, const CachedBody& owner, std::span<ActiveContact> contacts) {
+    if (owner.shape.is_polyhedron()) return;
     const auto is_ground = [](const ActiveContact& active) {
         return active.against_fixed != 0 && !active.contact.sensor;
     };
     for (ActiveContact& edge : contacts) {
-        if (!is_ground(edge)) continue;
         const CachedBody& tile = cache[edge.other_slot];
-        if (!tile.shape.is_polyhedron() || is_on_a_face(tile, edge.contact.normal)) continue;
+        if (!is_ground(edge) || is_surface(tile.shape.kind)) continue;
+        const Part part = part_of(tile.shape, edge.contact.other_part);
+        if (round_radius_m(part.shape) > 0 || is_on_a_face(part, edge.contact.normal)) continue;
+        const std::optional<float> radius_m = rolling_radius_m(owner, edge.contact);
+        if (!radius_m) continue;
         for (const ActiveContact& face : contacts) {
             const CachedBody& floor = cache[face.other_slot];
-            if (!is_ground(face) || !is_on_a_face(floor, face.contact.normal)) continue;
+            const std::optional<float> floor_m =
+                is_ground(face) ? floor_level_m(floor, face.contact) : std::nullopt;
+            if (!floor_m) continue;
             const Vec3 up = floor.pose().orientation * face.contact.normal;
             const Vec3 local_up = glm::conjugate(tile.pose().orientation) * up;
             if (glm::dot(local_up, edge.contact.normal) <= 0) continue;
-            const float level_m = reach_along(tile, up, tile.pose().position_m);
-            if (std::fabs(level_m - reach_along(floor, up, tile.pose().position_m)) > kFlushM) continue;
-            lay_on_plane(local_up, level_m, owner.shape.size_m.x, edge.contact);
+            const float level_m = level_of(part, local_up);
+            const float apart_m = glm::dot(floor.pose().position_m - tile.pose().position_m, up);
+            if (std::fabs(level_m - *floor_m - apart_m) > kFlushM) continue;
+            lay_on_plane(local_up, level_m, *radius_m, edge.contact);
             break;
         }
     }

@@ -115,7 +115,7 @@ bool suffice(const HullMesh& mesh, const VertexSet& kept) {
     }
     if (count == mesh.vertex_count) return true;
     HullMesh smaller;
-    if (wrap_points({kept_m.data(), count}, smaller)) return false;
+    if (wrap_points({kept_m.data(), count}, HullMesh::kMaxVertices, smaller)) return false;
     const double allowed_m = tolerance_m(mesh);
     for (const Triangle& triangle : std::span(smaller.triangles.data(), smaller.triangle_count)) {
         const glm::dvec3 corner_m(smaller.points_m[triangle.corners[0]]);
@@ -223,8 +223,14 @@ std::optional<Problem> build_hull(std::span<const Vec3> points_m, Hull& out) {
         points_m = {sorted_m.data(), count};
         return all;
     };
+    // A hull that is too fine is simplified by wrapping it with fewer vertices, the farthest out first.
+    std::size_t most = HullMesh::kMaxVertices;
     while (true) {
-        if (const auto problem = wrap_points(points_m, mesh)) return problem;
+        if (const auto problem = wrap_points(points_m, most, mesh)) return problem;
+        if (!mesh.complete && most > kMaxHullVertices) {
+            most = kMaxHullVertices;
+            continue;
+        }
         if (!keep(distinct_vertices(mesh))) continue;
         // On a shallow dome a merged face may come out concave; then less is merged, and at last only what is
         // exactly in one plane.
@@ -233,9 +239,13 @@ std::optional<Problem> build_hull(std::span<const Vec3> points_m, Hull& out) {
             const VertexSet corners = true_corners(mesh, grouping);
             if (cells > 0 && !suffice(mesh, corners)) continue;
             if (!keep(corners)) break;
-            if (points_m.size() > kMaxHullVertices) return kTooManyHullVertices;
-            if (assemble(mesh, grouping, points_m, out)) return {};
-            if (cells == 0) return Problem{"points", "must not have detail this fine for their size"};
+            const bool too_many = points_m.size() > kMaxHullVertices;
+            if (!too_many && assemble(mesh, grouping, points_m, out)) return {};
+            if (!too_many && cells > 0) continue;
+            if (points_m.size() == 4)
+                return Problem{"points", "must not have detail this fine for their size"};
+            most = std::min<std::size_t>(points_m.size() - 1, kMaxHullVertices);
+            break;
         }
     }
 }

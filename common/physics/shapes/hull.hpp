@@ -91,7 +91,7 @@ struct Hull : PerHull {
     }
 };
 
-/// As the public one, in place: it allocates nothing, and after a problem `out` is unspecified. Faces that
+/// As the public one, in place: after a problem `out` is unspecified. Faces that
 /// are in one plane to within a thousandth of the size, and a millimetre at most, become one. The result has
 /// the same bytes on every platform, and building it again from its own points gives it back.
 [[nodiscard]] std::optional<Problem> build_hull(std::span<const Vec3> points_m, Hull& out);

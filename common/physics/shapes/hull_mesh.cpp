@@ -1,8 +1,9 @@
 // Starts from a tetrahedron and adds the point farthest outside until none is left, as Quickhull does
-// (Barber, Dobkin and Huhdanpaa). A hull is small enough to do without its lists of outside points.
+// (Barber, Dobkin and Huhdanpaa).
 #include "physics/shapes/hull_mesh.hpp"
 
 #include <utility>
+#include <vector>
 
 #include "base/assert.hpp"
 
@@ -55,13 +56,26 @@ public:
         return true;
     }
 
-    /// False if the mesh is full.
-    bool finish() {
+    /// Stops at `most` vertices, and then returns false if points are still outside.
+    bool finish(std::size_t most) {
+        std::vector<Outside> outside;
+        outside.reserve(points_m_.size());
+        for (const Vec3 point_m : points_m_) outside.push_back(measured(point_m));
         while (true) {
-            const Choice farthest = best([&](const Cell& cell) { return height_outside(cell); });
-            if (farthest.score <= kNoiseCells) return true;
-            if (mesh_.vertex_count == HullMesh::kMaxVertices) return false;
-            extend_to(farthest.point_m);
+            std::erase_if(outside, [](const Outside& point) { return point.height <= kNoiseCells; });
+            if (outside.empty() || mesh_.vertex_count == most) return outside.empty();
+            const Vec3 apex_m =
+                std::ranges::max(outside, [](const Outside& a, const Outside& b) {
+                    return a.height != b.height ? a.height < b.height : comes_before(b.point_m, a.point_m);
+                }).point_m;
+            const Cell apex = snap(apex_m);
+            for (Outside& point : outside) {
+                if (mesh_.triangles[mesh_.left_of[point.from][point.to]].side(apex) > 0) point.height = -1;
+            }
+            extend_to(apex_m);
+            for (Outside& point : outside) {
+                if (point.height < 0) point = measured(point.point_m);
+            }
         }
     }
 
@@ -69,6 +83,14 @@ private:
     struct Choice {
         Vec3 point_m;
         double score;
+    };
+
+    /// A point, and an edge of the triangle that it was highest above. It is measured again when that goes.
+    struct Outside {
+        Vec3 point_m;
+        std::uint8_t from = 0;
+        std::uint8_t to = 0;
+        double height = 0;
     };
 
     [[nodiscard]] Cell snap(Vec3 point_m) const {
@@ -88,13 +110,15 @@ private:
         return choice;
     }
 
-    [[nodiscard]] double height_outside(const Cell& cell) const {
-        double height = 0;
+    [[nodiscard]] Outside measured(Vec3 point_m) const {
+        const Cell cell = snap(point_m);
+        Outside point{point_m};
         for (const Triangle& face : std::span(mesh_.triangles.data(), mesh_.triangle_count)) {
             const std::int64_t side = face.side(cell);
-            if (side > 0) height = std::max(height, static_cast<double>(side) / face.length);
+            if (side <= 0 || static_cast<double>(side) / face.length <= point.height) continue;
+            point = {point_m, face.corners[0], face.corners[1], static_cast<double>(side) / face.length};
         }
-        return height;
+        return point;
     }
 
     std::uint8_t add_vertex(Vec3 point_m) {
@@ -151,7 +175,7 @@ private:
 
 }  // namespace
 
-std::optional<Problem> wrap_points(std::span<const Vec3> points_m, HullMesh& mesh) {
+std::optional<Problem> wrap_points(std::span<const Vec3> points_m, std::size_t most, HullMesh& mesh) {
     if (points_m.size() < 4) return Problem{"points", "must be at least 4 points"};
     Aabb bounds{points_m[0], points_m[0]};
     for (const Vec3 point_m : points_m) {
@@ -169,7 +193,7 @@ std::optional<Problem> wrap_points(std::span<const Vec3> points_m, HullMesh& mes
 
     Wrapper wrapper(points_m, bounds.low, mesh);
     if (!wrapper.start()) return kFlat;
-    if (!wrapper.finish()) return kTooManyHullVertices;
+    mesh.complete = wrapper.finish(most);
     return {};
 }
 

@@ -29,6 +29,7 @@ struct HullMesh {
     double cell_m = 0;
     double extent_m = 0;     ///< The longest side of the bounds.
     double thickness_m = 0;  ///< Within a small factor.
+    bool complete = false;   ///< Whether no point is left outside.
     std::size_t vertex_count = 0;
     std::size_t triangle_count = 0;
     std::array<Vec3, kMaxVertices> points_m;
@@ -38,15 +39,13 @@ struct HullMesh {
     std::array<std::array<std::uint8_t, kMaxVertices>, kMaxVertices> left_of;
 };
 
-inline constexpr Problem kTooManyHullVertices{"points", "must have a convex hull of at most 64 vertices"};
-
 inline bool comes_before(Vec3 a, Vec3 b) {
     if (a.x != b.x) return a.x < b.x;
     return a.y != b.y ? a.y < b.y : a.z < b.z;
 }
 
-/// The result does not depend on the order of the points.
-std::optional<Problem> wrap_points(std::span<const Vec3> points_m, HullMesh& mesh);
+/// With `most` vertices at most. The result does not depend on the order of the points.
+std::optional<Problem> wrap_points(std::span<const Vec3> points_m, std::size_t most, HullMesh& mesh);
 
 /// Sets the centroid, the volume and the inertia.
 void measure_solid(const HullMesh& mesh, Hull& hull);

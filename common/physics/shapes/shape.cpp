@@ -1,6 +1,10 @@
 #include "physics/shapes/shape.hpp"
 
+#include <backstep/error.hpp>
+
 #include "base/assert.hpp"
+#include "geometry/surface.hpp"
+#include "physics/shapes/compound.hpp"
 
 namespace backstep::physics {
 namespace {
@@ -46,15 +50,52 @@ void measure_capsule(float radius, float half_height, Properties& body) {
     set_mass(cylinder + caps, {across, along, across}, body);
 }
 
-void measure_hull(const Hull& hull, Properties& body) {
-    body.hull = hull.id;
-    body.size_m = 0.5F * (hull.bounds.high - hull.bounds.low);
-    body.outer_radius_m = hull.outer_radius_m + (body.dynamic() ? 0 : glm::length(hull.centroid_m));
-    body.inner_radius_m = hull.inner_radius_m;
-    const float mass = hull.volume_m3 * body.density;
-    set_mass(mass, hull.inertia_per_kg * mass, body);
-    body.mass.centre_m = hull.centroid_m;
-    body.mass.principal_axes = hull.principal_axes;
+void measure_cylinder(float radius, float half_height, Properties& body) {
+    body.size_m = {radius, half_height, radius};
+    body.outer_radius_m = glm::length(Vec2(radius, half_height));
+    body.inner_radius_m = std::min(radius, half_height);
+    const float mass = 2 * kPi * radius * radius * half_height * body.density;
+    const float across = mass * (radius * radius / 4 + half_height * half_height / 3);
+    set_mass(mass, {across, 0.5F * mass * radius * radius, across}, body);
+}
+
+/// A Hull or a Compound.
+template <class Solid>
+void measure_as(const Solid& solid, Properties& body) {
+    body.size_m = 0.5F * (solid.bounds.high - solid.bounds.low);
+    body.outer_radius_m = solid.outer_radius_m + (body.dynamic() ? 0 : glm::length(solid.centroid_m));
+    body.inner_radius_m = solid.inner_radius_m;
+    const float mass = solid.volume_m3 * body.density;
+    set_mass(mass, solid.inertia_per_kg * mass, body);
+    body.mass.centre_m = solid.centroid_m;
+    body.mass.principal_axes = solid.principal_axes;
+}
+
+void measure_surface(const geometry::Bounds& bounds, Properties& body) {
+    body.size_m = bounds.half_size();
+    body.outer_radius_m = glm::length(highest(absolute(bounds.low), absolute(bounds.high)));
+    body.inner_radius_m = kMinSizeM;
+}
+
+std::optional<Problem> find_geometry_problem(const BodyDef& def) {
+    if (def.geometry == nullptr || Shape::of(*def.geometry).kind != def.shape)
+        return Problem{"geometry", "must be an asset of the body's shape"};
+    if (is_surface(def.shape) && def.type == BodyType::dynamic)
+        return Problem{"type", "of a mesh or a height field must be static or kinematic"};
+    return {};
+}
+
+Aabb bounds_of_box(Vec3 half_m, Vec3 centre_m, Quat orientation) {
+    const Mat3 axes = glm::mat3_cast(orientation);
+    const Vec3 half =
+        absolute(axes[0]) * half_m.x + absolute(axes[1]) * half_m.y + absolute(axes[2]) * half_m.z;
+    return {centre_m - half, centre_m + half};
+}
+
+Aabb bounds_of_pieces(const Shape& shape, const Pose& pose) {
+    const geometry::Bounds& own =
+        is_surface(shape.kind) ? surface_of(shape).bounds() : compound_of(shape).tree.bounds();
+    return bounds_of_box(own.half_size(), pose.to_parent(own.centre() + shape.centroid_m), pose.orientation);
 }
 
 Aabb bounds_of(const Hull& hull, const Pose& pose) {
@@ -69,10 +110,23 @@ Aabb bounds_of(const Hull& hull, const Pose& pose) {
 
 }  // namespace
 
-Shape shape_of(const Properties& body, const Hull* hull) {
-    if (body.shape != ShapeKind::hull) return {body.shape, body.size_m};
-    BACKSTEP_ASSERT(hull != nullptr);
-    return {body.shape, body.size_m, hull, hull->centroid_m - body.mass.centre_m};
+Shape Shape::of(const Asset& geometry) {
+    if (geometry.kind() == AssetKind::compound) {
+        const auto& compound = geometry.decoded<Compound>();
+        return {.kind = ShapeKind::compound, .centroid_m = compound.centroid_m, .pieces = &compound};
+    }
+    const geometry::Surface& surface = geometry::surface_of(geometry);
+    if (surface.bounds().empty()) throw DecodeError("a mesh has no triangles");
+    return {.kind = surface.is_grid() ? ShapeKind::height_field : ShapeKind::mesh, .pieces = &surface};
+}
+
+Shape shape_of(const Properties& body, const Hull* hull, const Asset* geometry) {
+    if (body.shape != ShapeKind::hull && !is_composite(body.shape)) return {body.shape, body.size_m};
+    BACKSTEP_ASSERT(is_composite(body.shape) ? geometry != nullptr : hull != nullptr);
+    Shape shape = is_composite(body.shape) ? Shape::of(*geometry) : Shape::of(*hull);
+    shape.size_m = body.size_m;
+    shape.centroid_m -= body.mass.centre_m;
+    return shape;
 }
 
 std::optional<Problem> find_shape_problem(const BodyDef& def) {
@@ -90,7 +144,18 @@ std::optional<Problem> find_shape_problem(const BodyDef& def) {
         case ShapeKind::hull:
             if (def.hull == nullptr || def.hull->face_count == 0) return Problem{"points", "are missing"};
             return {};
-        default: return Problem{"shape", "must be a box, a sphere, a capsule or a hull"};
+        case ShapeKind::cylinder:
+            if (!within(def.half_height_m, kMinSizeM, kMaxSizeM)) return Problem{"half_height", kSizeRange};
+            if (!within(def.radius_m, kMinSizeM, kMaxSizeM)) return Problem{"radius", kSizeRange};
+            return {};
+        case ShapeKind::compound:
+        case ShapeKind::mesh:
+        case ShapeKind::height_field:
+            if (def.geometry != nullptr && def.geometry->kind() != AssetKind::compound &&
+                !geometry::is_surface(*def.geometry))
+                return Problem{"geometry", "must be a compound, a mesh or a height field"};
+            return find_geometry_problem(def);
+        default: return Problem{"shape", "is not a kind of shape"};
     }
 }
 
@@ -99,23 +164,38 @@ void measure_shape(const BodyDef& def, Properties& body) {
         case ShapeKind::box: measure_box(def.half_extents_m, body); break;
         case ShapeKind::sphere: measure_sphere(def.radius_m, body); break;
         case ShapeKind::capsule: measure_capsule(def.radius_m, def.half_height_m, body); break;
-        case ShapeKind::hull: measure_hull(*def.hull, body); break;
-        default: BACKSTEP_ASSERT(false);
+        case ShapeKind::cylinder: measure_cylinder(def.radius_m, def.half_height_m, body); break;
+        case ShapeKind::hull: measure_as(*def.hull, body); break;
+        case ShapeKind::compound: measure_as(def.geometry->decoded<Compound>(), body); break;
+        default: measure_surface(geometry::surface_of(*def.geometry).bounds(), body);
     }
+    if (def.shape == ShapeKind::hull) body.hull = def.hull->id;
+    if (is_composite(def.shape)) body.hull = def.geometry->id().words[0];
 }
 
 Aabb bounds_of(const Shape& shape, const Pose& pose) {
     if (shape.kind == ShapeKind::hull) {
         return bounds_of(*shape.hull, {pose.to_parent(shape.centroid_m), pose.orientation});
     }
+    if (shape.kind == ShapeKind::box) return bounds_of_box(shape.size_m, pose.position_m, pose.orientation);
+    if (is_composite(shape.kind)) return bounds_of_pieces(shape, pose);
     Vec3 half = shape.size_m;
     if (shape.kind == ShapeKind::capsule) {
         half = absolute(pose.orientation * Vec3(0, half.y, 0)) + half.x;
-    } else if (shape.kind != ShapeKind::sphere) {
-        const Mat3 axes = glm::mat3_cast(pose.orientation);
-        half = absolute(axes[0]) * half.x + absolute(axes[1]) * half.y + absolute(axes[2]) * half.z;
+    } else if (shape.kind == ShapeKind::cylinder) {
+        const Vec3 axis = pose.orientation * Vec3(0, 1, 0);
+        const Vec3 across(glm::length(Vec2(axis.y, axis.z)), glm::length(Vec2(axis.z, axis.x)),
+                          glm::length(Vec2(axis.x, axis.y)));
+        half = absolute(axis) * half.y + across * half.x;
     }
     return {pose.position_m - half, pose.position_m + half};
+}
+
+Aabb bounds_of(const BodyDef& def) {
+    const StandardFloatMode float_mode;
+    if (def.shape == ShapeKind::hull) return def.hull->bounds;
+    return bounds_of(is_composite(def.shape) ? Shape::of(*def.geometry) : shape_of(make_properties(0, def)),
+                     {});
 }
 
 float turning_reach_m(const Properties& body) {

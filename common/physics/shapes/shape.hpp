@@ -5,10 +5,40 @@
 
 #include "physics/shapes/hull.hpp"
 
+namespace backstep::geometry {
+class Surface;
+}
+
 namespace backstep::physics {
 
-/// In the body's centred frame. `hull` is the body's hull, if it has one.
-Shape shape_of(const Properties& body, const Hull* hull = nullptr);
+struct Compound;
+
+/// In the body's centred frame. `hull` and `geometry` are the body's, if it has one.
+Shape shape_of(const Properties& body, const Hull* hull = nullptr, const Asset* geometry = nullptr);
+
+inline const Compound& compound_of(const Shape& shape) {
+    return *static_cast<const Compound*>(shape.pieces);
+}
+inline const geometry::Surface& surface_of(const Shape& shape) {
+    return *static_cast<const geometry::Surface*>(shape.pieces);
+}
+
+// Of a convex shape, about its centroid.
+
+inline float inner_radius_of(const Shape& shape) {
+    if (shape.kind == ShapeKind::hull) return shape.hull->inner_radius_m;
+    if (shape.kind == ShapeKind::capsule) return shape.size_m.x;
+    return std::min({shape.size_m.x, shape.size_m.y, shape.size_m.z});
+}
+inline float outer_radius_of(const Shape& shape) {
+    switch (shape.kind) {
+        case ShapeKind::box: return glm::length(shape.size_m);
+        case ShapeKind::sphere: return shape.size_m.x;
+        case ShapeKind::capsule: return shape.size_m.x + shape.size_m.y;
+        case ShapeKind::cylinder: return glm::length(Vec2(shape.size_m));
+        default: return shape.hull->outer_radius_m;
+    }
+}
 
 std::optional<Problem> find_shape_problem(const BodyDef& def);
 /// Sets the size, the radii and the mass data.
@@ -17,5 +47,10 @@ void measure_shape(const BodyDef& def, Properties& body);
 Aabb bounds_of(const Shape& shape, const Pose& pose);
 /// How far the surface can advance for each radian that the body turns about its centre of mass.
 float turning_reach_m(const Properties& body);
+/// The angular speed, without a cylinder's about its own axis, which leaves its surface where it is.
+inline float turning_speed(const Properties& body, const Motion& motion) {
+    if (body.shape != ShapeKind::cylinder) return glm::length(motion.angular_velocity);
+    return glm::length(glm::cross(motion.angular_velocity, motion.orientation * Vec3(0, 1, 0)));
+}
 
 }  // namespace backstep::physics

@@ -69,7 +69,7 @@ Vec3 spin_from(const BodyFrame& frame, Vec3 v) {
 
 float slices_for_spin(const CachedBody& body, float tick_s) {
     if (body.shape.kind == ShapeKind::sphere) return 1;
-    float turn_rad = glm::length(body.motion.angular_velocity) * tick_s;
+    float turn_rad = turning_speed(body.properties, body.motion) * tick_s;
     if (is_slender(body)) turn_rad = std::max(turn_rad, impact_turn_rad(body));
     const float radius_m = body.properties.outer_radius_m;
     if (radius_m * squared(turn_rad) < std::min(kMaxArcM, 0.3F * radius_m)) return 1;

@@ -7,9 +7,21 @@
 #include "physics/step/scratch.hpp"
 
 namespace backstep::physics {
+namespace {
+
+void go_idle(ActiveContact& active) {
+    active.contact.reusable = false;
+    active.contact.friction_impulse = {};
+    active.contact.twist_impulse = active.peak_impulse = active.approach_speed = 0;
+    for (ContactPoint& point : active.contact.points) point.impulse = 0;
+    active.least_separation_m = kWorldExtentM;
+}
+
+}  // namespace
 
 void Slicer::reserve(std::size_t bodies) {
     make_room(bodies_, bodies);
+    previous_.reserve(kMaxPairContacts);
     make_room(impacts_, kUsualContactsPerBody * bodies);
 }
 
@@ -29,29 +41,41 @@ void Slicer::find_points(const Settings& settings, const ActiveSet& set, const I
         set_tick_inertia(
             body, slice_s,
             is_slender(body) ? impact_turn_rad(body) / static_cast<float>(group.effort.slices) : 0);
-        body.turn_m = std::min(glm::length(body.motion.angular_velocity) * slice_s, 1.0F) *
+        body.turn_m = std::min(turning_speed(body.properties, body.motion) * slice_s, 1.0F) *
                       turning_reach_m(body.properties);
     }
-    const NarrowPhase narrow_phase(settings, group.effort.slices);
+    const NarrowPhase narrow_phase(cache_, settings, group.effort.slices);
     for (const std::uint32_t index : group.bodies) {
         const CachedBody& owner = *set.bodies[index];
-        for (ContactSummary& summary : groups_.contacts_of(index)) {
-            ActiveContact& active = *summary.contact;
-            if (active.contact.sensor) continue;
-            const Contact previous = active.contact;
-            if (narrow_phase.find(owner, cache_[active.other_slot], &previous, active.contact)) {
-                summary.point_count = active.contact.point_count;
-                continue;
+        const std::span<ActiveContact> contacts = set.contacts[index];
+        const std::span<ContactSummary> summaries = groups_.contacts_of(index);
+        for (std::size_t first = 0, count = 0; first < contacts.size(); first += count) {
+            count = pair_size(contacts.subspan(first));
+            if (contacts[first].contact.sensor) continue;
+            const std::size_t found = find_again(narrow_phase, owner, contacts.subspan(first, count));
+            for (std::size_t i = first; i < first + count; ++i) {
+                if (i >= first + found) go_idle(contacts[i]);
+                summaries[i].point_count = i < first + found ? contacts[i].contact.point_count : 0;
             }
-            summary.point_count = 0;
-            active.contact.reusable = false;
-            active.contact.friction_impulse = {};
-            active.contact.twist_impulse = active.peak_impulse = active.approach_speed = 0;
-            for (ContactPoint& point : active.contact.points) point.impulse = 0;
-            active.least_separation_m = kWorldExtentM;
         }
-        if (!owner.shape.is_polyhedron()) smooth_seams(cache_, owner, set.contacts[index]);
+        smooth_seams(cache_, owner, contacts);
     }
+}
+
+/// A pair keeps its number of contacts for the whole tick. Returns how many of them are in use.
+std::size_t Slicer::find_again(const NarrowPhase& narrow_phase, const CachedBody& owner,
+                               std::span<ActiveContact> pair) {
+    const CachedBody& other = cache_[pair[0].other_slot];
+    previous_.clear();
+    for (const ActiveContact& active : pair) previous_.push_back(active.contact);
+    if (!is_composite(owner, other))
+        return narrow_phase.find(owner, other, previous_.data(), pair[0].contact) ? 1 : 0;
+    const std::size_t found = narrow_phase.find_several(owner, other, previous_, pair);
+    for (std::size_t i = 0; i < pair.size(); ++i) {
+        pair[i].contact.number = previous_[i].number;
+        if (i < found) set_material(owner, other, pair[i]);
+    }
+    return found;
 }
 
 void Slicer::advance(const ActiveSet& set, const IslandGroup& group, std::span<const SolvedBody> solved) {

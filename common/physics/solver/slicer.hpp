@@ -4,6 +4,7 @@
 
 namespace backstep::physics {
 
+class NarrowPhase;
 struct SolvedBody;
 
 /// Lets a group be solved in several slices of a tick, each with contact points of its own. The pairs stay
@@ -35,10 +36,14 @@ private:
         float approach_speed;
     };
 
+    std::size_t find_again(const NarrowPhase& narrow_phase, const CachedBody& owner,
+                           std::span<ActiveContact> pair);
+
     const BodyCache& cache_;
     IslandGroups& groups_;
     std::vector<Body> bodies_;
     std::vector<Impact> impacts_;  ///< For each of the group's contacts.
+    std::vector<Contact> previous_;
 };
 
 }  // namespace backstep::physics

@@ -57,8 +57,10 @@ struct ActiveContact {
     float approach_speed;
     float unused;
 
+    // These two are about the pair.
     bool is_new;
     bool was_touching;
+    bool strikes;  ///< The pair has not touched in this place before.
     std::uint32_t other_slot;
     const BodyFrame* other_frame;
     const BodyFrame* owner_frame;

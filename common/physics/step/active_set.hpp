@@ -14,9 +14,17 @@ struct ActiveSet {
     std::vector<std::span<ActiveContact>> contacts;
     /// Those with an awake dynamic body, by rising id.
     std::vector<Joint> joints;
-    /// The last tick's contacts that are gone, in no fixed order. They point into the last tick's pages.
+    /// For each pair of the last tick that is gone, its foremost contact, in no fixed order. They point into
+    /// the last tick's pages.
     std::vector<const Contact*> ended_contacts;
 };
+
+/// How many of one owner's contacts, from the first on, are with the same body.
+inline std::size_t pair_size(std::span<const ActiveContact> contacts) {
+    std::size_t count = 1;
+    while (count < contacts.size() && contacts[count].other_slot == contacts[0].other_slot) ++count;
+    return count;
+}
 
 inline void add(LimitCount& total, const LimitCount& part) {
     total.count += part.count;

@@ -81,7 +81,7 @@ Aabb BodyCache::fat_box_of(const CachedBody& body) const {
     frame.inverse_mass = body.properties.mass.inverse_mass;
     set_tick_inertia(body, tick_s_);
 
-    const float turn_rad = std::min(glm::length(body.motion.angular_velocity) * tick_s_, 1.0F);
+    const float turn_rad = std::min(turning_speed(body.properties, body.motion) * tick_s_, 1.0F);
     body.turn_m = turn_rad * turning_reach_m(body.properties);
     const float margin_m = speculative_margin_m(body.properties, fall_m_) + body.turn_m;
     const Vec3 travel_m = body.motion.velocity * tick_s_;
@@ -109,22 +109,25 @@ void BodyCache::set_motion(const Motion& motion) {
     publish(body);
 }
 
-/// Shapes point into the pages of `seen_hulls_`. A page moves when it gains or loses a hull.
+/// Shapes point into `seen_geometries_` and the pages of `seen_hulls_`. A page moves when it gains or loses a
+/// hull, and in another world an id may stand for another asset.
 void BodyCache::sync_hulls(const Tables& tables) {
-    bool moved = false;
+    bool moved = seen_geometries_ != tables.geometries;
     tables.hulls.for_each_unshared_page(seen_hulls_, [&](std::uint32_t page) {
         moved = moved || (!seen_hulls_.page(page).empty() && !tables.hulls.page(page).empty());
     });
     for (std::size_t slot = 0; moved && slot < bodies_.size(); ++slot) {
         CachedBody& body = bodies_[slot];
-        if (body.shape.hull == nullptr || slots_[body.id()] != slot) continue;
+        if ((body.shape.hull == nullptr && body.shape.pieces == nullptr) || slots_[body.id()] != slot)
+            continue;
         const Shape shape = shape_of(tables, body.properties);
-        if (shape.hull == body.shape.hull) continue;
+        if (shape.hull == body.shape.hull && shape.pieces == body.shape.pieces) continue;
         body.shape = shape;
         derive(body);
         publish(body);
     }
     seen_hulls_ = tables.hulls;
+    seen_geometries_ = tables.geometries;
 }
 
 void BodyCache::sync_crowds(const Tables& tables) {

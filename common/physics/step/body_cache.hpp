@@ -116,6 +116,7 @@ private:
     PagedTable<Properties> seen_properties_;
     PagedTable<Motion> seen_motions_;
     PagedTable<Hull> seen_hulls_;
+    std::shared_ptr<const GeometryList> seen_geometries_;
 };
 
 }  // namespace backstep::physics

@@ -12,11 +12,29 @@ constexpr float kTouchM = 0.002F;
 /// Bodies that touch go on touching up to here, so that a rattle is not a stream of events.
 constexpr float kPartedM = 0.01F;
 
+/// A slower impact in a further place is no event.
+constexpr float kMinHitSpeed = 0.5F;
+
 bool has_finite_impulses(const Contact& contact) {
     const Vec3 friction = absolute(contact.friction_impulse);
     float sum = friction.x + friction.y + friction.z + std::fabs(contact.twist_impulse);
     for (const ContactPoint& point : contact.points) sum += point.impulse;
     return sum < 1e30F;
+}
+
+void write_record(const ActiveContact& active, Contact& record) {
+    record = active.contact;
+    record.touching = record.sensor || active.peak_impulse > 0 ||
+                      active.least_separation_m < (active.was_touching ? kPartedM : kTouchM);
+    if (!record.reusable) {
+        record.found_at = {};
+        record.steady_orientation = kNoRotation;
+    }
+    if (!has_finite_impulses(record)) {
+        record.friction_impulse = {};
+        record.twist_impulse = 0;
+        for (ContactPoint& point : record.points) point.impulse = 0;
+    }
 }
 
 }  // namespace
@@ -28,8 +46,7 @@ ContactEvent ContactWriter::event_of(const Contact& contact, ContactEvent::Kind 
     if (!contact.sensor) {
         // The middle of the points that are about as deep as the deepest.
         const std::span points(contact.points.data(), contact.point_count);
-        float deepest_m = points[0].separation_m;
-        for (const ContactPoint& point : points) deepest_m = std::min(deepest_m, point.separation_m);
+        const float deepest_m = contact.least_separation_m();
         Vec3 sum(0);
         float count = 0;
         for (const ContactPoint& point : points) {
@@ -48,30 +65,35 @@ ContactEvent ContactWriter::event_of(const Contact& contact, ContactEvent::Kind 
         .point_m = point_m,
         .normal = contact.other < contact.owner ? to_owner : -to_owner,
         .approach_speed = approach_speed,
+        .part_a = contact.other < contact.owner ? contact.other_part : contact.owner_part,
+        .part_b = contact.other < contact.owner ? contact.owner_part : contact.other_part,
     };
 }
 
-void ContactWriter::finish(const ActiveContact& active, Contact& record, Scratch& scratch) const {
-    record = active.contact;
-    record.touching = record.sensor || active.peak_impulse > 0 ||
-                      active.least_separation_m < (active.was_touching ? kPartedM : kTouchM);
-    if (!record.reusable) {
-        record.found_at = {};
-        record.steady_orientation = kNoRotation;
+void ContactWriter::finish(std::span<const ActiveContact> pair, Contact* records, Scratch& scratch) const {
+    const ActiveContact& first = pair.front();
+    // Of those that touch, the one with the hardest impact; and the same of those in a further place.
+    const ActiveContact* touching = nullptr;
+    const ActiveContact* striking = nullptr;
+    for (const ActiveContact& active : pair) {
+        Contact& record = *records++;
+        write_record(active, record);
+        if (!record.touching) continue;
+        if (touching == nullptr || active.approach_speed > touching->approach_speed) touching = &active;
+        if (active.strikes && !record.sensor &&
+            active.approach_speed > (striking != nullptr ? striking->approach_speed : kMinHitSpeed))
+            striking = &active;
     }
-    if (!has_finite_impulses(record)) {
-        record.friction_impulse = {};
-        record.twist_impulse = 0;
-        for (ContactPoint& point : record.points) point.impulse = 0;
-    }
-    if (active.is_new && has_contact_links(cache_[active.other_slot].properties)) {
-        scratch.new_links.push_back({.body = record.other, .target = record.owner});
-    }
-    if (record.touching && !active.was_touching) {
-        scratch.events.push_back(
-            event_of(record, ContactEvent::Kind::begin, record.sensor ? 0 : active.approach_speed));
-    } else if (!record.touching && active.was_touching) {
-        scratch.events.push_back(event_of(record, ContactEvent::Kind::end, 0));
+    if (first.is_new && has_contact_links(cache_[first.other_slot].properties))
+        scratch.new_links.push_back({.body = first.contact.other, .target = first.contact.owner});
+    using Kind = ContactEvent::Kind;
+    if (touching != nullptr && !first.was_touching) {
+        const float speed = first.contact.sensor ? 0 : touching->approach_speed;
+        scratch.events.push_back(event_of(touching->contact, Kind::begin, speed));
+    } else if (touching == nullptr && first.was_touching) {
+        scratch.events.push_back(event_of(first.contact, Kind::end, 0));
+    } else if (striking != nullptr) {
+        scratch.events.push_back(event_of(striking->contact, Kind::hit, striking->approach_speed));
     }
 }
 
@@ -100,7 +122,12 @@ void ContactWriter::fill(const ActiveSet& set, const PageJob& job, Scratch& scra
         for (const BodyId id = set.bodies[i]->id(); old != job.old_records.end() && old->owner <= id; ++old) {
             if (old->owner < id) *record++ = *old;
         }
-        for (const ActiveContact& active : set.contacts[i]) finish(active, *record++, scratch);
+        for (std::span<const ActiveContact> left = set.contacts[i]; !left.empty();) {
+            const std::size_t count = pair_size(left);
+            finish(left.first(count), record, scratch);
+            record += count;
+            left = left.subspan(count);
+        }
     }
     std::copy(old, job.old_records.end(), record);
 }

@@ -28,7 +28,7 @@ private:
 
     void plan_pages(const ActiveSet& set, Tables& tables);
     void fill(const ActiveSet& set, const PageJob& job, Scratch& scratch) const;
-    void finish(const ActiveContact& active, Contact& record, Scratch& scratch) const;
+    void finish(std::span<const ActiveContact> pair, Contact* records, Scratch& scratch) const;
     [[nodiscard]] ContactEvent event_of(const Contact& contact, ContactEvent::Kind kind,
                                         float approach_speed) const;
 

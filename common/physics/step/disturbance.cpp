@@ -20,12 +20,16 @@ bool is_fixed(const Tables& tables, BodyId id) {
     return body != nullptr && body->type == BodyType::fixed;
 }
 
-/// Two hulls can have one hash, and then the bodies' own records may not show that they differ.
+/// Two hulls or assets can have one id, and then the bodies' own records may not show that they differ.
 bool has_renamed_hull(const Tables& now, const Tables& before) {
     bool renamed = false;
     now.hull_points.for_each_difference(before.hull_points, [&](const HullPoints* a, const HullPoints* b) {
         renamed = renamed || (a != nullptr && b != nullptr && a->points_m != b->points_m);
     });
+    now.geometry_uses.for_each_difference(
+        before.geometry_uses, [&](const GeometryUse* a, const GeometryUse* b) {
+            renamed = renamed || (a != nullptr && b != nullptr && a->asset != b->asset);
+        });
     return renamed;
 }
 
@@ -75,6 +79,20 @@ void Disturbance::mark_approaching(BodyId id) {
     }
 }
 
+/// A kinematic body that stood still may have hidden an edge of a mesh from bodies that it did not touch.
+void Disturbance::mark_beside_seams(BodyId id) {
+    const Tables& before = cached_->before_;
+    const Properties* body = before.properties.find(id);
+    if (before.geometries == nullptr || body == nullptr || body->dynamic() ||
+        !before.motions.find(id)->asleep)
+        return;
+    const Aabb bounds = bounds_of(shape_of(before, *body), centred_pose(*before.motions.find(id), *body));
+    cache_.query(bounds.grown(speculative_margin_m(*body, fall_in_a_tick_m(before.settings))),
+                 [&](const CachedBody& other) {
+                     if (cached_->stepped_.contains(other.id())) mark(other.id());
+                 });
+}
+
 void Disturbance::spread(std::uint32_t limit) {
     for (; spread_count_ < list_.size() && stepped_count_ <= limit; ++spread_count_) {
         if (cached_->stepped_.contains(list_[spread_count_])) mark_partners(list_[spread_count_]);
@@ -120,6 +138,7 @@ bool Disturbance::find(const CachedStep& cached, const Tables& now) {
         if (!cached.stepped_.contains(id)) mark_partners(id);
         if (const Motion* motion = now.motions.find(id); motion != nullptr && motion->asleep)
             mark_approaching(id);
+        mark_beside_seams(id);
     }
 
     const auto mark_pair = [&](BodyId a, BodyId b) {

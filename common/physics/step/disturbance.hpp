@@ -27,6 +27,7 @@ private:
     void mark(BodyId id);
     void mark_partners(BodyId id);
     void mark_approaching(BodyId id);
+    void mark_beside_seams(BodyId id);
     /// Stops early once more than `limit` of the bodies that the cached step stepped are in.
     void spread(std::uint32_t limit);
 

@@ -62,13 +62,13 @@ struct Stepper::Parts {
     static void add_ended_touches(Tables& tables, std::vector<ContactEvent>& events) {
         if (tables.ended_touches.size() == 0) return;
         tables.ended_touches.for_each([&](const EndedTouch& touch) {
-            events.push_back(
-                {ContactEvent::Kind::end, touch.sensor != 0, touch.a, touch.b, touch.point_m, touch.normal});
+            events.push_back({ContactEvent::Kind::end, touch.sensor != 0, touch.a, touch.b, touch.point_m,
+                              touch.normal, 0, touch.part_a, touch.part_b});
         });
         tables.ended_touches.clear();
         // A pair that touches again at once has its end first.
         std::ranges::sort(events, {}, [](const ContactEvent& event) {
-            return std::tuple(event.a, event.b, event.kind == ContactEvent::Kind::begin);
+            return std::tuple(event.a, event.b, event.kind != ContactEvent::Kind::end);
         });
     }
 

@@ -1,7 +1,7 @@
 // What a world can say about where its bodies are and what they touch, without a broad phase.
 #include <numeric>
 
-#include "physics/collision/collide.hpp"
+#include "physics/composite/pieces.hpp"
 #include "physics/world/internals.hpp"
 #include "physics/world/union_find.hpp"
 
@@ -19,14 +19,16 @@ void for_each_contact(const World& world, BodyId id, const Visit& visit) {
     }
     for (const Contact& contact : records_of(tables.contacts, id)) visit(contact);
     for (const Link& link : records_of(tables.contact_links, id)) {
-        visit(*tables.contacts.find(Contact::key_of(link.target, id)));
+        for (const Contact& contact : contacts_with(records_of(tables.contacts, link.target), id))
+            visit(contact);
     }
 }
 
 Touch touch_of(const World& world, BodyId id, const Contact& contact) {
     const Vec3 to_owner = world.motion(contact.other).orientation * contact.normal;
-    if (id == contact.owner) return {contact.other, to_owner, contact.sensor};
-    return {contact.owner, -to_owner, contact.sensor};
+    if (id == contact.owner)
+        return {contact.other, to_owner, contact.sensor, contact.owner_part, contact.other_part};
+    return {contact.owner, -to_owner, contact.sensor, contact.other_part, contact.owner_part};
 }
 
 }  // namespace
@@ -43,13 +45,25 @@ float World::overlap_m(BodyId a, BodyId b) const {
 
 float World::overlap_m(BodyId id, const Shape& shape, const Pose& pose) const {
     const StandardFloatMode float_mode;
-    Manifold found{};
-    if (!collide(shape_of(*this, id), shape, centred_pose(*this, id).to_local(pose), 0, found)) return 0;
-    return std::max(0.0F, -found.separation_m);
+    const auto found = find_deepest(shape_of(*this, id), shape, centred_pose(*this, id).to_local(pose));
+    return found ? std::max(0.0F, -found->gap_m) : 0;
 }
 
 void World::for_each_hull(const std::function<void(HullId, const Hull&)>& visit) const {
     tables_->hulls.for_each([&](const Hull& hull) { visit(hull.id, hull); });
+}
+
+void World::for_each_geometry(const std::function<void(HullId, const Asset&)>& visit) const {
+    if (tables_->geometries == nullptr) return;
+    for (const auto& [id, asset] : *tables_->geometries) visit(id, *asset);
+}
+
+const Asset* World::geometry(BodyId id) const {
+    return geometry_of(*tables_, properties(id));
+}
+
+const SurfaceMaterial* World::material(BodyId id, std::uint32_t triangle) const {
+    return is_surface(properties(id).shape) ? surface_of(shape_of(*this, id)).material_of(triangle) : nullptr;
 }
 
 void World::for_each_touch(BodyId id, const std::function<void(const Touch&)>& visit) const {

@@ -1,7 +1,7 @@
 #include "physics/step/sweep.hpp"
 
-#include "physics/collision/collide.hpp"
 #include "physics/collision/narrow_phase.hpp"
+#include "physics/composite/pieces.hpp"
 
 namespace backstep::physics {
 namespace {
@@ -15,8 +15,17 @@ float core_m(const CachedBody& body) {
 
 float free_fraction(const CachedBody& mover, Vec3 travel_m, const CachedBody& obstacle) {
     const Pose& pose = obstacle.pose();
-    return sweep_core(obstacle.shape, pose.to_local(mover.pose().position_m), core_m(mover),
-                      glm::conjugate(pose.orientation) * travel_m);
+    const std::size_t parts =
+        mover.shape.kind == ShapeKind::compound ? compound_of(mover.shape).parts.size() : 1;
+    float fraction = 1;
+    for (std::uint32_t index = 0; index < parts; ++index) {
+        const Part part = part_of(mover.shape, index);
+        fraction = std::min(
+            fraction, sweep_core(obstacle.shape, pose.to_local(mover.pose().to_parent(part.pose.position_m)),
+                                 kCoreFraction * inner_radius_of(part.shape),
+                                 glm::conjugate(pose.orientation) * travel_m));
+    }
+    return fraction;
 }
 
 bool can_collide(const Tables& tables, const CachedBody& body, const CachedBody& other) {
@@ -71,7 +80,9 @@ Vec3 swept_travel_m(const Tables& tables, const BodyCache& cache, const Solver& 
 
     const Vec3 centre_m = body.pose().position_m;
     float fraction = 1;
-    cache.query(Aabb{centre_m, centre_m}.swept(travel_m).grown(core), [&](const CachedBody& other) {
+    const Aabb cores = body.shape.kind == ShapeKind::compound ? bounds_of(body.shape, body.pose())
+                                                              : Aabb{centre_m, centre_m}.grown(core);
+    cache.query(cores.swept(travel_m), [&](const CachedBody& other) {
         if (other.properties.type == BodyType::fixed && can_collide(tables, body, other))
             fraction = std::min(fraction, free_fraction(body, travel_m, other));
     });

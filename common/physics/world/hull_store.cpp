@@ -17,8 +17,9 @@ HullPoints record_of(const Hull& hull, std::uint32_t users) {
 // rare case that it is taken by another hull, the next free one serves.
 HullId acquire_hull(Tables& tables, const Hull& hull) {
     HullId id = hull.id;
-    for (; tables.hulls.find(id) != nullptr; ++id) {
-        if (!same_bytes(tables.hulls.find(id)->points(), hull.points())) continue;
+    for (; tables.hulls.find(id) != nullptr || tables.geometry_uses.find(id) != nullptr; ++id) {
+        const Hull* taken = tables.hulls.find(id);
+        if (taken == nullptr || !same_bytes(taken->points(), hull.points())) continue;
         ++tables.hull_points.edit(id)->users;
         return id;
     }

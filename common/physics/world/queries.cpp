@@ -6,7 +6,7 @@
 #include <backstep/physics.hpp>
 
 #include "physics/collision/cast.hpp"
-#include "physics/collision/collide.hpp"
+#include "physics/composite/pieces.hpp"
 #include "physics/step/body_cache.hpp"
 #include "physics/world/internals.hpp"
 
@@ -57,7 +57,7 @@ public:
             // Never before the box, even by rounding, or the limit could prune a body that would have won.
             const float distance_m = std::max(hit->distance_m, entry_m(body.reach));
             limit_m = std::min(limit_m, visit(Hit{body.id(), distance_m, pose.to_parent(hit->point_m),
-                                                  pose.orientation * hit->normal}));
+                                                  pose.orientation * hit->normal, hit->part}));
         });
     }
 
@@ -109,11 +109,8 @@ void Queries::overlaps(const Shape& shape, const Pose& pose, std::vector<BodyId>
     if (!in_range(pose.position_m) || !is_unit(pose.orientation) || !within(shape.size_m, 0, kMaxSizeM))
         return;
     Internals::bodies(stepper_, world_).query(bounds_of(shape, pose), [&](const CachedBody& body) {
-        Manifold found;
-        if (sees(filter, body.properties) &&
-            collide(body.shape, shape, body.pose().to_local(pose), 0, found) && found.separation_m <= 0) {
+        if (sees(filter, body.properties) && find_deepest(body.shape, shape, body.pose().to_local(pose)))
             out.push_back(body.id());
-        }
     });
     std::sort(out.begin(), out.end());
 }

@@ -59,6 +59,21 @@ struct HullPoints : PerHull {
     }
 };
 
+/// All that the state holds of a compound, a mesh or a height field, once for all the bodies that have it.
+struct GeometryUse : PerHull {
+    HullId id = 0;
+    std::uint32_t users = 0;
+    AssetId asset;
+
+    [[nodiscard]] HullId key() const { return id; }
+
+    static constexpr void fields(auto&& visit, auto&... use) {
+        visit("id", use.id...);
+        visit("users", use.users...);
+        visit("asset", use.asset...);
+    }
+};
+
 struct ContactPoint {
     Vec3 anchor_m{};         ///< Midway between the surfaces when it was found.
     float separation_m = 0;  ///< When it was found. Negative: overlap.
@@ -72,7 +87,7 @@ struct ContactPoint {
 };
 
 /// Two bodies that touch, or may within a tick. The geometry is in the other body's centred frame.
-/// Points past `point_count` are zero.
+/// Points past `point_count` are zero. A pair with a composite shape may have several.
 struct Contact : ManyPerBody {
     BodyId owner = 0;
     BodyId other = 0;
@@ -88,8 +103,20 @@ struct Contact : ManyPerBody {
     /// If reusable: the other's orientation when it was last seen to turn. The contact pushes as if it still
     /// had this one, because the slight lean that soft contacts give a stack would make a tall one buckle.
     Quat steady_orientation = kNoRotation;
+    std::uint16_t number = 0;  ///< Among the pair's.
+    /// As Hit::part.
+    std::uint16_t owner_part = 0;
+    std::uint32_t other_part = 0;
 
-    [[nodiscard]] std::uint64_t key() const { return key_of(owner, other); }
+    static std::uint64_t key_of(BodyId owner_id, BodyId other_id, std::uint32_t number_in_pair) {
+        return ManyPerBody::key_of(owner_id, other_id * kMaxPairContacts + number_in_pair);
+    }
+    [[nodiscard]] std::uint64_t key() const { return key_of(owner, other, number); }
+    [[nodiscard]] float least_separation_m() const {
+        float least_m = points[0].separation_m;
+        for (std::size_t i = 1; i < point_count; ++i) least_m = lowest(least_m, points[i].separation_m);
+        return least_m;
+    }
 
     static constexpr void fields(auto&& visit, auto&... contact) {
         visit("owner", contact.owner...);
@@ -104,6 +131,9 @@ struct Contact : ManyPerBody {
         visit("points", contact.points...);
         visit("found_at", contact.found_at...);
         visit("steady_orientation", contact.steady_orientation...);
+        visit("number", contact.number...);
+        visit("owner_part", contact.owner_part...);
+        visit("other_part", contact.other_part...);
     }
 };
 
@@ -137,6 +167,8 @@ struct EndedTouch : ManyPerBody {
     std::uint32_t sensor = 0;
     Vec3 point_m{};
     Vec3 normal{};
+    std::uint32_t part_a = 0;
+    std::uint32_t part_b = 0;
 
     [[nodiscard]] std::uint64_t key() const { return key_of(a, b); }
 
@@ -146,6 +178,8 @@ struct EndedTouch : ManyPerBody {
         visit("sensor", touch.sensor...);
         visit("point", touch.point_m...);
         visit("normal", touch.normal...);
+        visit("part_a", touch.part_a...);
+        visit("part_b", touch.part_b...);
     }
 };
 

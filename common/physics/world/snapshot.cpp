@@ -2,6 +2,8 @@
 #include <backstep/archive.hpp>
 #include <backstep/math.hpp>
 
+#include "physics/shapes/compound.hpp"
+#include "physics/world/geometry_store.hpp"
 #include "physics/world/hull_store.hpp"
 #include "physics/world/internals.hpp"
 
@@ -19,28 +21,49 @@ bool is_plausible(const Pose& pose) {
 
 // Contacts are most of a snapshot, so what a contact does not use is left out.
 
-constexpr std::size_t kReusableBytes = sizeof(Contact) - offsetof(Contact, found_at);
+constexpr std::size_t kReusableBytes = offsetof(Contact, number) - offsetof(Contact, found_at);
+/// Added to the number of points if the contact's `number` and parts follow.
+constexpr std::uint8_t kHasParts = 0x80;
 
 void save_contacts(Writer& writer, const PagedTable<Contact>& contacts) {
     writer(static_cast<std::uint32_t>(contacts.size()));
     contacts.for_each([&](const Contact& contact) {
-        writer.write(&contact, offsetof(Contact, points) + contact.point_count * sizeof(ContactPoint));
+        const bool has_parts = contact.number != 0 || contact.owner_part != 0 || contact.other_part != 0;
+        Contact marked = contact;
+        if (has_parts) marked.point_count |= kHasParts;
+        writer.write(&marked, offsetof(Contact, points) + contact.point_count * sizeof(ContactPoint));
         if (contact.reusable)
             writer.write(reinterpret_cast<const std::byte*>(&contact) + offsetof(Contact, found_at),
                          kReusableBytes);
+        if (has_parts) writer(contact.number, contact.owner_part, contact.other_part);
     });
 }
 
 Contact load_contact(Reader& reader) {
     Contact contact;
     reader.read(&contact, offsetof(Contact, points));
+    const bool has_parts = contact.point_count >= kHasParts;
+    contact.point_count %= kHasParts;
     Reader::require(contact.point_count <= kMaxContactPoints, "a contact has too many points");
     reader.read(contact.points.data(), contact.point_count * sizeof(ContactPoint));
     check_scalars(contact.reusable);
     if (contact.reusable)
         reader.read(reinterpret_cast<std::byte*>(&contact) + offsetof(Contact, found_at), kReusableBytes);
+    if (has_parts) reader(contact.number, contact.owner_part, contact.other_part);
     check_scalars(contact);
     return contact;
+}
+
+bool has_part(const Tables& tables, const Properties& body, std::uint32_t part) {
+    if (body.shape != ShapeKind::compound) return part == 0 || is_surface(body.shape);
+    return part < compound_of(shape_of(tables, body)).parts.size();
+}
+
+/// Such as "crate", "table part 2" or "level triangle 1207".
+std::string place_name(const World& world, BodyId id, std::uint32_t part, const BodyNamer& name_of) {
+    const Properties* body = world.properties().find(id);
+    if (body == nullptr || !is_composite(body->shape)) return name_of(id);
+    return name_of(id) + (is_surface(body->shape) ? " triangle " : " part ") + std::to_string(part);
 }
 
 void check_contact(const Contact& contact, const Tables& tables) {
@@ -50,7 +73,9 @@ void check_contact(const Contact& contact, const Tables& tables) {
     Reader::require(owner_rank(*owner) < owner_rank(*other), "a contact has the wrong owner");
     bool valid = contact.sensor == other->sensor && contact.sensor == (contact.point_count == 0) &&
                  is_unit(contact.normal) && is_plausible(contact.found_at) &&
-                 is_unit(contact.steady_orientation);
+                 is_unit(contact.steady_orientation) && has_part(tables, *owner, contact.owner_part) &&
+                 has_part(tables, *other, contact.other_part) &&
+                 contact.number < (is_composite(std::max(owner->shape, other->shape)) ? kMaxPairContacts : 1);
     for (const ContactPoint& point : contact.points) {
         valid = valid && within(point.anchor_m, -kFarthestM, kFarthestM) &&
                 within(point.separation_m, -kFarthestM, kFarthestM) && point.impulse >= 0;
@@ -83,6 +108,7 @@ void check_properties(const Properties& body, const Tables& tables) {
         .radius_m = body.size_m.x,
         .half_height_m = body.size_m.y,
         .hull = tables.hulls.find(body.hull),
+        .geometry = geometry_of(tables, body),
         .density = body.density,
         .friction = body.friction,
         .restitution = body.restitution,
@@ -94,8 +120,9 @@ void check_properties(const Properties& body, const Tables& tables) {
         .rolling_resistance = body.rolling_resistance,
     };
     Reader::require(!find_problem(def), "a body's properties are out of range");
-    const Properties expected = make_properties(body.id, def);
-    Reader::require(same_bytes(std::span(&body, 1), std::span(&expected, 1)),
+    Properties expected = make_properties(body.id, def);
+    if (is_composite(body.shape)) expected.hull = body.hull;
+    Reader::require(same_bytes(std::span(&body, 1), std::span<const Properties>(&expected, 1)),
                     "a body's mass does not fit its shape");
 }
 
@@ -141,32 +168,39 @@ void check_joint(const Joint& joint, const World& world) {
 
 std::uint64_t World::hash() const {
     const std::int64_t now = tables_->tick;
-    const std::array<std::uint64_t, 9> parts{
-        static_cast<std::uint64_t>(now), hash_record(tables_->settings), tables_->motions.hash(now),
-        tables_->properties.hash(now),   tables_->hull_points.hash(now), tables_->contacts.hash(now),
-        tables_->joints.hash(now),       tables_->vacancies.hash(now),   tables_->ended_touches.hash(now),
+    const std::array parts{
+        static_cast<std::uint64_t>(now),  hash_record(tables_->settings), tables_->motions.hash(now),
+        tables_->properties.hash(now),    tables_->hull_points.hash(now), tables_->geometry_uses.hash(now),
+        tables_->contacts.hash(now),      tables_->joints.hash(now),      tables_->vacancies.hash(now),
+        tables_->ended_touches.hash(now),
     };
     return hash_bytes(std::as_bytes(std::span(parts)));
 }
 
 void World::save(Writer& writer) const {
-    writer(tables_->settings, tables_->tick, tables_->properties, tables_->hull_points, tables_->motions,
-           tables_->joints, tables_->vacancies, tables_->ended_touches);
+    writer(tables_->settings, tables_->tick, tables_->properties, tables_->hull_points,
+           tables_->geometry_uses, tables_->motions, tables_->joints, tables_->vacancies,
+           tables_->ended_touches);
     save_contacts(writer, tables_->contacts);
+}
+
+void World::list_assets(std::vector<AssetRef>& out) const {
+    for_each_geometry([&](HullId /*id*/, const Asset& asset) { out.push_back(asset.shared_from_this()); });
 }
 
 void World::load(Reader& reader) {
     const StandardFloatMode float_mode;
     World loaded;
     Tables& tables = *loaded.tables_;
-    reader(tables.settings, tables.tick, tables.properties, tables.hull_points, tables.motions, tables.joints,
-           tables.vacancies, tables.ended_touches);
+    reader(tables.settings, tables.tick, tables.properties, tables.hull_points, tables.geometry_uses,
+           tables.motions, tables.joints, tables.vacancies, tables.ended_touches);
     tables.ended_touches.for_each([](const EndedTouch& touch) {
         Reader::require(touch.a < touch.b && touch.b < kBodyIdLimit, "an ended touch is malformed");
     });
     Reader::require(!physics::find_problem(tables.settings), "the physics settings are out of range");
     Reader::require(tables.tick >= 0 && tables.tick < std::int64_t{1} << 62, "the tick is out of range");
     rebuild_hulls(tables);
+    resolve_geometries(tables);
     check_bodies(tables);
     tables.joints.for_each([&](const Joint& joint) {
         check_joint(joint, loaded);
@@ -192,10 +226,13 @@ void World::diff(const World& theirs, Differ& differ, const BodyNamer& name_of) 
     });
     differ.tables(tables_->hull_points, other.hull_points,
                   [](const HullPoints& hull) { return "hull " + std::to_string(hull.id); });
+    differ.tables(tables_->geometry_uses, other.geometry_uses,
+                  [](const GeometryUse& use) { return "geometry " + std::to_string(use.id); });
     differ.tables(tables_->joints, other.joints,
                   [](const Joint& joint) { return "joint " + std::to_string(joint.id); });
     differ.tables(tables_->contacts, other.contacts, [&](const Contact& contact) {
-        return "contact of " + name_of(contact.owner) + " and " + name_of(contact.other);
+        return "contact of " + place_name(*this, contact.owner, contact.owner_part, name_of) + " and " +
+               place_name(*this, contact.other, contact.other_part, name_of);
     });
     differ.tables(tables_->vacancies, other.vacancies,
                   [&](const Vacancy& vacancy) { return "space left by " + name_of(vacancy.id); });

@@ -6,12 +6,16 @@
 
 namespace backstep::physics {
 
+/// By rising id.
+using GeometryList = std::vector<std::pair<HullId, AssetRef>>;
+
 struct Tables {
     Settings settings;
     std::int64_t tick = 0;
     PagedTable<Motion> motions;
     PagedTable<Properties> properties;
     PagedTable<HullPoints> hull_points;
+    PagedTable<GeometryUse> geometry_uses;
     PagedTable<Contact> contacts;
     PagedTable<Joint> joints;
     PagedTable<Vacancy> vacancies;
@@ -25,11 +29,22 @@ struct Tables {
     PagedTable<Link> joint_links;
     /// The faces, edges and mass of each entry in `hull_points`.
     PagedTable<Hull> hulls;
+    /// The asset of each entry in `geometry_uses`. It is replaced, never changed. Null until there is one.
+    std::shared_ptr<const GeometryList> geometries;
 };
 
-/// Valid until a hull is added to the tables or dropped from them.
+/// Null unless the body is composite and the tables have its asset.
+inline const Asset* geometry_of(const Tables& tables, const Properties& body) {
+    if (!is_composite(body.shape) || tables.geometries == nullptr) return nullptr;
+    const auto found =
+        std::ranges::lower_bound(*tables.geometries, body.hull, {}, &GeometryList::value_type::first);
+    return found != tables.geometries->end() && found->first == body.hull ? found->second.get() : nullptr;
+}
+
+/// Valid until a hull or an asset is added to the tables or dropped from them.
 inline Shape shape_of(const Tables& tables, const Properties& body) {
-    return shape_of(body, body.shape == ShapeKind::hull ? tables.hulls.find(body.hull) : nullptr);
+    return shape_of(body, body.shape == ShapeKind::hull ? tables.hulls.find(body.hull) : nullptr,
+                    geometry_of(tables, body));
 }
 
 /// The ground touches so much that its index would be one huge page, copied on every tick.
@@ -45,6 +60,18 @@ std::span<const R> records_of(const PagedTable<R>& table, BodyId body) {
     const auto first = std::partition_point(page.begin(), page.end(), before);
     return {first,
             std::find_if(first, page.end(), [body](const R& record) { return record.key() >> 32 != body; })};
+}
+
+/// Those of one owner's contacts that are with `other`.
+inline std::span<const Contact> contacts_with(std::span<const Contact> owned, BodyId other) {
+    const auto [first, last] = std::ranges::equal_range(owned, other, {}, &Contact::other);
+    return {first, last};
+}
+
+/// The one that stands for a pair: the first that touches, or else the first.
+inline const Contact& foremost(std::span<const Contact> pair) {
+    const auto touching = std::ranges::find_if(pair, &Contact::touching);
+    return touching != pair.end() ? *touching : pair.front();
 }
 
 /// `records_of` for a caller whose ids mostly rise: it reads on from the last run instead of searching.

@@ -6,6 +6,7 @@
 #include <limits>
 #include <stdexcept>
 
+#include "physics/world/geometry_store.hpp"
 #include "physics/world/hull_store.hpp"
 #include "physics/world/internals.hpp"
 
@@ -61,7 +62,8 @@ void wake_if_dynamic(World& world, BodyId id) {
 }
 
 void drop_contact(Tables& tables, BodyId owner, BodyId other) {
-    if (const Contact& contact = *tables.contacts.find(Contact::key_of(owner, other)); contact.touching) {
+    const auto pair = [&] { return contacts_with(records_of(tables.contacts, owner), other); };
+    if (const Contact& contact = foremost(pair()); contact.touching) {
         const Pose pose = centred_pose(*tables.motions.find(other), *tables.properties.find(other));
         const Vec3 to_owner = pose.orientation * contact.normal;
         tables.ended_touches.put({.a = std::min(owner, other),
@@ -69,9 +71,11 @@ void drop_contact(Tables& tables, BodyId owner, BodyId other) {
                                   .sensor = contact.sensor ? 1U : 0U,
                                   .point_m = contact.sensor ? tables.motions.find(owner)->position_m
                                                             : pose.to_parent(contact.points[0].anchor_m),
-                                  .normal = other < owner ? to_owner : -to_owner});
+                                  .normal = other < owner ? to_owner : -to_owner,
+                                  .part_a = other < owner ? contact.other_part : contact.owner_part,
+                                  .part_b = other < owner ? contact.owner_part : contact.other_part});
     }
-    tables.contacts.erase(Contact::key_of(owner, other));
+    while (!pair().empty()) tables.contacts.erase(pair().back().key());
     tables.contact_links.erase(Link::key_of(other, owner));
 }
 
@@ -91,10 +95,10 @@ void leave_place(World& world, BodyId id) {
     if (!has_contact_links(body)) {
         for (std::uint32_t page = 0; page < tables.contacts.page_limit(); ++page) {
             for (std::size_t i = tables.contacts.page(page).size(); i-- > 0;) {
-                const Contact& contact = tables.contacts.page(page)[i];
-                if (contact.other != id) continue;
-                wake_if_dynamic(world, contact.owner);
-                drop_contact(tables, contact.owner, id);
+                const std::span<const Contact> left = tables.contacts.page(page);
+                if (i >= left.size() || left[i].other != id) continue;
+                wake_if_dynamic(world, left[i].owner);
+                drop_contact(tables, left[i].owner, id);
             }
         }
         return;
@@ -180,6 +184,7 @@ void World::add_body(BodyId id, const BodyDef& def) {
     refuse_any(physics::find_problem(def), "body", id);
     Properties body = make_properties(id, def);
     if (body.shape == ShapeKind::hull) body.hull = acquire_hull(*tables_, *def.hull);
+    if (is_composite(body.shape)) body.hull = acquire_geometry(*tables_, *def.geometry);
     tables_->properties.put(body);
 
     Motion added;
@@ -218,6 +223,7 @@ bool World::remove_body(BodyId id) {
         remove_joint(records_of(tables_->joint_links, id).back().target);
     }
     if (properties(id).shape == ShapeKind::hull) release_hull(*tables_, properties(id).hull);
+    if (is_composite(properties(id).shape)) release_geometry(*tables_, properties(id).hull);
     tables_->motions.erase(id);
     tables_->properties.erase(id);
     return true;

@@ -1,13 +1,16 @@
 #include <backstep/physics.hpp>
 #include <backstep/scene_view.hpp>
 
+#include "geometry/surface.hpp"
+#include "physics/shapes/compound.hpp"
+
 namespace backstep::physics {
 namespace {
 
 constexpr std::uint32_t kSceneryColour = 0x8A929E;
 constexpr std::uint32_t kGlassColour = 0xBFE3F2;
 
-BodyView plain_view(const Properties& properties) {
+BodyView plain_view(const World& world, const Properties& properties) {
     BodyView body{.id = properties.id,
                   .shape = properties.shape,
                   .dynamic = properties.dynamic(),
@@ -17,6 +20,9 @@ BodyView plain_view(const Properties& properties) {
         body.style = BodyStyle::scenery;
         body.colour = kSceneryColour;
     }
+    if (properties.shape == ShapeKind::mesh &&
+        geometry::surface_of(*world.geometry(properties.id)).mesh().is_painted())
+        body.colour = 0xFFFFFF;
     if (properties.sensor) {
         body.finish = BodyFinish::transparent;
         body.colour = kGlassColour;
@@ -33,13 +39,19 @@ void set_motion(const Motion& motion, BodyView& body) {
 }
 
 void list_meshes(const World& world, std::vector<MeshView>& meshes) {
-    std::size_t count = 0;
+    const SceneView before{.meshes = std::exchange(meshes, {})};
     world.for_each_hull([&](HullId id, const Hull& hull) {
-        if (count == meshes.size()) meshes.emplace_back();
-        meshes[count].id = id;
-        list_triangles(hull, meshes[count++].corners_m);
+        list_triangles(hull, meshes.emplace_back(MeshView{id}).corners_m);
     });
-    meshes.resize(count);
+    world.for_each_geometry([&](HullId id, const Asset& asset) {
+        AssetRef drawn = asset.shared_from_this();
+        if (asset.kind() == AssetKind::compound) {
+            const MeshView* known = before.mesh_of({.mesh = id});
+            drawn = known != nullptr ? known->asset : mesh_of(asset.decoded<Compound>());
+        }
+        meshes.push_back({.id = id, .asset = std::move(drawn)});
+    });
+    std::ranges::sort(meshes, {}, &MeshView::id);
 }
 
 }  // namespace
@@ -51,9 +63,10 @@ void WorldViewer::update(const World& world, SceneView& view, const std::functio
     world.properties().for_each_difference(
         shown_.properties(), [&](const Properties* now, const Properties* before) {
             for (const Properties* either : {now, before})
-                hulls_changed |= either != nullptr && either->shape == ShapeKind::hull;
+                hulls_changed |=
+                    either != nullptr && (either->shape == ShapeKind::hull || is_composite(either->shape));
             if (now == nullptr) return gone_.push_back(before->id);
-            BodyView& body = view.put(plain_view(*now));
+            BodyView& body = view.put(plain_view(world, *now));
             set_motion(world.motion(now->id), body);
             if (dress) dress(body);
         });

@@ -1,7 +1,6 @@
 #include "runtime/output/report_folder.hpp"
 
 #include <fmt/core.h>
-#include <fnmatch.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -28,25 +27,12 @@ std::string default_folder(const std::string& state_folder) {
     return "desync-reports";
 }
 
-/// Other clients may be doing the same, so a file that has gone is no error.
 void prune(const fs::path& folder) {
-    struct Report {
-        fs::file_time_type written;
-        fs::path path;
-        std::uintmax_t bytes = 0;
-    };
-    std::vector<Report> reports;
     std::error_code error;
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
-        if (fnmatch(kReportNames, entry.path().filename().c_str(), FNM_EXTMATCH) != 0) continue;
-        Report report{entry.last_write_time(error), entry.path(), entry.file_size(error)};
-        if (!error) reports.push_back(std::move(report));
-    }
-    std::ranges::sort(reports, std::greater{}, &Report::written);
     std::size_t count = 0;
     std::uintmax_t bytes = 0;
     int removed = 0;
-    for (const Report& report : reports) {
+    for (const DatedFile& report : newest_files(folder, kReportNames)) {
         bytes += report.bytes;
         if (++count > ReportFolder::kKeptReports || bytes > ReportFolder::kKeptBytes)
             removed += fs::remove(report.path, error) ? 1 : 0;

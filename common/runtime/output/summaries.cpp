@@ -78,6 +78,7 @@ std::string to_json(const ClientSummary& summary) {
                     {"resimulated_ticks", summary.stats.resimulated_ticks},
                     {"max_rollback_ticks", summary.stats.max_rollback_ticks},
                     {"snapshots_received", summary.stats.snapshots_received},
+                    {"downloaded_bytes", summary.stats.downloaded_bytes},
                     {"rejected_packets", summary.stats.rejected_packets},
                     {"failed_steps", summary.stats.failed_steps},
                     {"bytes_sent", summary.bytes_sent},

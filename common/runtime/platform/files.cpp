@@ -2,9 +2,12 @@
 
 #include <fcntl.h>
 #include <fmt/chrono.h>
+#include <fnmatch.h>
 #include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include <algorithm>
 
 #include <climits>
 
@@ -88,6 +91,18 @@ void make_private_folders(const fs::path& folder) {
         if (mkdir(made.c_str(), S_IRWXU) != 0 && errno != EEXIST)
             throw std::system_error(last_error(), "cannot make " + made.string());
     }
+}
+
+std::vector<DatedFile> newest_files(const std::filesystem::path& folder, const char* pattern) {
+    std::vector<DatedFile> files;
+    std::error_code error;
+    for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
+        if (fnmatch(pattern, entry.path().filename().c_str(), FNM_EXTMATCH) != 0) continue;
+        DatedFile file{entry.last_write_time(error), entry.path(), entry.file_size(error)};
+        if (!error) files.push_back(std::move(file));
+    }
+    std::ranges::sort(files, std::greater{}, &DatedFile::written);
+    return files;
 }
 
 std::string shell_word(const std::string& path) {

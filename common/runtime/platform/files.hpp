@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 #include <system_error>
+#include <vector>
 
 #include "runtime/platform/descriptor.hpp"
 
@@ -38,6 +39,15 @@ std::string date_stamp(std::time_t time);
 
 /// As `mkdir -p`, but only the user may enter the folders that it makes. Throws std::system_error.
 void make_private_folders(const std::filesystem::path& folder);
+
+struct DatedFile {
+    std::filesystem::file_time_type written;
+    std::filesystem::path path;
+    std::uintmax_t bytes = 0;
+};
+/// Those whose names match an extended glob, the newest first. Other processes may be removing them, so one
+/// that has gone is no error.
+std::vector<DatedFile> newest_files(const std::filesystem::path& folder, const char* pattern);
 
 /// For a command that the user is to copy: the path, quoted if a shell needs that.
 std::string shell_word(const std::string& path);

@@ -6,14 +6,20 @@
 
 namespace backstep::runtime {
 
-std::string open_state_folder(const std::string& game, const std::string& name) {
-    namespace fs = std::filesystem;
-    const char* state = std::getenv("XDG_STATE_HOME");
-    const char* home = std::getenv("HOME");
-    const bool chosen = state != nullptr && state[0] == '/';
-    if (!chosen && (home == nullptr || home[0] == '\0')) return {};
+namespace fs = std::filesystem;
 
-    const fs::path ours = (chosen ? fs::path(state) : fs::path(home) / ".local/state") / game;
+fs::path xdg_folder(const char* variable, const char* under_home) {
+    const char* chosen = std::getenv(variable);
+    const char* home = std::getenv("HOME");
+    if (chosen != nullptr && chosen[0] == '/') return chosen;
+    return home != nullptr && home[0] != '\0' ? fs::path(home) / under_home : fs::path();
+}
+
+std::string open_state_folder(const std::string& game, const std::string& name) {
+    const fs::path base = xdg_folder("XDG_STATE_HOME", ".local/state");
+    if (base.empty()) return {};
+
+    const fs::path ours = base / game;
     make_private_folders(ours / name);
     for (const fs::path& folder : {ours, ours / name}) {
         std::error_code unsupported;  // as on a FAT drive

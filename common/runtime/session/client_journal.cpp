@@ -17,6 +17,7 @@ ClientJournal::ClientJournal(const ClientOptions& options, const GameDefinition&
       summary_file_({"--summary", options.summary_path}),
       hash_log_(options.hash_log_path),
       reports_(options.report_dir, game.state_folder),
+      cache_(options.cache_dir, game.state_folder),
       worker_([this] { hash_log_.write_pending(); }) {}
 
 void ClientJournal::note(std::string line) {
@@ -69,6 +70,17 @@ void ClientJournal::repaired(netcode::DesyncReport report, bool other_rounding) 
     worker_.post([this, report = std::move(report)]() mutable {
         report.client_program = executable_hash();
         record(report);
+    });
+}
+
+void ClientJournal::downloaded(const netcode::AssetEntry& entry, netcode::Bytes compressed) {
+    worker_.post([this, entry, compressed = std::move(compressed)] {
+        try {
+            cache_.store(entry, compressed);
+        } catch (const std::system_error& error) {
+            if (!std::exchange(cache_failed_, true))
+                log_warning(std::string("the level is not kept for the next join: ") + error.what());
+        }
     });
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/spsc_queue.hpp"
+#include "runtime/output/asset_cache.hpp"
 #include "runtime/output/hash_log.hpp"
 #include "runtime/output/report_folder.hpp"
 #include "runtime/output/summaries.hpp"
@@ -10,8 +11,8 @@
 
 namespace backstep::runtime {
 
-/// All that a client writes: log lines, the hash log, desync reports and the summary. The simulation thread
-/// tells it what happened, and a worker thread does the writing.
+/// All that a client writes: log lines, the hash log, desync reports, cached assets and the summary. The
+/// simulation thread tells it what happened, and a worker thread does the writing.
 class ClientJournal {
 public:
     /// Checks the files' paths. Throws UsageError.
@@ -28,6 +29,8 @@ public:
     void repaired(netcode::DesyncReport report, bool other_rounding);
     void step_failed(netcode::StepFailure failure);
     void diverging();
+    void downloaded(const netcode::AssetEntry& entry, netcode::Bytes compressed);
+    [[nodiscard]] const AssetCache& cache() const { return cache_; }
     void note(std::string line);
     /// Takes the oldest news of a report that the worker has written.
     [[nodiscard]] bool poll(Reported& report) { return written_.pop(report); }
@@ -48,6 +51,8 @@ private:
     Tick confirmed_ticks_ = 0;
     DurationHistogram tick_times_;
     ReportFolder reports_;
+    AssetCache cache_;
+    bool cache_failed_ = false;
     SpscQueue<Reported> written_{ReportFolder::kMaxReports};
     ClientSummary summary_;  ///< The worker's, until it has finished.
     std::uint64_t desyncs_ = 0;

@@ -58,6 +58,9 @@ void add_client_options(CommandLine& command_line, const GameDefinition& game, C
                          "Flip one bit of the state N ticks after joining; may be repeated");
     command_line.text("--report-dir", "DIR", options.report_dir,
                       "Where desync reports go (default: ~/.local/state/" + game.state_folder + "/reports)");
+    command_line.text(
+        "--cache-dir", "DIR", options.cache_dir,
+        "Where downloaded levels are kept (default: ~/.cache/" + game.state_folder + "/assets)");
     command_line.number("--duration", "S", options.duration_s, 0, kMaxDurationS,
                         "Leave S seconds after joining");
     command_line.text("--summary", "FILE", options.summary_path, "Write a JSON summary on exit");

@@ -82,7 +82,8 @@ private:
     }
 
     void note_progress(std::optional<float> share) {
-        progress_ = {share ? JoinProgress::Step::loading : JoinProgress::Step::handshake, share.value_or(0)};
+        progress_ = {share ? JoinProgress::Step::loading : JoinProgress::Step::handshake,
+                     static_cast<std::uint16_t>(core_->snapshot_bytes() / 100'000), share.value_or(0)};
     }
 
     void drop_core() {
@@ -162,6 +163,12 @@ private:
 
     void send(netcode::Channel channel, netcode::ByteView message) override {
         connection_->link().send(channel, message);
+    }
+    std::optional<netcode::Bytes> cached_asset(const netcode::AssetEntry& entry) override {
+        return journal_.cache().find(entry);
+    }
+    void cache_asset(const netcode::AssetEntry& entry, netcode::Bytes&& compressed) override {
+        journal_.downloaded(entry, std::move(compressed));
     }
     void on_joined(const netcode::Welcome& welcome) override {
         const Micros now = clock_now();

@@ -46,9 +46,11 @@ using SessionEvent = std::variant<netcode::TickSample, netcode::VerdictRange, ne
 
 /// How far the first connection has come.
 struct JoinProgress {
-    enum class Step : std::uint32_t { connecting, handshake, loading };
+    enum class Step : std::uint16_t { connecting, handshake, loading };
     Step step = Step::connecting;
-    float share = 0;  ///< Of the world, while that is loading.
+    /// The size of the world and its assets while they are loading, and how much of them has arrived.
+    std::uint16_t tenths_of_mb = 0;
+    float share = 0;
 };
 
 /// A client with its simulation, network and worker threads. It logs, and writes the files that the options

@@ -1,10 +1,13 @@
 set(scene_entries "")
-foreach(scene arena city demolition falling-hinges pile pile10k pyramids sleepy tabletop)
+foreach(scene arena city demolition falling-hinges park pile pile10k pyramids sleepy tabletop)
     set(path "${CMAKE_CURRENT_SOURCE_DIR}/scenes/${scene}.toml")
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${path}")
     file(READ "${path}" text)
     string(APPEND scene_entries "        BuiltInScene{\"${scene}\", R\"toml(${text})toml\"},\n")
 endforeach()
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS scenes/park.glb)
+file(READ scenes/park.glb park_bytes HEX)
+string(REGEX REPLACE "(..)" "\\\\x\\1" park_bytes "${park_bytes}")
 configure_file(built_in_scenes.cpp.in built_in_scenes.cpp @ONLY)
 
 add_library(backstep_arena STATIC

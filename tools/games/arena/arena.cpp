@@ -35,7 +35,7 @@ GameDefinition definition() {
 }
 
 std::unique_ptr<GameState> load_match(const MatchSetup& setup) {
-    return std::make_unique<ArenaState>(load_scene(setup.scene, setup.tick_rate), setup.seed);
+    return std::make_unique<ArenaState>(load_scene(setup.scene, setup.tick_rate, setup.warn), setup.seed);
 }
 
 std::vector<std::string> built_in_scene_names() {

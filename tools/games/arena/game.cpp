@@ -65,7 +65,8 @@ void ArenaGame::emit_impacts(std::vector<Effect>& effects) {
     std::erase_if(events_, [](const Event& event) { return event.approach_speed < kMinImpactSpeed; });
     const std::size_t count = std::min(events_.size(), kMaxImpactsPerTick);
     const auto harder = [](const Event& x, const Event& y) {
-        return std::tie(y.approach_speed, x.a, x.b) < std::tie(x.approach_speed, y.a, y.b);
+        return std::tie(y.approach_speed, x.a, x.b, x.part_a, x.part_b) <
+               std::tie(x.approach_speed, y.a, y.b, y.part_a, y.part_b);
     };
     std::partial_sort(events_.begin(), events_.begin() + static_cast<std::ptrdiff_t>(count), events_.end(),
                       harder);

@@ -15,6 +15,7 @@ using physics::Properties;
 constexpr float kTouch = 0.03F;
 /// Each pass climbs at least one body, and a whole stack if its ids rise with height, as they usually do.
 constexpr int kMaxClimbingPasses = 8;
+constexpr int kMaxClimbingSteps = 32;
 
 /// Points that fill a disc evenly from its middle, an avatar's width apart: Vogel's model of a sunflower.
 Vec3 spiral_offset_m(std::uint32_t index, float radius_m) {
@@ -44,6 +45,43 @@ void for_each_in_column(const physics::World& world, BodyId self, Vec3 centre_m,
     }
 }
 
+bool is_inside(const physics::World& world, BodyId id, Vec3 centre_m, float radius_m) {
+    return world.overlap_m(id, physics::Shape::sphere(radius_m), {centre_m}) > kTouch * radius_m;
+}
+
+/// Whether a shape reaches into a mesh or a height field.
+bool meets_surface(const physics::World& world, const physics::Shape& shape, Vec3 centre_m) {
+    bool meets = false;
+    for_each_in_column(
+        world, physics::kNoBody, centre_m, shape.size_m.x, [&](BodyId id, const Aabb& /*bounds*/) {
+            meets = meets ||
+                    (is_surface(world.properties(id).shape) && world.overlap_m(id, shape, {centre_m}) > 0);
+        });
+    return meets;
+}
+
+/// As far towards `centre_m + way_m` as a sphere gets over the ground. A surface has no inside, so a leap
+/// could end under a hill, behind a wall or over a hole.
+Vec3 walk(const physics::World& world, Vec3 centre_m, Vec3 way_m, float radius_m) {
+    const Vec3 up_m{0, radius_m, 0};
+    const auto has_ground = [&](Vec3 at_m) {
+        return meets_surface(world, physics::Shape::capsule(radius_m / 4, 2 * radius_m), at_m - 2.0F * up_m);
+    };
+    if (way_m == Vec3(0) || !has_ground(centre_m)) return centre_m + way_m;
+    const int steps = 1 + static_cast<int>(glm::length(way_m) / radius_m);
+    for (int step = 0; step < steps; ++step) {
+        const Vec3 ahead_m = centre_m + way_m / static_cast<float>(steps);
+        const auto fits = [&](float rise) {
+            return !meets_surface(world, physics::Shape::sphere(radius_m), ahead_m + rise * up_m);
+        };
+        constexpr std::array kRises{-0.5F, 0.1F, 0.5F, 1.0F};
+        const auto* const rise = std::ranges::find_if(kRises, fits);
+        if (rise == kRises.end() || !has_ground(ahead_m + *rise * up_m)) break;
+        centre_m = ahead_m + *rise * up_m;
+    }
+    return centre_m;
+}
+
 Vec3 inside_world(Vec3 point_m) {
     return glm::clamp(point_m, -physics::kWorldExtentM, physics::kWorldExtentM);
 }
@@ -63,9 +101,13 @@ Vec3 raised_clear(const physics::World& world, BodyId self, Vec3 centre_m, float
     for (int pass = 0; pass < kMaxClimbingPasses; ++pass) {
         const float before_m = centre_m.y;
         const auto climb = [&](BodyId id, const Aabb& bounds) {
-            if (world.overlap_m(id, physics::Shape::sphere(radius_m), {centre_m}) > kTouch * radius_m) {
-                centre_m.y = bounds.high.y + radius_m;
+            if (!is_composite(world.properties(id).shape)) {
+                if (is_inside(world, id, centre_m, radius_m)) centre_m.y = bounds.high.y + radius_m;
+                return;
             }
+            // The top of a whole level is no place to start.
+            for (int step = 0; step < kMaxClimbingSteps && is_inside(world, id, centre_m, radius_m); ++step)
+                centre_m.y += radius_m / 4;
         };
         for_each_in_column(world, self, centre_m, radius_m, climb);
         if (centre_m.y == before_m) return inside_world(centre_m);
@@ -94,7 +136,8 @@ Vec3 entry_point_m(const ArenaState& state, PlayerSlot slot) {
     auto spawn = std::ranges::find_if(spawns, serves);
     for (std::uint32_t skip = rank % choices; skip > 0; --skip)
         spawn = std::find_if(spawn + 1, spawns.end(), serves);
-    const Vec3 centre_m = spawn->position_m + spiral_offset_m(rank / choices, radius_m) + lift_m;
+    const Vec3 centre_m =
+        walk(state.world, spawn->position_m + lift_m, spiral_offset_m(rank / choices, radius_m), radius_m);
     return raised_clear(state.world, self, centre_m, radius_m);
 }
 

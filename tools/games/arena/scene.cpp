@@ -96,11 +96,6 @@ Scene::Scene(SceneContents contents) : SceneContents(std::move(contents)) {
 
     std::vector<std::byte> bytes;
     Writer writer(bytes);
-    save(writer);
-    hash_ = hash_bytes(bytes);
-}
-
-void Scene::save(Writer& writer) const {
     start.save(writer);
     save_list(writer, names);
     save_list(writer, looks);
@@ -108,9 +103,14 @@ void Scene::save(Writer& writer) const {
     save_list(writer, spawns);
     save_list(writer, goals);
     writer(round_seconds, player_scale);
+    hash_ = hash_bytes(bytes);
+    std::vector<AssetRef> geometry;
+    start.list_assets(geometry);
+    asset_ = Asset::make(AssetKind::data, bytes, geometry);
 }
 
-std::shared_ptr<const Scene> Scene::load(Reader& reader) {
+std::shared_ptr<const Scene> Scene::load(const Asset& asset) {
+    Reader reader(asset.contents());
     SceneContents scene;
     scene.start.load(reader);
     load_list(reader, scene.names, kMaxSceneBodies);
@@ -119,6 +119,7 @@ std::shared_ptr<const Scene> Scene::load(Reader& reader) {
     load_list(reader, scene.spawns, kMaxSpawns);
     load_list(reader, scene.goals, kMaxGoals);
     reader(scene.round_seconds, scene.player_scale);
+    reader.expect_end();
     Reader::require(scene.player_scale >= kMinPlayerScale && scene.player_scale <= 1,
                     "the players' scale is out of range");
     Reader::require(scene.round_seconds <= kMaxRoundSeconds, "the round is too long");

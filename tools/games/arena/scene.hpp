@@ -1,4 +1,4 @@
-// The part of a match that never changes. It travels in every snapshot, because a client has no files.
+// The part of a match that never changes. It is an asset, so a client downloads it once.
 #pragma once
 
 #include <backstep/scene_file.hpp>
@@ -66,9 +66,9 @@ class Scene : public SceneContents {
 public:
     explicit Scene(SceneContents contents);
 
-    /// Reads untrusted bytes. Throws DecodeError.
-    static std::shared_ptr<const Scene> load(Reader& reader);
-    void save(Writer& writer) const;
+    /// Its contents are untrusted. Throws DecodeError.
+    static std::shared_ptr<const Scene> load(const Asset& asset);
+    [[nodiscard]] const AssetRef& asset() const { return asset_; }
     void diff(const Scene& theirs, Differ& differ) const;
     [[nodiscard]] std::uint64_t hash() const { return hash_; }
 
@@ -96,6 +96,7 @@ public:
     void append_name(BodyId id, std::string& out) const;
 
 private:
+    AssetRef asset_;
     std::vector<BodyId> props_;
     physics::Aabb bounds_;
     std::uint64_t hash_ = 0;

@@ -59,8 +59,13 @@ std::shared_ptr<const Scene> read_with(const std::function<SceneFile(const Scene
             table.fail("ball", "a scene may have at most " + std::to_string(kMaxBalls));
         scene.balls.push_back(id);
     };
-    const auto read_rest = [&](TomlTable& top, const SceneFile& /*bodies*/) {
+    const auto read_rest = [&](TomlTable& top, const SceneFile& bodies) {
         for (TomlTable& table : top.tables("spawn")) read_spawn(table, scene);
+        if (scene.spawns.empty()) {
+            static_assert(kMaxSpawnPoints <= kMaxSpawns);
+            for (const Vec3 at_m : bodies.spawn_points_m)
+                scene.spawns.push_back({glm::clamp(at_m, -physics::kWorldExtentM, physics::kWorldExtentM)});
+        }
         for (TomlTable& table : top.tables("goal")) read_goal(table, scene);
         const int fallback = scene.goals.empty() ? 0 : kDefaultRoundSeconds;
         scene.round_seconds =
@@ -73,7 +78,8 @@ std::shared_ptr<const Scene> read_with(const std::function<SceneFile(const Scene
                                            .layers = kSceneLayers,
                                            .read_bodies = read_bodies,
                                            .on_body = add_ball,
-                                           .read_rest = read_rest});
+                                           .read_rest = read_rest,
+                                           .built_in_files = built_in_files()});
     return std::make_shared<const Scene>(std::move(scene));
 }
 
@@ -84,9 +90,12 @@ std::shared_ptr<const Scene> parse_scene(std::string_view text, const std::strin
         [&](const SceneFormat& format) { return backstep::parse_scene(text, file, tick_rate, format); });
 }
 
-std::shared_ptr<const Scene> load_scene(const std::string& name_or_path, int tick_rate) {
-    return read_with(
-        [&](const SceneFormat& format) { return backstep::load_scene(name_or_path, tick_rate, format); });
+std::shared_ptr<const Scene> load_scene(const std::string& name_or_path, int tick_rate,
+                                        const std::function<void(const std::string&)>& warn) {
+    return read_with([&](SceneFormat format) {
+        format.warn = warn;
+        return backstep::load_scene(name_or_path, tick_rate, format);
+    });
 }
 
 }  // namespace backstep::arena

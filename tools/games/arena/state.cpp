@@ -76,15 +76,16 @@ std::uint64_t ArenaState::hash() const {
 
 void ArenaState::save(std::vector<std::byte>& out) const {
     Writer writer(out);
-    scene_->save(writer);
-    writer(match, players);
+    writer(scene_->asset()->id(), match, players);
     world.save(writer);
 }
 
 void ArenaState::load(std::span<const std::byte> bytes) {
     const StandardFloatMode float_mode;
     Reader reader(bytes);
-    ArenaState loaded(Scene::load(reader), 0);
+    AssetId scene;
+    reader(scene);
+    ArenaState loaded(scene == scene_->asset()->id() ? scene_ : Scene::load(*Asset::require(scene)), 0);
     reader(loaded.match, loaded.players);
     loaded.world.load(reader);
     reader.expect_end();

@@ -83,6 +83,7 @@ public:
     void diff(const GameState& theirs, std::size_t limit, std::vector<FieldDifference>& out) const override;
     [[nodiscard]] float distance_m(const GameState& other) const override;
     std::optional<FieldName> inject_desync() override;
+    void list_assets(std::vector<AssetRef>& out) const override { out.push_back(scene_->asset()); }
 
     [[nodiscard]] const Scene& scene() const { return *scene_; }
     [[nodiscard]] std::uint32_t tick_rate() const { return world.settings().tick_rate_hz; }

@@ -64,6 +64,10 @@ public:
         State::fields(write, value);
     }
 
+    void list_assets(std::vector<std::shared_ptr<const Asset>>& out) const override {
+        for_each_world(value, [&](const auto& world) { world.list_assets(out); });
+    }
+
     void load(std::span<const std::byte> bytes) override {
         const auto loaded = std::make_unique<ListedState>(namer);
         Reader reader(bytes);

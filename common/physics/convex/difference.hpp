@@ -1,0 +1,36 @@
+// The Minkowski difference b - a of two cores, which holds the origin if they overlap. It is in double
+// precision, so that a coin can meet a floor of a hundred metres.
+#pragma once
+
+#include "physics/convex/convex.hpp"
+
+namespace backstep::physics {
+
+struct DifferencePoint {
+    glm::dvec3 at;
+    Vec3 on_a;
+};
+
+struct Difference {
+    const Convex& a;
+    const Convex& b;
+
+    [[nodiscard]] DifferencePoint farthest(const glm::dvec3& unit) const {
+        const Vec3 direction(unit);
+        const Vec3 on_a = a.support(-direction);
+        return {glm::dvec3(b.support(direction)) - glm::dvec3(on_a), on_a};
+    }
+};
+
+struct Simplex {
+    std::array<DifferencePoint, 4> points;
+    std::size_t count = 0;
+};
+
+/// Where the method counts as converged, in metres.
+inline constexpr double kConvergedM = 2e-6;
+
+/// The least overlap of the cores, from a simplex that holds or touches the origin.
+Separation find_overlap(const Difference& difference, Simplex simplex, Vec3 guess);
+
+}  // namespace backstep::physics

@@ -1,0 +1,6 @@
+#version 450
+#include "model.glsl"
+
+void main() {
+    shade_model();
+}

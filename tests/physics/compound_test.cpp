@@ -1,0 +1,169 @@
+// Compounds, cylinders and large hulls.
+#include <gtest/gtest.h>
+
+#include "physics/surfaces.hpp"
+
+namespace backstep::physics::testing {
+namespace {
+
+Mat3 inertia_of(const MassData& mass) {
+    const Mat3 axes = glm::mat3_cast(mass.principal_axes);
+    const Vec3 moments = 1.0F / mass.inverse_inertia;
+    return Mat3(axes[0] * moments.x, axes[1] * moments.y, axes[2] * moments.z) * glm::transpose(axes);
+}
+
+TEST(Compounds, PartsThatFillABoxHaveItsMassCentreAndInertia) {
+    const Pose pose{{1, 2, 3}, rotation_from_degrees({20, 50, 10})};
+    const Hull whole = hull_of(box_corners({1, 2, 3}, pose));
+    const Hull slab = hull_of(box_corners({1, 2, 1}));
+    const AssetRef parts = asset_of({{.half_extents_m = {1, 2, 2},
+                                      .position_m = pose.to_parent({0, 0, 1}),
+                                      .orientation = pose.orientation},
+                                     {.shape = ShapeKind::hull,
+                                      .hull = &slab,
+                                      .position_m = pose.to_parent({0, 0, -2}),
+                                      .orientation = pose.orientation}});
+    const MassData expected = make_properties(0, hull_body({}, whole)).mass;
+    const Properties body = make_properties(0, body_of(parts));
+    EXPECT_NEAR(body.mass_kg(), 48'000, 1);
+    EXPECT_LT(glm::distance(body.mass.centre_m, pose.position_m), 1e-4F);
+    for (int column = 0; column < 3; ++column)
+        EXPECT_LT(glm::distance(inertia_of(body.mass)[column], inertia_of(expected)[column]), 50);
+}
+
+TEST(Compounds, ADenserPartPullsTheCentre) {
+    const AssetRef hammer =
+        asset_of({{.position_m = {-1, 0, 0}}, {.position_m = {1, 0, 0}, .relative_density = 3}});
+    const Properties body = make_properties(0, body_of(hammer));
+    EXPECT_NEAR(body.mass_kg(), 4000, 0.1F);
+    EXPECT_NEAR(body.mass.centre_m.x, 0.5F, 1e-5F);
+}
+
+TEST(Compounds, ATableCarriesACrateAndABallRollsUnderIt) {
+    Scene scene;
+    scene.add_ground();
+    const BodyId table = scene.add(body_of(asset_of(table_parts())));
+    const BodyId crate = scene.add(box({0.3F, 1.3F, 0}, Vec3(0.25F)));
+    const BodyId ball = scene.add(moving(sphere({0, 0.3F, -3}, 0.3F), {0, 0, 4}));
+    scene.run_s(3);
+    EXPECT_TRUE(scene.asleep(table));
+    EXPECT_LT(glm::length(scene.position(table)), 0.005F);
+    EXPECT_NEAR(scene.position(crate).y, 1.25F, 0.005F);
+    EXPECT_GT(scene.position(ball).z, 3);
+    std::vector<std::uint32_t> parts;
+    scene.world.for_each_touch(table, [&](const Touch& touch) { parts.push_back(touch.part); });
+    std::ranges::sort(parts);
+    EXPECT_EQ(parts, (std::vector<std::uint32_t>{0, 1, 2, 3, 4}));
+    const Queries queries(scene.world, scene.stepper);
+    EXPECT_EQ(queries.closest_hit({{-5, 0.5F, 0.4F}, {9, 0, 0}}).value().part, 2U);
+    EXPECT_FALSE(queries.closest_hit({{-5, 0.5F, 0}, {9, 0, 0}, 0.2F}));
+}
+
+TEST(Compounds, ACupKeepsABallThatIsShotIntoIt) {
+    std::vector<PartDef> parts{{.shape = ShapeKind::cylinder,
+                                .radius_m = 0.6F,
+                                .half_height_m = 0.03F,
+                                .position_m = {0, 0.03F, 0}}};
+    for (int side = 0; side < 12; ++side) {
+        const Quat turn = rotation_from_degrees({0, 30 * side, 0});
+        parts.push_back({.half_extents_m = {0.03F, 0.5F, 0.16F},
+                         .position_m = turn * Vec3(0.55F, 0.56F, 0),
+                         .orientation = turn});
+    }
+    Scene scene;
+    scene.add(body_of(asset_of(sheet(20, 30))));
+    const BodyId cup = scene.add(body_of(asset_of(parts)));
+    const BodyId ball = scene.add(moving(sphere({-0.2F, 3, 0}, 0.08F), {12, -100, 0}));
+    scene.run_s(4);
+    const Vec3 at_m = scene.world.motion(cup).pose().to_local(scene.position(ball));
+    EXPECT_LT(glm::length(Vec2(at_m.x, at_m.z)), 0.5F);
+    EXPECT_NEAR(at_m.y, 0.14F, 0.01F);
+}
+
+TEST(Compounds, TablesStack) {
+    Scene scene;
+    scene.add_ground();
+    for (int level = 0; level < 5; ++level)
+        scene.add(body_of(asset_of(table_parts()), {0, 1.01F * static_cast<float>(level), 0}));
+    scene.run_s(4);
+    EXPECT_EQ(scene.report.awake_bodies, 0U);
+    EXPECT_LT(glm::distance(scene.position(5), Vec3(0, 4, 0)), 0.02F);
+}
+
+TEST(Cylinders, HaveTheMassAndInertiaOfTheFormulas) {
+    const Properties body = make_properties(0, cylinder({}, 0.5F, 1));
+    const float mass_kg = 1000 * kPi * 0.25F * 2;
+    EXPECT_NEAR(body.mass_kg(), mass_kg, 0.01F);
+    EXPECT_NEAR(inertia_of(body.mass)[1][1], mass_kg * 0.125F, 0.01F);
+    EXPECT_NEAR(inertia_of(body.mass)[0][0], mass_kg * (0.75F + 4) / 12, 0.01F);
+}
+
+TEST(Cylinders, RollSmoothlyAndStraightDownASlope) {
+    const AssetRef mesh = asset_of(sheet(70, 100));
+    for (const BodyDef& ground : {fixed(box({0, -1, 0}, {50, 1, 50})), body_of(mesh)}) {
+        for (const float half_height_m : {0.05F, 0.5F, 2.0F}) {
+            SCOPED_TRACE(::testing::Message() << static_cast<int>(ground.shape) << ' ' << half_height_m);
+            Scene scene({.gravity = {1.5F, -10, 0}, .sleep = false});
+            scene.add(ground);
+            const BodyId wheel =
+                scene.add(turned(cylinder({-20, 0.5F, 0.3F}, 0.5F, half_height_m), {90, 0, 0}));
+            scene.step(20);
+            float hop = 0;
+            for (int tick = 20; tick < 360; ++tick) {
+                scene.step();
+                hop = std::max(hop, std::fabs(scene.velocity(wheel).y));
+            }
+            EXPECT_LT(hop, 0.01F);
+            EXPECT_NEAR(scene.velocity(wheel).x, 6, 0.06F) << "two thirds of the pull, for six seconds";
+            EXPECT_NEAR(scene.position(wheel).y, 0.5F, 0.004F);
+            EXPECT_NEAR(scene.position(wheel).z, 0.3F, 0.02F);
+        }
+    }
+}
+
+TEST(Cylinders, StackOnTheirEnds) {
+    Scene scene;
+    scene.add_ground();
+    for (int level = 0; level < 10; ++level)
+        scene.add(turned(
+            cylinder({0.03F * static_cast<float>(level % 2), 0.2F + 0.41F * static_cast<float>(level), 0},
+                     0.5F, 0.2F),
+            {0, 17 * level, 0}));
+    scene.run_s(5);
+    EXPECT_EQ(scene.report.awake_bodies, 0U);
+    EXPECT_LT(glm::distance(scene.position(10), Vec3(0.03F, 3.8F, 0)), 0.02F);
+}
+
+TEST(Cylinders, OverlapAsAFinePrismDoes) {
+    const Hull prism = hull_of(prism_corners(32, 0.5F, 0.4F));
+    const Hull rock = hull_of(box_corners({0.3F, 0.5F, 0.2F}));
+    Random random(9);
+    Scene scene;
+    const BodyId round = scene.add(cylinder({}, 0.5F, 0.4F));
+    const BodyId faceted = scene.add(hull_body({}, prism));
+    int overlapping = 0;
+    for (int trial = 0; trial < 500; ++trial) {
+        const Pose pose = pose_within(random, 0.9F);
+        for (const Shape& shape : {Shape::sphere(0.3F), Shape::box(Vec3(0.3F)), Shape::capsule(0.2F, 0.3F),
+                                   Shape::cylinder(0.3F, 0.2F), Shape::of(rock)}) {
+            const float depth_m = scene.world.overlap_m(round, shape, pose);
+            ASSERT_NEAR(depth_m, scene.world.overlap_m(faceted, shape, pose), 0.01F + 0.06F * depth_m)
+                << trial << ' ' << static_cast<int>(shape.kind);
+            overlapping += depth_m > 0 ? 1 : 0;
+        }
+    }
+    EXPECT_GT(overlapping, 500);
+}
+
+TEST(LargeHulls, AreSimplifiedAndKeepMostOfTheirVolume) {
+    Random random(4);
+    Points points;
+    while (points.size() < 50'000) points.push_back(glm::normalize(random_vector(random, 1)));
+    const Hull hull = hull_of(points);
+    const float share = make_properties(0, hull_body({}, hull)).mass_kg() / (4000 * kPi / 3);
+    EXPECT_GT(share, 0.87F);
+    EXPECT_LT(share, 1);
+}
+
+}  // namespace
+}  // namespace backstep::physics::testing
