@@ -72,7 +72,7 @@ TEST(Record, AKilledServerLeavesAllButTheLastTwoSeconds) {
 TEST(Record, TheMatchSurvivesAFullDisk) {
     const TempDir dir;
     // The head and first keyframe of this scene fit the limit, and two seconds of it do not.
-    Process server({"sh", "-c", R"(ulimit -f 16 && exec "$0" "$@")", program("backstep-server"), "--bind",
+    Process server({"sh", "-c", R"(ulimit -f 10 && exec "$0" "$@")", program("backstep-server"), "--bind",
                     "127.0.0.1", "--port", "0", "--scene", dir.write("floor.toml", kFloor), "--bots", "16",
                     "--duration", "2", "--record", dir.file("match.replay")});
     EXPECT_EQ(server.wait(), 1);

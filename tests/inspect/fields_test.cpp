@@ -71,7 +71,7 @@ TEST(Fields, AFlippedBitInAnyOfThemChangesTheHashAndIsNamed) {
     check_table(&Tables::motions, "ground", {"id"});
     check_table(&Tables::properties, "ground", {"id"});
     check_table(&Tables::hull_points, hull, {"id"});
-    check_table(&Tables::contacts, "contact of ball and ground", {"owner", "other"});
+    check_table(&Tables::contacts, "contact of ball and ground", {"owner", "other", "number"});
     check_table(&Tables::joints, "joint 0", {"id"});
     check_table(&Tables::vacancies, "space left by body 3", {"id"});
     expect_each_flip_is_named(

@@ -1,6 +1,7 @@
 // Compounds, cylinders and large hulls.
 #include <gtest/gtest.h>
 
+#include "physics/convex/convex.hpp"
 #include "physics/surfaces.hpp"
 
 namespace backstep::physics::testing {
@@ -53,7 +54,9 @@ TEST(Compounds, ATableCarriesACrateAndABallRollsUnderIt) {
     std::vector<std::uint32_t> parts;
     scene.world.for_each_touch(table, [&](const Touch& touch) { parts.push_back(touch.part); });
     std::ranges::sort(parts);
-    EXPECT_EQ(parts, (std::vector<std::uint32_t>{0, 1, 2, 3, 4}));
+    ASSERT_EQ(parts.size(), 2U) << "the top, and one leg for all four";
+    EXPECT_EQ(parts[0], 0U);
+    EXPECT_GT(parts[1], 0U);
     const Queries queries(scene.world, scene.stepper);
     EXPECT_EQ(queries.closest_hit({{-5, 0.5F, 0.4F}, {9, 0, 0}}).value().part, 2U);
     EXPECT_FALSE(queries.closest_hit({{-5, 0.5F, 0}, {9, 0, 0}, 0.2F}));
@@ -134,25 +137,38 @@ TEST(Cylinders, StackOnTheirEnds) {
     EXPECT_LT(glm::distance(scene.position(10), Vec3(0.03F, 3.8F, 0)), 0.02F);
 }
 
-TEST(Cylinders, OverlapAsAFinePrismDoes) {
-    const Hull prism = hull_of(prism_corners(32, 0.5F, 0.4F));
+/// The least overlap along any direction, by a search that knows nothing of GJK or EPA.
+float searched_depth_m(const Convex& a, const Convex& b, Random& random) {
+    Vec3 best(0);
+    float least_m = 1e9F;
+    for (int trial = 0; trial < 6000; ++trial) {
+        const Vec3 step = random_vector(random, 1);
+        const Vec3 normal = glm::normalize(trial < 4000 ? step : best + step * (trial < 5000 ? 0.05F : 0.005F));
+        const float depth_m = glm::dot(a.support(normal) - b.support(-normal), normal) + b.radius_m();
+        if (depth_m < least_m) best = normal;
+        least_m = std::min(least_m, depth_m);
+    }
+    return std::max(least_m, 0.0F);
+}
+
+TEST(Cylinders, OverlapEveryShapeByTheLeastDepth) {
     const Hull rock = hull_of(box_corners({0.3F, 0.5F, 0.2F}));
+    const Shape round = Shape::cylinder(0.5F, 0.4F);
     Random random(9);
     Scene scene;
-    const BodyId round = scene.add(cylinder({}, 0.5F, 0.4F));
-    const BodyId faceted = scene.add(hull_body({}, prism));
+    const BodyId body = scene.add(cylinder({}, 0.5F, 0.4F));
     int overlapping = 0;
-    for (int trial = 0; trial < 500; ++trial) {
+    for (int trial = 0; trial < 150; ++trial) {
         const Pose pose = pose_within(random, 0.9F);
         for (const Shape& shape : {Shape::sphere(0.3F), Shape::box(Vec3(0.3F)), Shape::capsule(0.2F, 0.3F),
                                    Shape::cylinder(0.3F, 0.2F), Shape::of(rock)}) {
-            const float depth_m = scene.world.overlap_m(round, shape, pose);
-            ASSERT_NEAR(depth_m, scene.world.overlap_m(faceted, shape, pose), 0.01F + 0.06F * depth_m)
+            const float depth_m = scene.world.overlap_m(body, shape, pose);
+            ASSERT_NEAR(depth_m, searched_depth_m(Convex(round), Convex(shape, pose), random), 0.005F)
                 << trial << ' ' << static_cast<int>(shape.kind);
             overlapping += depth_m > 0 ? 1 : 0;
         }
     }
-    EXPECT_GT(overlapping, 500);
+    EXPECT_GT(overlapping, 150);
 }
 
 TEST(LargeHulls, AreSimplifiedAndKeepMostOfTheirVolume) {

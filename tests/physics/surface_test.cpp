@@ -148,6 +148,22 @@ TEST(Surfaces, AHeapOnHillsStaysAboveThemAndGainsNoEnergy) {
     }
 }
 
+TEST(Surfaces, NothingRocksOrCreepsForEverOnAFinelyCurvedSlope) {
+    const AssetRef ground = asset_of(sheet(200, 40, hills));
+    Random random(3);
+    for (std::size_t round = 0; round < 150; ++round) {
+        Scene scene;
+        scene.add(body_of(ground));
+        const Vec3 at_m = random_vector(random, 8) * Vec3(1, 0, 1) + Vec3(0, 3.5F, 0);
+        BodyDef def = turned(lying_bodies(at_m)[round % 10], random_vector(random, 180));
+        if (def.shape != ShapeKind::box && def.shape != ShapeKind::hull && def.shape != ShapeKind::compound)
+            def.rolling_resistance = 0.1F;
+        const BodyId body = scene.add(def);
+        scene.run_s(30);
+        EXPECT_TRUE(scene.asleep(body)) << round;
+    }
+}
+
 TEST(Surfaces, ABallKeepsItsEnergyInABowl) {
     const auto bowl = [](Vec2 at_m) { return 0.08F * glm::dot(at_m, at_m); };
     Scene scene(kNoSleep);

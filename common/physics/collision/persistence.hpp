@@ -62,7 +62,7 @@ inline void set_contact(const CachedBody& owner, const CachedBody& other, const 
     out.sensor = sensor;
     out.reusable = reusable && !sensor;
     out.normal = manifold.normal;
-    out.friction_impulse = {};
+    out.friction_impulse = out.rolling_impulse = {};
     out.twist_impulse = 0;
     for (ContactPoint& point : out.points) point = {};
     for (std::size_t i = 0; i < out.point_count; ++i)
@@ -84,6 +84,7 @@ inline void inherit_impulses(const Contact& previous, Contact& contact) {
     if (contact.point_count > 1 && glm::dot(previous.normal, contact.normal) < 0.7F) return;
     contact.friction_impulse += previous.friction_impulse;
     contact.twist_impulse += previous.twist_impulse;
+    contact.rolling_impulse += previous.rolling_impulse;
     const bool slid = contact.point_count > 1 && contact.point_count == previous.point_count;
     const Vec3 slide_m = slid ? centroid(contact) - centroid(previous) : Vec3(0);
     for (std::size_t i = 0; i < previous.point_count; ++i) {

@@ -8,10 +8,6 @@ constexpr float kCrowdedCosine = 0.9F;
 /// A triangle this far from touching has half the say in its cluster's normal.
 constexpr float kHalfWeightM = 0.001F;
 
-bool feel_alike(const SurfaceMaterial* a, const SurfaceMaterial* b) {
-    return a == b || (a->friction == b->friction && a->restitution == b->restitution);
-}
-
 }  // namespace
 
 Clusters::Cluster* Clusters::cluster_for(Vec3 normal, float gap_m, const SurfaceMaterial* material) {

@@ -13,6 +13,11 @@ struct SurfaceManifold {
     std::uint32_t triangle;  ///< The nearest of those that it stands for.
 };
 
+/// Both are null, or neither.
+inline bool feel_alike(const SurfaceMaterial* a, const SurfaceMaterial* b) {
+    return a == b || (a->friction == b->friction && a->restitution == b->restitution);
+}
+
 /// Gathers the points of any number of triangles into a few manifolds, one for each direction and material.
 class Clusters {
 public:

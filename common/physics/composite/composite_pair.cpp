@@ -7,10 +7,39 @@
 namespace backstep::physics {
 namespace {
 
-/// A surface has many features that may be just out of a manifold's reach.
-constexpr float kSurfaceReuseM = 0.002F;
+/// Such a shape has many features that may be just out of a manifold's reach.
+constexpr float kCompositeReuseM = 0.002F;
+/// The manifolds of two parts become one if their normals are within 0.3 degrees; or 1.7, for flat parts.
+constexpr float kRoundMergeCosine = 0.999987F;
+constexpr float kFlatMergeCosine = 0.99955F;
 /// A contact is in a further place if its normal is over 25 degrees from all that touched.
 constexpr float kSamePlaceCosine = 0.9F;
+
+/// In the other's frame.
+struct Found {
+    Manifold manifold;
+    Vec3 gone_m;  ///< How far the owner was advanced for it.
+    std::uint32_t owner_part;
+    std::uint32_t other_part;
+    const SurfaceMaterial* material;
+    bool flat;
+
+    /// The solver cannot balance a load on many points that lie close together, such as those of four legs.
+    bool absorb(const Found& other, const Horizon& horizon, float spacing_m) {
+        const float cosine = flat && other.flat ? kFlatMergeCosine : kRoundMergeCosine;
+        if (glm::dot(manifold.normal, other.manifold.normal) < cosine || gone_m != Vec3(0) ||
+            other.gone_m != Vec3(0) || !feel_alike(material, other.material))
+            return false;
+        std::array<ManifoldPoint, std::size_t{2} * kMaxContactPoints> points;
+        auto* end = std::copy_n(manifold.points.data(), manifold.count, points.data());
+        end = std::copy_n(other.manifold.points.data(), other.manifold.count, end);
+        const bool all_flat = flat && other.flat;
+        if (other.manifold.separation_m < manifold.separation_m) *this = other;
+        flat = all_flat;
+        keep_supporting({points.data(), end}, horizon.closing_m(manifold.normal), spacing_m, manifold);
+        return true;
+    }
+};
 
 }  // namespace
 
@@ -41,6 +70,42 @@ public:
     }
 
     std::size_t find() {
+        if (!reuse_all()) {
+            meet_all();
+            for (std::size_t i = 0; i < count_; ++i) {
+                const Found& found = found_[i];
+                Contact& contact = out_[i].contact;
+                set_contact(owner_, other_, found.manifold, {pose_.position_m + found.gone_m, pose_.orientation},
+                            found.flat, contact);
+                contact.owner_part = static_cast<std::uint16_t>(found.owner_part);
+                contact.other_part = found.other_part;
+            }
+            if (count_ > 0 && !other_.properties.sensor) hand_on_impulses();
+        }
+        for (std::size_t i = 0; i < count_; ++i) {
+            Contact& contact = out_[i].contact;
+            contact.number = static_cast<std::uint16_t>(i);
+            out_[i].strikes = std::ranges::none_of(previous_, [&](const Contact& before) {
+                return before.touching && glm::dot(before.normal, contact.normal) > kSamePlaceCosine;
+            });
+        }
+        return count_;
+    }
+
+private:
+    bool reuse_all() {
+        const float reuse_m = std::min(kCompositeReuseM, 0.1F * owner_.properties.inner_radius_m);
+        if (motion_m_ >= reuse_m || previous_.empty() || previous_.size() > out_.size()) return false;
+        for (std::size_t i = 0; i < previous_.size(); ++i) {
+            if (!previous_[i].reusable ||
+                !reuse(previous_[i], owner_, other_, pose_, motion_m_, reuse_m, out_[i].contact))
+                return false;
+        }
+        count_ = previous_.size();
+        return true;
+    }
+
+    void meet_all() {
         Aabb near;
         if (owner_.shape.kind == ShapeKind::compound) {
             near = bounds_of(other_.shape, pose_.to_local(Pose{}))
@@ -56,111 +121,65 @@ public:
                 meet_part(placed, index, its, its_index);
             });
         });
-        for (std::size_t i = 0; i < count_; ++i) {
-            Contact& contact = out_[i].contact;
-            contact.number = static_cast<std::uint16_t>(i);
-            out_[i].strikes = std::ranges::none_of(previous_, [&](const Contact& before) {
-                return before.touching && glm::dot(before.normal, contact.normal) > kSamePlaceCosine;
-            });
-        }
-        return count_;
     }
 
-private:
-    void keep(const Contact& contact) {
+    /// It may be merged into one of the first `rivals`.
+    void keep(const Found& found, std::size_t rivals) {
+        for (Found& kept : std::span(found_.data(), other_.properties.sensor ? 0 : rivals)) {
+            if (kept.absorb(found, horizon_, 0.05F * owner_.properties.inner_radius_m)) return;
+        }
         if (count_ < out_.size()) {
-            out_[count_++].contact = contact;
+            found_[count_++] = found;
             return;
         }
-        const auto gap_of = [](const ActiveContact& active) { return active.contact.least_separation_m(); };
-        ActiveContact& farthest = *std::ranges::max_element(out_, {}, gap_of);
-        if (gap_of(farthest) > contact.least_separation_m()) farthest.contact = contact;
+        const auto gap_of = [](const Found& one) { return one.manifold.separation_m; };
+        Found& farthest = *std::ranges::max_element(std::span(found_.data(), count_), {}, gap_of);
+        if (gap_of(farthest) > gap_of(found)) farthest = found;
     }
 
     /// `part` is in the other's frame.
     void meet_part(const Part& part, std::uint32_t index, const Part& its, std::uint32_t its_index) {
-        const auto previous = std::ranges::find_if(previous_, [&](const Contact& before) {
-            return before.owner_part == index && before.other_part == its_index;
-        });
-        const bool known = previous != previous_.end();
-        const float inner_radius_m = std::min(inner_radius_of(part.shape), inner_radius_of(its.shape));
-        Contact contact;
-        if (known && previous->reusable &&
-            reuse(*previous, owner_, other_, pose_, motion_m_,
-                  reuse_distance_m(part.shape, its.shape, inner_radius_m), contact))
-            return keep(contact);
-
         const Pose start = its.pose.to_local(part.pose);
         Approach approach{its.shape,
                           part.shape,
                           start,
                           glm::conjugate(its.pose.orientation) * horizon_.travel_m,
                           horizon_.slack_m,
-                          graze_depth_m(inner_radius_m)};
+                          graze_depth_m(std::min(inner_radius_of(part.shape), inner_radius_of(its.shape)))};
         Manifold manifold;
         if (!approach.find(other_.properties.sensor, manifold)) return;
         manifold.normal = its.pose.orientation * manifold.normal;
         for (ManifoldPoint& point : std::span(manifold.points.data(), manifold.count))
             point.position_m = its.pose.to_parent(point.position_m);
-        const Vec3 gone_m = its.pose.orientation * (approach.pose.position_m - start.position_m);
-        set_contact(owner_, other_, manifold, {pose_.position_m + gone_m, pose_.orientation},
-                    keeps_points(part.shape, manifold) && keeps_points(its.shape, manifold), contact);
-        contact.owner_part = static_cast<std::uint16_t>(index);
-        contact.other_part = its_index;
-        if (known && !contact.sensor) inherit_impulses(*previous, contact);
-        keep(contact);
-    }
-
-    /// All of a part's manifolds are reused, or none.
-    bool reuse_on_surface(const Part& part, std::uint32_t index, std::span<Contact> found,
-                          std::size_t& count) {
-        const float reuse_m = std::min(kSurfaceReuseM, 0.1F * inner_radius_of(part.shape));
-        if (motion_m_ >= reuse_m) return false;
-        for (const Contact& before : previous_) {
-            if (before.owner_part != index) continue;
-            if (count == found.size() || !before.reusable ||
-                !reuse(before, owner_, other_, pose_, motion_m_, reuse_m, found[count++]))
-                return false;
-        }
-        return count > 0;
+        keep({manifold, its.pose.orientation * (approach.pose.position_m - start.position_m), index, its_index,
+              nullptr, keeps_points(part.shape, manifold) && keeps_points(its.shape, manifold)},
+             count_);
     }
 
     void meet_surface(const Part& part, std::uint32_t index) {
+        const geometry::Surface& surface = surface_of(other_.shape);
         std::array<SurfaceManifold, kMaxSurfaceManifolds> manifolds;
-        std::array<Contact, kMaxSurfaceManifolds>& found = scratch();
-        std::size_t count = 0;
-        if (!reuse_on_surface(part, index, found, count)) {
-            count = 0;
-            const std::size_t all =
-                collide_surface(surface_of(other_.shape), part, horizon_, *this, manifolds);
-            for (const auto& [manifold, triangle] : std::span(manifolds.data(), all)) {
-                if (!is_unit(manifold.normal) ||
-                    (other_.properties.sensor && manifold.separation_m >= kArrivedM))
-                    continue;
-                Contact& contact = found[count++];
-                set_contact(owner_, other_, manifold, pose_, keeps_points(part.shape, manifold), contact);
-                contact.owner_part = static_cast<std::uint16_t>(index);
-                contact.other_part = triangle;
-            }
-            if (!other_.properties.sensor) hand_on_impulses(index, {found.data(), count});
+        const std::size_t all = collide_surface(surface, part, horizon_, *this, manifolds);
+        const std::size_t of_other_parts = count_;
+        for (const auto& [manifold, triangle] : std::span(manifolds.data(), all)) {
+            if (!is_unit(manifold.normal) || (other_.properties.sensor && manifold.separation_m >= kArrivedM))
+                continue;
+            keep({manifold, {}, index, triangle, surface.material_of(triangle), keeps_points(part.shape, manifold)},
+                 of_other_parts);
         }
-        for (const Contact& contact : std::span(found.data(), count)) keep(contact);
     }
 
-    /// Manifolds on a surface have no lasting identity, so each old one goes to the new one most like it.
-    void hand_on_impulses(std::uint32_t index, std::span<Contact> found) const {
+    /// These manifolds have no lasting identity, so each old one goes to the new one most like it.
+    void hand_on_impulses() const {
+        const float per_m = 0.2F / owner_.properties.outer_radius_m;
         for (const Contact& before : previous_) {
-            if (before.owner_part != index || found.empty()) continue;
-            const auto likeness = [&](const Contact& now) { return glm::dot(now.normal, before.normal); };
-            Contact& heir = *std::ranges::max_element(found, {}, likeness);
-            if (likeness(heir) > 0.7F) inherit_impulses(before, heir);
+            const auto likeness = [&](const ActiveContact& now) {
+                return glm::dot(now.contact.normal, before.normal) -
+                       per_m * glm::length(now.contact.points[0].anchor_m - before.points[0].anchor_m);
+            };
+            Contact& heir = std::ranges::max_element(out_.first(count_), {}, likeness)->contact;
+            if (glm::dot(heir.normal, before.normal) > 0.7F) inherit_impulses(before, heir);
         }
-    }
-
-    /// Not on the stack, where each pair would pay for clearing it.
-    static std::array<Contact, kMaxSurfaceManifolds>& scratch() {
-        thread_local std::array<Contact, kMaxSurfaceManifolds> contacts;
-        return contacts;
     }
 
     // A moving third body counts only beside a moving surface, whose islands are never reused. Within a tick
@@ -187,6 +206,7 @@ private:
     const CachedBody& other_;
     std::span<const Contact> previous_;
     std::span<ActiveContact> out_;
+    std::array<Found, kMaxPairContacts> found_;
     std::size_t count_ = 0;
     Pose pose_;  ///< The owner's, in the other's frame, as is the horizon.
     Horizon horizon_;

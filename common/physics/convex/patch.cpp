@@ -163,7 +163,9 @@ void add_contact_points(const Patch& a, const Patch& b, const Separation& separa
 }
 
 void keep_supporting(std::span<const ManifoldPoint> points, float closing_m, float spacing_m, Manifold& out) {
-    constexpr float kHalfWeightM = 0.003F;
+    // What a slight tilt reaches first matters most. On a curved surface anything else sinks in, is pushed
+    // out again, and so keeps the body rocking.
+    constexpr float kHalfWeightM = 0.0002F;
     out.count = 0;
     if (points.empty()) return;
     // Among points that are all but equally deep, a slight slope picks one at a far corner.

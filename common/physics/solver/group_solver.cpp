@@ -59,6 +59,7 @@ void scale_impulses(const ActiveSet& set, const IslandGroup& group, float factor
         for (ActiveContact& active : set.contacts[body]) {
             active.contact.friction_impulse *= factor;
             active.contact.twist_impulse *= factor;
+            active.contact.rolling_impulse *= factor;
             for (ContactPoint& point : active.contact.points) point.impulse *= factor;
         }
     }
@@ -333,6 +334,7 @@ void GroupSolver::solve_slice(const Settings& settings, const ActiveSet& set, co
         run(kernels_.accelerate);
         run_joints([&](JointSolver& joint) { joint.warm_start(context_); });
         run_by_colour(kernels_.warm_start);
+        if (any_rolling_) run_by_colour(kernels_.warm_start_rolling);
         run_joints([&](JointSolver& joint) { joint.push(context_, joint_softness); });
         tree_.push(context_, joint_softness);
         run_by_colour(kernels_.push);

@@ -11,7 +11,7 @@ namespace {
 
 void go_idle(ActiveContact& active) {
     active.contact.reusable = false;
-    active.contact.friction_impulse = {};
+    active.contact.friction_impulse = active.contact.rolling_impulse = {};
     active.contact.twist_impulse = active.peak_impulse = active.approach_speed = 0;
     for (ContactPoint& point : active.contact.points) point.impulse = 0;
     active.least_separation_m = kWorldExtentM;

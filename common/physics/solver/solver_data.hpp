@@ -119,6 +119,7 @@ struct Kernels {
     OnBodies advance;
     OnContacts prepare;
     OnContacts warm_start;
+    OnContacts warm_start_rolling;
     OnContacts push;            ///< Before bodies advance: with springs that undo overlap.
     OnContacts resist_rolling;  ///< Right after it.
     OnContacts relax;           ///< After: without them, so that they add no energy.

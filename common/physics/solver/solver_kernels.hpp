@@ -116,51 +116,78 @@ struct Solve {
     }
 };
 
-/// A torque against the relative spin, with no memory: it is given the inertia of rolling about the contact,
-/// so that it and one more pass of friction stop a slow body outright.
+/// Few contacts resist rolling, so this is read from their records and takes no room in the rows.
+struct Rolling {
+    BACKSTEP_INLINE explicit Rolling(const Block& block)
+        : a(Frames::read([&](unsigned lane) { return block.batch.contacts[block.first_lane + lane]->other_frame; })),
+          b(Frames::read([&](unsigned lane) { return block.batch.contacts[block.first_lane + lane]->owner_frame; })),
+          radius_m(gather(block.record_field(offsetof(ActiveContact, elastic))).xyz.z),
+          impulse(gather(block.record_field(offsetof(ActiveContact, contact.rolling_impulse)))) {}
+
+    [[nodiscard]] BACKSTEP_INLINE Velocities applied(const Float3& change, Velocities velocities) const {
+        velocities.angular_a = velocities.angular_a + a.spin_from(change);
+        velocities.angular_b = velocities.angular_b - b.spin_from(change);
+        return velocities;
+    }
+
+    Frames a;
+    Frames b;
+    Float radius_m;
+    Float4 impulse;  ///< Its w is whatever follows in the record.
+};
+
+struct WarmStartRolling {
+    template <unsigned Points>
+    static void run(const Block& block) {
+        if (!block.batch.rolling) return;
+        const Rolling rolling(block);
+        const Velocities before = block.read();
+        block.write(rolling.radius_m > Float{}, rolling.applied(rolling.impulse.xyz, before), before);
+    }
+};
+
+/// A torque against the relative spin. It is given the inertia of rolling about the contact, so that it and
+/// one more pass of friction stop a slow body outright.
 struct ResistRolling {
     template <unsigned Points>
     static void run(const Block& block) {
         if (!block.batch.rolling) return;
         ManifoldRows& rows = block.rows;
-        ActiveContact* const* contacts = block.batch.contacts + block.first_lane;
+        const Rolling rolling(block);
         Float load{};
         Float twist_load{};
         for (unsigned i = 0; i < Points; ++i) {
             load = load + rows.points()[i].impulse;
             twist_load = twist_load + rows.points()[i].impulse * rows.points()[i].twist_radius_m;
         }
-        const Float limit = gather(block.record_field(offsetof(ActiveContact, elastic))).xyz.z * load;
+        const auto sideways = [&](const Float3& v) { return v - rows.normal * dot(v, rows.normal); };
         const Velocities before = block.read();
-        const Float3 spin = before.angular_b - before.angular_a;
-        const Float3 roll = spin - rows.normal * dot(spin, rows.normal);
-        const Float speed = square_root(dot(roll, roll));
-        const Float3 axis = roll * (splat(1) / larger(speed, splat(1e-12F)));
-        const Float3 spin_a =
-            Frames::read([&](unsigned lane) { return contacts[lane]->other_frame; }).spin_from(axis);
-        const Float3 spin_b =
-            Frames::read([&](unsigned lane) { return contacts[lane]->owner_frame; }).spin_from(axis);
-        const auto ease = [&](const Float3& turned, Float inverse_mass, const Float3& arm0,
-                              const Float3& arm1) {
-            const Float about_centre = dot(axis, turned);
-            const Float arm_squared = larger(dot(arm0, arm0), dot(arm1, arm1));
-            return about_centre * inverse_mass / (inverse_mass + about_centre * arm_squared + splat(1e-30F));
+        const Float3 roll = sideways(before.angular_b - before.angular_a);
+        const Float3 axis = roll * (splat(1) / larger(square_root(dot(roll, roll)), splat(1e-12F)));
+        const auto ease = [&](const Frames& body, const Float3& arm0, const Float3& arm1) {
+            const Float about_centre = dot(axis, body.spin_from(axis));
+            const Float arm_squared = dot(axis, arm0) * dot(axis, arm0) + dot(axis, arm1) * dot(axis, arm1);
+            return about_centre * body.inverse_mass /
+                   (body.inverse_mass + about_centre * arm_squared + splat(1e-30F));
         };
         const Jacobian* levers = rows.tangent_levers;
-        const Float response = ease(spin_a, rows.inverse_mass_a, levers[0].arm_a, levers[1].arm_a) +
-                               ease(spin_b, rows.inverse_mass_b, levers[0].arm_b, levers[1].arm_b);
-        const Float impulse = smaller(speed / (response + splat(1e-30F)), limit);
+        const Float response = ease(rolling.a, levers[0].arm_a, levers[1].arm_a) +
+                               ease(rolling.b, levers[0].arm_b, levers[1].arm_b);
+        const Float3 wanted =
+            sideways(rolling.impulse.xyz) + roll * (response > Float{} ? splat(1) / response : Float{});
+        const Float limit = rolling.radius_m * load;
+        const Float3 total = wanted * (limit / larger(square_root(dot(wanted, wanted)), limit + splat(1e-30F)));
 
-        Velocities velocities = before;
-        velocities.angular_a = velocities.angular_a + spin_a * impulse;
-        velocities.angular_b = velocities.angular_b - spin_b * impulse;
+        Velocities velocities = rolling.applied(total - rolling.impulse.xyz, before);
         FrictionImpulse friction = rows.friction_impulse;
         solve_friction(rows, load, twist_load, friction, velocities);
-        const auto resists = limit > Float{};
+        const auto resists = rolling.radius_m > Float{};
         for (int i = 0; i < 2; ++i)
             rows.friction_impulse.tangent[i] =
                 resists ? friction.tangent[i] : rows.friction_impulse.tangent[i];
         rows.friction_impulse.twist = resists ? friction.twist : rows.friction_impulse.twist;
+        scatter(block.record_field(offsetof(ActiveContact, contact.rolling_impulse)),
+                Float4{choose(resists, total, rolling.impulse.xyz), rolling.impulse.w});
         block.write(resists, velocities, before);
     }
 };
@@ -310,6 +337,7 @@ constexpr Kernels make_kernels() {
         .advance = advance,
         .prepare = for_each_block<Prepare>,
         .warm_start = for_each_block<WarmStart>,
+        .warm_start_rolling = for_each_block<WarmStartRolling>,
         .push = for_each_block<Solve<false>>,
         .resist_rolling = for_each_block<ResistRolling>,
         .relax = for_each_block<Solve<true>>,

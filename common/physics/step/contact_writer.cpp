@@ -16,7 +16,7 @@ constexpr float kPartedM = 0.01F;
 constexpr float kMinHitSpeed = 0.5F;
 
 bool has_finite_impulses(const Contact& contact) {
-    const Vec3 friction = absolute(contact.friction_impulse);
+    const Vec3 friction = absolute(contact.friction_impulse) + absolute(contact.rolling_impulse);
     float sum = friction.x + friction.y + friction.z + std::fabs(contact.twist_impulse);
     for (const ContactPoint& point : contact.points) sum += point.impulse;
     return sum < 1e30F;
@@ -33,6 +33,7 @@ void write_record(const ActiveContact& active, Contact& record) {
     if (!has_finite_impulses(record)) {
         record.friction_impulse = {};
         record.twist_impulse = 0;
+        record.rolling_impulse = {};
         for (ContactPoint& point : record.points) point.impulse = 0;
     }
 }

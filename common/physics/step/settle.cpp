@@ -24,13 +24,15 @@ void stop(Motion& motion) {
 
 }  // namespace
 
-std::uint32_t Settler::rest_ticks(const CachedBody& body, const Motion& before, float speed) const {
+std::uint32_t Settler::rest_ticks(const CachedBody& body, const Motion& before, float speed,
+ float travel_speed) const {
     const float radius_m = body.properties.outer_radius_m;
     if (!body.dynamic() || !(speed < std::min(kRestSpeed, radius_m))) return 0;
     const Motion& now = body.motion;
     if (length_squared(now.velocity - before.velocity - fall_) < 0.25F * length_squared(fall_))
         return 0;  // in free fall
-    if (speed >= still_speed_) {
+    // The solver may leave a velocity that it undoes again in each substep.
+    if (travel_speed >= still_speed_) {
         const auto product = [&](const Motion& a, const Motion& b) {
             return glm::dot(a.velocity, b.velocity) +
                    glm::dot(a.angular_velocity, b.angular_velocity) * radius_m * radius_m;
@@ -77,7 +79,10 @@ void Settler::move(CachedBody& body, const Solver& solver, StepReport& report) c
     const float radius_m = body.properties.outer_radius_m;
     const float speed = glm::length(motion.velocity) + glm::length(motion.angular_velocity) * radius_m;
     bool held = false;
-    const float fastest = std::max(speed, glm::length(solved.moved_m) / tick_s_);
+    const float moved_m = glm::length(solved.moved_m);
+    const float fastest = std::max(speed, moved_m / tick_s_);
+    const Quat turn = glm::conjugate(before.orientation) * orientation;
+    const float travel_speed = (moved_m + 2 * radius_m * glm::length(Vec3(turn.x, turn.y, turn.z))) / tick_s_;
     if (const Vec3 out_m = absolute(motion.position_m); out_m[largest_axis(out_m)] >= kWorldExtentM) {
         motion.position_m = lowest(highest(motion.position_m, Vec3(-kWorldExtentM)), Vec3(kWorldExtentM));
         stop(motion);
@@ -85,7 +90,7 @@ void Settler::move(CachedBody& body, const Solver& solver, StepReport& report) c
         add(report.at_edge, {1, motion.id});
     }
     motion.rest_ticks = static_cast<std::uint8_t>(held ? std::min(motion.rest_ticks + 1U, ticks_to_sleep_)
-                                                       : rest_ticks(body, before, fastest));
+                                                       : rest_ticks(body, before, fastest, std::min(travel_speed, fastest)));
 }
 
 void Settler::tie(std::uint32_t index, std::uint32_t other) {

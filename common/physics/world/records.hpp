@@ -107,9 +107,10 @@ struct Contact : ManyPerBody {
     /// As Hit::part.
     std::uint16_t owner_part = 0;
     std::uint32_t other_part = 0;
+    Vec3 rolling_impulse{};  ///< The angular one on the other, in the world's frame.
 
     static std::uint64_t key_of(BodyId owner_id, BodyId other_id, std::uint32_t number_in_pair) {
-        return ManyPerBody::key_of(owner_id, other_id * kMaxPairContacts + number_in_pair);
+        return ManyPerBody::key_of(owner_id, std::rotl(other_id, std::countr_zero(kMaxPairContacts)) ^ number_in_pair);
     }
     [[nodiscard]] std::uint64_t key() const { return key_of(owner, other, number); }
     [[nodiscard]] float least_separation_m() const {
@@ -134,6 +135,7 @@ struct Contact : ManyPerBody {
         visit("number", contact.number...);
         visit("owner_part", contact.owner_part...);
         visit("other_part", contact.other_part...);
+        visit("rolling_impulse", contact.rolling_impulse...);
     }
 };
 

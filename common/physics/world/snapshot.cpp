@@ -22,34 +22,37 @@ bool is_plausible(const Pose& pose) {
 // Contacts are most of a snapshot, so what a contact does not use is left out.
 
 constexpr std::size_t kReusableBytes = offsetof(Contact, number) - offsetof(Contact, found_at);
-/// Added to the number of points if the contact's `number` and parts follow.
-constexpr std::uint8_t kHasParts = 0x80;
+/// Added to the number of points if the fields from `number` on follow. They are mostly zero.
+constexpr std::uint8_t kHasTail = 0x80;
+
 
 void save_contacts(Writer& writer, const PagedTable<Contact>& contacts) {
     writer(static_cast<std::uint32_t>(contacts.size()));
     contacts.for_each([&](const Contact& contact) {
-        const bool has_parts = contact.number != 0 || contact.owner_part != 0 || contact.other_part != 0;
+        const auto tail = std::as_bytes(std::span(&contact, 1)).subspan(offsetof(Contact, number));
+        const bool has_tail = std::ranges::any_of(tail, [](std::byte byte) { return byte != std::byte{}; });
         Contact marked = contact;
-        if (has_parts) marked.point_count |= kHasParts;
+        if (has_tail) marked.point_count |= kHasTail;
         writer.write(&marked, offsetof(Contact, points) + contact.point_count * sizeof(ContactPoint));
         if (contact.reusable)
             writer.write(reinterpret_cast<const std::byte*>(&contact) + offsetof(Contact, found_at),
                          kReusableBytes);
-        if (has_parts) writer(contact.number, contact.owner_part, contact.other_part);
+        if (has_tail) writer.write(tail.data(), tail.size());
     });
 }
 
 Contact load_contact(Reader& reader) {
     Contact contact;
     reader.read(&contact, offsetof(Contact, points));
-    const bool has_parts = contact.point_count >= kHasParts;
-    contact.point_count %= kHasParts;
+    const bool has_tail = contact.point_count >= kHasTail;
+    contact.point_count %= kHasTail;
     Reader::require(contact.point_count <= kMaxContactPoints, "a contact has too many points");
     reader.read(contact.points.data(), contact.point_count * sizeof(ContactPoint));
     check_scalars(contact.reusable);
     if (contact.reusable)
         reader.read(reinterpret_cast<std::byte*>(&contact) + offsetof(Contact, found_at), kReusableBytes);
-    if (has_parts) reader(contact.number, contact.owner_part, contact.other_part);
+    const auto tail = std::as_writable_bytes(std::span(&contact, 1)).subspan(offsetof(Contact, number));
+    if (has_tail) reader.read(tail.data(), tail.size());
     check_scalars(contact);
     return contact;
 }
