@@ -23,6 +23,12 @@ struct Bounds {
         const Vec3 gap = glm::max(low - other.high, other.low - high);
         return glm::max(gap.x, glm::max(gap.y, gap.z)) <= 0;
     }
+    /// A bit for each.
+    [[nodiscard]] unsigned sides_passed_by(Vec3 point) const {
+        const auto bit = [](bool set, int place) { return static_cast<unsigned>(set) << place; };
+        return bit(point.x < low.x, 0) | bit(point.y < low.y, 1) | bit(point.z < low.z, 2) |
+               bit(point.x > high.x, 3) | bit(point.y > high.y, 4) | bit(point.z > high.z, 5);
+    }
     [[nodiscard]] Vec3 centre() const { return 0.5F * (low + high); }
     [[nodiscard]] Vec3 half_size() const { return 0.5F * (high - low); }
 };

@@ -69,10 +69,11 @@ Group split(Group& group, bool by_space) {
 
 class BoundsTree::Builder {
 public:
-    const std::function<Bounds(std::uint32_t)>& bounds_of;
+    const BoundsOf& bounds_of;
     std::uint32_t leaf_items;
-    const Item* first_item;
+    const MakeLeaf& make_leaf;
     std::vector<Node>& nodes;
+    std::vector<std::uint32_t> leaf{};
 
     /// Of the first `count` groups, which it splits further.
     Bounds add_node(std::array<Group, 4> groups, std::size_t count, int depth) {
@@ -105,16 +106,16 @@ private:
             child = static_cast<std::uint32_t>(nodes.size());
             return add_node({group_of(items)}, 1, depth);
         }
-        child = kLeaf + static_cast<std::uint32_t>(items.data() - first_item) * kMaxLeafItems +
-                static_cast<std::uint32_t>(items.size() - 1);
+        leaf.clear();
         Bounds box;
-        for (const Item& item : items) box.add(bounds_of(item.index));
+        for (const Item& item : items) box.add(bounds_of(leaf.emplace_back(item.index)));
+        child = kLeaf + make_leaf(leaf);
         return box;
     }
 };
 
-BoundsTree::BoundsTree(std::uint32_t count, const std::function<Bounds(std::uint32_t)>& bounds_of,
-                       std::uint32_t leaf_items, std::vector<std::uint32_t>& order) {
+BoundsTree::BoundsTree(std::uint32_t count, const BoundsOf& bounds_of, std::uint32_t leaf_items,
+                       const MakeLeaf& make_leaf) {
     std::vector<Item> items;
     items.reserve(count);
     std::vector<float> sizes(count);
@@ -126,31 +127,15 @@ BoundsTree::BoundsTree(std::uint32_t count, const std::function<Bounds(std::uint
         items.push_back({{centre.x, centre.y, centre.z}, index});
         total_size += sizes[index] = longest_side(box);
     }
-    order.clear();
     if (items.empty()) return;
 
     const auto large = static_cast<float>(kLargeFactor * total_size / static_cast<double>(items.size()));
     const std::size_t small =
         move_to_front(items, [&](const Item& item) { return sizes[item.index] <= large; });
     nodes_.reserve(items.size() / leaf_items + 1);
-    bounds_ = Builder{bounds_of, leaf_items, items.data(), nodes_}.add_node(
+    bounds_ = Builder{bounds_of, leaf_items, make_leaf, nodes_}.add_node(
         {group_of(std::span(items).first(small)), group_of(std::span(items).subspan(small))},
         small < items.size() ? 2 : 1, 0);
-    order.reserve(items.size());
-    for (const Item& item : items) order.push_back(item.index);
-}
-
-BoundsTree::Slabs::Slabs(Vec3 origin_m, Vec3 direction, float radius_m, const Bounds& bounds) {
-    // Rounding must not let a ray slip between two boxes that share a side.
-    const Vec3 far_m = glm::abs(origin_m) + glm::max(glm::abs(bounds.low), glm::abs(bounds.high));
-    const float padding_m = radius_m + 1e-6F * std::max({far_m.x, far_m.y, far_m.z});
-    for (std::size_t i = 0; i < axes.size(); ++i) {
-        const float rate = direction[static_cast<int>(i)];
-        const float at_m = origin_m[static_cast<int>(i)];
-        const float per_m = std::fabs(rate) > 1e-20F ? 1 / rate : 1e20F;
-        axes[i] = per_m > 0 ? Axis{i, i + 3, at_m + padding_m, at_m - padding_m, per_m}
-                            : Axis{i + 3, i, at_m - padding_m, at_m + padding_m, per_m};
-    }
 }
 
 }  // namespace backstep::geometry

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cmath>
 #include <functional>
+#include <span>
 #include <vector>
 
 #include "geometry/bounds.hpp"
@@ -10,18 +12,25 @@ namespace backstep::geometry {
 /// A bounding volume hierarchy that never changes, with four children to a node. Its shape, and the order of
 /// a search, are the same on every platform.
 class BoundsTree {
+    struct Ignore {
+        void operator()(std::uint32_t /*leaf*/) const {}
+    };
+
 public:
-    static constexpr std::uint32_t kMaxLeafItems = 4;
+    using BoundsOf = std::function<Bounds(std::uint32_t item)>;
+    /// Gives the number, below 2^31, by which searches name the leaf that has these items.
+    using MakeLeaf = std::function<std::uint32_t(std::span<const std::uint32_t> items)>;
 
     BoundsTree() = default;
-    /// Over the items below `count`, of which `bounds_of` may leave some out by giving an empty box. `order`
-    /// gets the rest; the searches give places in that list.
-    BoundsTree(std::uint32_t count, const std::function<Bounds(std::uint32_t)>& bounds_of,
-               std::uint32_t leaf_items, std::vector<std::uint32_t>& order);
+    /// Over the items below `count`, of which `bounds_of` may leave some out by giving an empty box. By
+    /// default each item is a leaf, with its own number.
+    BoundsTree(
+        std::uint32_t count, const BoundsOf& bounds_of, std::uint32_t leaf_items = 1,
+        const MakeLeaf& make_leaf = [](std::span<const std::uint32_t> items) { return items[0]; });
 
     [[nodiscard]] const Bounds& bounds() const { return bounds_; }
 
-    /// Calls `visit(place)` for each item of each leaf that overlaps the box.
+    /// Calls `visit(leaf)` for each one that overlaps the box.
     template <class Visit>
     void search(const Bounds& box, const Visit& visit) const {
         std::array<std::uint32_t, kMaxPending> pending;
@@ -29,7 +38,7 @@ public:
         for (std::size_t count = nodes_.empty() ? 0 : 1; count > 0;) {
             const std::uint32_t child = pending[--count];
             if (is_leaf(child)) {
-                visit_leaf(child, visit);
+                visit(child - kLeaf);
                 continue;
             }
             const Node& node = nodes_[child];
@@ -44,9 +53,10 @@ public:
     }
 
     /// The same for the leaves within `radius_m` of a ray, roughly the nearest first. `visit` may lower
-    /// `limit_m`.
-    template <class Visit>
-    void cast(Vec3 origin_m, Vec3 direction, float radius_m, const float& limit_m, const Visit& visit) const {
+    /// `limit_m`. `prefetch` gets a leaf that may be visited soon.
+    template <class Visit, class Prefetch = Ignore>
+    void cast(Vec3 origin_m, Vec3 direction, float radius_m, const float& limit_m, const Visit& visit,
+              const Prefetch& prefetch = {}) const {
         const Slabs slabs(origin_m, direction, radius_m, bounds_);
         struct Pending {
             std::uint32_t child;
@@ -58,7 +68,7 @@ public:
             const Pending next = pending[--count];
             if (next.entry_m > limit_m) continue;
             if (is_leaf(next.child)) {
-                visit_leaf(next.child, visit);
+                visit(next.child - kLeaf);
                 continue;
             }
             const Node& node = nodes_[next.child];
@@ -77,6 +87,14 @@ public:
                 pending[count] = {node.children[i], enter[i]};
                 count += static_cast<std::size_t>(hit[i] & 1);
             }
+            for (std::size_t i = first; i < count; ++i) {
+                if (const std::uint32_t child = pending[i].child; is_leaf(child)) {
+                    prefetch(child - kLeaf);
+                } else {
+                    __builtin_prefetch(&nodes_[child]);
+                    __builtin_prefetch(&nodes_[child].children);
+                }
+            }
             for (std::size_t i = first + 1; i < count; ++i) {
                 if (pending[i].entry_m > pending[i - 1].entry_m) std::swap(pending[i], pending[i - 1]);
             }
@@ -91,9 +109,9 @@ private:
     static constexpr std::size_t kMaxPending = 3 * (kMaxSpatialDepth + 16) + 4;
     static constexpr std::uint32_t kLeaf = 1U << 31;
 
-    struct Node {
+    struct alignas(64) Node {
         Four sides[6];  ///< The low x, y and z of each child, then the high ones. An unused one is empty.
-        /// A node's index; or kLeaf, four times the first place, and the number of further items.
+        /// A node's index; or kLeaf plus a leaf's number.
         std::array<std::uint32_t, 4> children;
     };
     struct Slabs {
@@ -104,17 +122,23 @@ private:
             float far_origin_m;
             float per_m;
         };
-        Slabs(Vec3 origin_m, Vec3 direction, float radius_m, const Bounds& bounds);
+        Slabs(Vec3 origin_m, Vec3 direction, float radius_m, const Bounds& bounds) {
+            // Rounding must not let a ray slip between two boxes that share a side.
+            const Vec3 far_m = glm::max(origin_m, -origin_m) + glm::max(-bounds.low, bounds.high);
+            const float padding_m = radius_m + 1e-6F * (far_m.x + far_m.y + far_m.z);
+            for (int i = 0; i < 3; ++i) {
+                const auto axis = static_cast<std::size_t>(i);
+                const std::size_t flip = 3 * static_cast<std::size_t>(std::signbit(direction[i]));
+                const float ahead_m = std::copysign(padding_m, direction[i]);
+                axes[axis] = {axis + flip, axis + 3 - flip, origin_m[i] + ahead_m, origin_m[i] - ahead_m,
+                              1 / (direction[i] + std::copysign(1e-20F, direction[i]))};
+            }
+        }
         std::array<Axis, 3> axes;
     };
     class Builder;
 
     static bool is_leaf(std::uint32_t child) { return child >= kLeaf; }
-    template <class Visit>
-    static void visit_leaf(std::uint32_t leaf, const Visit& visit) {
-        const std::uint32_t first = (leaf - kLeaf) / kMaxLeafItems;
-        for (std::uint32_t place = first; place <= first + leaf % kMaxLeafItems; ++place) visit(place);
-    }
 
     std::vector<Node> nodes_;
     Bounds bounds_;

@@ -37,6 +37,36 @@ HeightGrid::HeightGrid(const Asset& asset) {
     rows_ = static_cast<std::uint32_t>(heights_m_.size() / columns_);
     origin_m_ = -0.5F * size_m;
     step_m_ = size_m / Vec2(columns_ - 1, rows_ - 1);
+    find_bends();
+}
+
+// Two normals differ by no more than the slopes of their triangles do.
+void HeightGrid::find_bends() {
+    bends_.assign(std::size_t{columns_ - 1} * (rows_ - 1), Triangle::kSharp);
+    for (std::size_t row = 1; row + 2 < rows_; ++row) {
+        for (std::size_t column = 1; column + 2 < columns_; ++column) {
+            const float* const first = &heights_m_[(row - 1) * columns_ + column - 1];
+            Vec2 low(kMaxCoordinateM * 2);
+            Vec2 high = -low;
+            float sum_m = 0;
+            for (std::size_t across = 0; across < 4; ++across) {
+                for (std::size_t along = 0; along < 3; ++along) {
+                    const float* const in_x = first + across * columns_ + along;
+                    const float* const in_z = first + along * columns_ + across;
+                    const Vec2 rise_m(in_x[1] - in_x[0], in_z[columns_] - in_z[0]);
+                    low = glm::min(low, rise_m);
+                    high = glm::max(high, rise_m);
+                    sum_m += rise_m.x;
+                }
+            }
+            if (std::isnan(sum_m)) continue;
+            const float* const own = first + columns_ + 1;
+            const Vec2 one_m(own[1] - own[0], own[columns_] - own[0]);
+            const Vec2 other_m(own[columns_ + 1] - own[columns_], own[columns_ + 1] - own[1]);
+            const Vec2 most_m = glm::max(high - glm::min(one_m, other_m), glm::max(one_m, other_m) - low);
+            bends_[row * (columns_ - 1) + column] = Triangle::steps_for(glm::length(most_m / step_m_));
+        }
+    }
 }
 
 HeightGrid::Cells HeightGrid::cells_under(const Bounds& box) const {

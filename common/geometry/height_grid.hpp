@@ -44,7 +44,7 @@ public:
         const auto offer = [&](Vec3 a, Vec3 b, Vec3 c, std::uint32_t index) {
             if (!std::isnan(a.y + b.y + c.y) && std::max({a.y, b.y, c.y}) >= low_m &&
                 std::min({a.y, b.y, c.y}) <= high_m)
-                visit(Triangle{{a, b, c}, index, {}});
+                visit(Triangle{{a, b, c}, index, bends_[index / 2]});
         };
         for (std::uint32_t row = cells.first_row; row < cells.end_row; ++row) {
             for (std::uint32_t column = cells.first_column; column < cells.end_column; ++column) {
@@ -58,11 +58,14 @@ public:
     }
 
 private:
+    void find_bends();
+
     std::span<const float> heights_m_;
     std::uint32_t columns_ = 0;
     std::uint32_t rows_ = 0;
     Vec2 origin_m_{};
     Vec2 step_m_{};
+    std::vector<std::uint8_t> bends_;  ///< By cell.
 };
 
 }  // namespace backstep::geometry

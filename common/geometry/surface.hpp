@@ -2,7 +2,8 @@
 
 #include "geometry/bounds_tree.hpp"
 #include "geometry/height_grid.hpp"
-#include "geometry/mesh_data.hpp"
+#include "geometry/triangle_leaves.hpp"
+#include "geometry/weld.hpp"
 
 namespace backstep::geometry {
 
@@ -31,25 +32,38 @@ public:
     /// The far corner of the triangle across an edge, if exactly one shares both its ends.
     [[nodiscard]] std::optional<Vec3> across(const Triangle& triangle, std::size_t edge) const {
         if (is_grid()) return grid_.across(triangle.index, edge);
-        if (triangle.across[edge] == Triangle::kOpen) return {};
-        return mesh_.positions_m[triangle.across[edge]];
+        const std::uint32_t vertex = across_[triangle.index][edge];
+        return vertex == Neighbours::kOpen ? std::nullopt : std::optional(mesh_.positions_m[vertex]);
     }
 
     /// Calls `visit(triangle)` for each one whose bounds overlap the box, and perhaps a few more.
     template <class Visit>
     void search(const Bounds& box, const Visit& visit) const {
         if (is_grid()) return grid_.for_each_triangle(grid_.cells_under(box), box.low.y, box.high.y, visit);
-        tree_.search(box, [&](std::uint32_t place) {
-            if (bounds_of(triangles_[place].corners_m).overlaps(box)) visit(triangles_[place]);
+        tree_.search(box, [&](std::uint32_t number) {
+            const TriangleLeaves::Leaf leaf = leaves_[number];
+            // A triangle is outside if all its corners are beyond one side.
+            std::array<unsigned, TriangleLeaves::kMaxVertices> beyond;
+            for (std::size_t i = 0; i < leaf.vertices_m.size(); ++i)
+                beyond[i] = box.sides_passed_by(leaf.vertices_m[i]);
+            unsigned inside = 0;
+            for (std::size_t i = 0; i < leaf.entries.size(); ++i) {
+                const auto [a, b, c] = leaf.entries[i].corners;
+                inside |= static_cast<unsigned>((beyond[a] & beyond[b] & beyond[c]) == 0) << i;
+            }
+            for (; inside != 0; inside &= inside - 1)
+                visit(leaf.triangle(leaf.entries[static_cast<std::size_t>(std::countr_zero(inside))]));
         });
     }
     /// The same for those within `radius_m` of a ray. `visit` may lower `limit_m`.
     template <class Visit>
     void search_along(Vec3 origin_m, Vec3 direction, float radius_m, const float& limit_m,
                       const Visit& visit) const {
-        tree_.cast(origin_m, direction, radius_m, limit_m, [&](std::uint32_t place) {
-            if (!is_grid()) return visit(triangles_[place]);
-            grid_.for_each_triangle(cells_of(blocks_[place]), bounds().low.y, bounds().high.y, visit);
+        tree_.cast(origin_m, direction, radius_m, limit_m, [&](std::uint32_t number) {
+            if (is_grid())
+                return grid_.for_each_triangle(cells_of(number), bounds().low.y, bounds().high.y, visit);
+            const TriangleLeaves::Leaf leaf = leaves_[number];
+            for (const TriangleLeaves::Entry& entry : leaf.entries) visit(leaf.triangle(entry));
         });
     }
     /// The first triangle on a ray, from either side. None slips through an edge that two of them share.
@@ -65,8 +79,8 @@ private:
     MeshData mesh_;
     HeightGrid grid_;
     BoundsTree tree_;
-    std::vector<Triangle> triangles_;  ///< Both are in the tree's order.
-    std::vector<std::uint32_t> blocks_;
+    TriangleLeaves leaves_;
+    std::vector<std::array<std::uint32_t, 3>> across_;  ///< As Neighbours::across.
 };
 
 inline bool is_surface(const Asset& asset) {

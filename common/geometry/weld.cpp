@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "geometry/bounds.hpp"
 #include "geometry/triangle.hpp"
 
 namespace backstep::geometry {
@@ -98,11 +99,47 @@ void link(std::span<const EdgeUse> uses, Neighbours& neighbours) {
     neighbours.across[last->number / 3][last->number % 3] = uses.front().opposite;
 }
 
+std::vector<std::uint8_t> find_bends(const MeshData& mesh, std::span<const std::uint32_t> welded,
+                                     const Neighbours& neighbours) {
+    // Around each vertex, the box of the normals, which are all turned to one side.
+    std::vector<Bounds> fans(welded.size());
+    const auto aligned = [](Vec3 normal, const Bounds& fan) {
+        return fan.empty() || glm::dot(normal, fan.centre()) >= 0 ? normal : -normal;
+    };
+    for (std::size_t triangle = 0; triangle < neighbours.used.size(); ++triangle) {
+        if (!neighbours.used[triangle]) continue;
+        const std::array corners_m = mesh.corners_m(triangle);
+        const Vec3 normal = normal_of(corners_m);
+        const auto fan_at = [&](std::size_t corner) -> Bounds& {
+            return fans[welded[mesh.triangles[triangle][corner % 3]]];
+        };
+        for (std::size_t edge = 0; edge < 3; ++edge) {
+            fan_at(edge).add(aligned(normal, fan_at(edge)));
+            const std::uint32_t across = neighbours.across[triangle][edge];
+            const Vec3 outwards = glm::cross(corners_m[(edge + 1) % 3] - corners_m[edge], normal);
+            if (across == Neighbours::kOpen ||
+                glm::dot(mesh.positions_m[across] - corners_m[edge], outwards) <= 0)
+                fan_at(edge) = fan_at(edge + 1) = {Vec3(-1), Vec3(1)};
+        }
+    }
+    std::vector<std::uint8_t> bends(neighbours.used.size());
+    for (std::size_t triangle = 0; triangle < bends.size(); ++triangle) {
+        if (!neighbours.used[triangle]) continue;
+        const Vec3 normal = normal_of(mesh.corners_m(triangle));
+        for (const std::uint32_t corner : mesh.triangles[triangle]) {
+            const Bounds& fan = fans[welded[corner]];
+            bends[triangle] = std::max(bends[triangle],
+                                       Triangle::steps_for(glm::length(
+                                           glm::abs(aligned(normal, fan) - fan.centre()) + fan.half_size())));
+        }
+    }
+    return bends;
+}
+
 }  // namespace
 
 Neighbours::Neighbours(const MeshData& mesh)
-    : used(mesh.triangles.size()),
-      across(mesh.triangles.size(), {Triangle::kOpen, Triangle::kOpen, Triangle::kOpen}) {
+    : used(mesh.triangles.size()), across(mesh.triangles.size(), {kOpen, kOpen, kOpen}) {
     for (std::size_t i = 0; i < used.size(); ++i) used[i] = has_area(mesh.corners_m(i));
     const std::vector<std::uint32_t> welded = weld(mesh.positions_m);
     const auto for_each = [&](const auto& add) {
@@ -125,6 +162,7 @@ Neighbours::Neighbours(const MeshData& mesh)
             bucket = bucket.subspan(count);
         }
     });
+    bends = find_bends(mesh, welded, *this);
 }
 
 }  // namespace backstep::geometry

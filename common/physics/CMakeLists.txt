@@ -3,8 +3,8 @@ add_library(backstep_physics STATIC
     collision/collide_boxes.cpp collision/collide_hull_round.cpp collision/collide_hulls.cpp
     collision/collide_round.cpp collision/contact_finder.cpp collision/crowds.cpp
     collision/narrow_phase.cpp collision/polyhedron.cpp collision/seams.cpp
-    composite/clusters.cpp composite/composite_pair.cpp composite/deepest.cpp composite/surface_contacts.cpp
-    composite/triangle_gap.cpp
+    composite/clusters.cpp composite/composite_pair.cpp composite/deepest.cpp composite/roller.cpp
+    composite/surface_contacts.cpp composite/triangle_gap.cpp
     convex/collide_convex.cpp convex/epa.cpp convex/gjk.cpp convex/patch.cpp
     shapes/compound.cpp shapes/compound_mesh.cpp shapes/hull.cpp shapes/hull_handle.cpp shapes/hull_mass.cpp shapes/hull_mesh.cpp shapes/shape.cpp
     solver/effort.cpp solver/group_solver.cpp solver/inertia.cpp solver/joint_tree.cpp solver/slicer.cpp

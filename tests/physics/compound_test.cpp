@@ -125,28 +125,35 @@ TEST(Cylinders, RollSmoothlyAndStraightDownASlope) {
 }
 
 TEST(Cylinders, StackOnTheirEnds) {
-    Scene scene;
-    scene.add_ground();
-    for (int level = 0; level < 10; ++level)
-        scene.add(turned(
-            cylinder({0.03F * static_cast<float>(level % 2), 0.2F + 0.41F * static_cast<float>(level), 0},
-                     0.5F, 0.2F),
-            {0, 17 * level, 0}));
-    scene.run_s(5);
-    EXPECT_EQ(scene.report.awake_bodies, 0U);
-    EXPECT_LT(glm::distance(scene.position(10), Vec3(0.03F, 3.8F, 0)), 0.02F);
+    const AssetRef mesh = asset_of(sheet(57, 40));
+    for (const BodyDef& ground : {fixed(box({0, -1, 0}, {50, 1, 50})), body_of(mesh)}) {
+        Scene scene;
+        scene.add(ground);
+        for (int level = 0; level < 10; ++level) {
+            const Vec3 at_m(0.03F * static_cast<float>(level % 2), 0.2F + 0.41F * static_cast<float>(level),
+                            0);
+            scene.add(turned(cylinder(at_m, 0.5F, 0.2F), {0, 17 * level, 0}));
+        }
+        scene.run_s(5);
+        EXPECT_EQ(scene.report.awake_bodies, 0U);
+        EXPECT_LT(glm::distance(scene.position(10), Vec3(0.03F, 3.8F, 0)), 0.02F);
+    }
 }
 
 /// The least overlap along any direction, by a search that knows nothing of GJK or EPA.
 float searched_depth_m(const Convex& a, const Convex& b, Random& random) {
-    Vec3 best(0);
+    const auto depth_along = [&](Vec3 normal) {
+        return glm::dot(a.support(normal) - b.support(-normal), normal) + b.radius_m();
+    };
     float least_m = 1e9F;
-    for (int trial = 0; trial < 6000; ++trial) {
-        const Vec3 step = random_vector(random, 1);
-        const Vec3 normal = glm::normalize(trial < 4000 ? step : best + step * (trial < 5000 ? 0.05F : 0.005F));
-        const float depth_m = glm::dot(a.support(normal) - b.support(-normal), normal) + b.radius_m();
-        if (depth_m < least_m) best = normal;
-        least_m = std::min(least_m, depth_m);
+    for (int start = 0; start < 20; ++start) {
+        Vec3 best = glm::normalize(random_vector(random, 1));
+        float step = 1;
+        for (int trial = 0; trial < 300; ++trial, step *= 0.98F) {
+            const Vec3 normal = glm::normalize(best + random_vector(random, step));
+            if (depth_along(normal) < depth_along(best)) best = normal;
+        }
+        least_m = std::min(least_m, depth_along(best));
     }
     return std::max(least_m, 0.0F);
 }

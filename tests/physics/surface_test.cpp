@@ -143,8 +143,10 @@ TEST(Surfaces, AHeapOnHillsStaysAboveThemAndGainsNoEnergy) {
                 ASSERT_GT(at_m.y, hills({at_m.x, at_m.z}) - 0.1F) << id << " at tick " << tick;
             }
         }
-        EXPECT_EQ(scene.report.awake_bodies, 0U);
-        for (BodyId id = 1; id < scene.next_body; ++id) EXPECT_LT(scene.world.overlap_m(0, id), 0.012F) << id;
+        for (BodyId id = 1; id < scene.next_body; ++id) {
+            EXPECT_LT(glm::length(scene.velocity(id)), 0.005F) << id;
+            EXPECT_LT(scene.world.overlap_m(0, id), 0.003F) << id;
+        }
     }
 }
 

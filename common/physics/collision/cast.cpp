@@ -174,11 +174,11 @@ std::optional<ShapeHit> cast_at_shape(const Shape& shape, Vec3 origin_m, Vec3 di
         return first;
     }
     const Compound& compound = compound_of(shape);
-    compound.tree.cast(origin_m - shape.centroid_m, direction, radius_m, length_m, [&](std::uint32_t place) {
-        const Part part = part_of(shape, compound.order[place]);
+    compound.tree.cast(origin_m - shape.centroid_m, direction, radius_m, length_m, [&](std::uint32_t index) {
+        const Part part = part_of(shape, index);
         const Ray ray(part.pose.to_local(origin_m), glm::conjugate(part.pose.orientation) * direction,
                       length_m);
-        keep(cast_at_convex(part.shape, ray, radius_m), part.pose, compound.order[place]);
+        keep(cast_at_convex(part.shape, ray, radius_m), part.pose, index);
     });
     return first;
 }

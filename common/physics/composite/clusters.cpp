@@ -5,6 +5,7 @@ namespace {
 
 /// With no room left, a normal joins a cluster within 25 degrees before it displaces another.
 constexpr float kCrowdedCosine = 0.9F;
+constexpr float kFlatCosine = 0.999999F;
 /// A triangle this far from touching has half the say in its cluster's normal.
 constexpr float kHalfWeightM = 0.001F;
 
@@ -30,6 +31,7 @@ Clusters::Cluster* Clusters::cluster_for(Vec3 normal, float gap_m, const Surface
     found->weighted_normal = {};
     found->gap_m = gap_m;
     found->material = material;
+    found->curved = false;
     found->points.count = 0;
     return found;
 }
@@ -41,6 +43,7 @@ void Clusters::add(Vec3 normal, std::span<const ManifoldPoint> points, std::uint
         std::ranges::min(points, {}, &ManifoldPoint::separation_m).separation_m - horizon_.closing_m(normal);
     Cluster* cluster = cluster_for(normal, gap_m, material);
     if (cluster == nullptr) return;
+    cluster->curved |= glm::dot(cluster->first_normal, normal) < kFlatCosine;
     const float excess = highest(gap_m, 0) * (1 / kHalfWeightM);
     cluster->weighted_normal += normal / (1 + excess * excess);
     if (gap_m <= cluster->gap_m) cluster->triangle = triangle;
@@ -62,7 +65,8 @@ void Clusters::reduce(const Cluster& cluster, Manifold& out) const {
     const float length = glm::length(cluster.weighted_normal);
     out.normal = length > 1e-15F ? cluster.weighted_normal / length : cluster.first_normal;
     out.separation_m = cluster.gap_m;
-    keep_supporting(cluster.points.all(), horizon_.closing_m(out.normal), spacing_m_, out);
+    keep_supporting(cluster.points.all(), horizon_.closing_m(out.normal), spacing_m_,
+                    cluster.curved ? kCurvedHalfWeightM : kFlatHalfWeightM, out);
 }
 
 bool Clusters::pushes_along(Vec3 normal, float gap_m) const {

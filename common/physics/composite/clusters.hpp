@@ -39,6 +39,7 @@ private:
         float gap_m;  ///< The least that is left at the end of the travel.
         std::uint32_t triangle;
         const SurfaceMaterial* material;
+        bool curved;
         PointList points;
     };
 

@@ -36,7 +36,8 @@ struct Found {
         const bool all_flat = flat && other.flat;
         if (other.manifold.separation_m < manifold.separation_m) *this = other;
         flat = all_flat;
-        keep_supporting({points.data(), end}, horizon.closing_m(manifold.normal), spacing_m, manifold);
+        keep_supporting({points.data(), end}, horizon.closing_m(manifold.normal), spacing_m, kFlatHalfWeightM,
+                        manifold);
         return true;
     }
 };
@@ -75,8 +76,8 @@ public:
             for (std::size_t i = 0; i < count_; ++i) {
                 const Found& found = found_[i];
                 Contact& contact = out_[i].contact;
-                set_contact(owner_, other_, found.manifold, {pose_.position_m + found.gone_m, pose_.orientation},
-                            found.flat, contact);
+                set_contact(owner_, other_, found.manifold,
+                            {pose_.position_m + found.gone_m, pose_.orientation}, found.flat, contact);
                 contact.owner_part = static_cast<std::uint16_t>(found.owner_part);
                 contact.other_part = found.other_part;
             }
@@ -151,8 +152,8 @@ private:
         manifold.normal = its.pose.orientation * manifold.normal;
         for (ManifoldPoint& point : std::span(manifold.points.data(), manifold.count))
             point.position_m = its.pose.to_parent(point.position_m);
-        keep({manifold, its.pose.orientation * (approach.pose.position_m - start.position_m), index, its_index,
-              nullptr, keeps_points(part.shape, manifold) && keeps_points(its.shape, manifold)},
+        keep({manifold, its.pose.orientation * (approach.pose.position_m - start.position_m), index,
+              its_index, nullptr, keeps_points(part.shape, manifold) && keeps_points(its.shape, manifold)},
              count_);
     }
 
@@ -164,7 +165,12 @@ private:
         for (const auto& [manifold, triangle] : std::span(manifolds.data(), all)) {
             if (!is_unit(manifold.normal) || (other_.properties.sensor && manifold.separation_m >= kArrivedM))
                 continue;
-            keep({manifold, {}, index, triangle, surface.material_of(triangle), keeps_points(part.shape, manifold)},
+            keep({manifold,
+                  {},
+                  index,
+                  triangle,
+                  surface.material_of(triangle),
+                  keeps_points(part.shape, manifold)},
                  of_other_parts);
         }
     }

@@ -4,6 +4,7 @@
 #include "physics/composite/surface_contacts.hpp"
 
 #include "physics/collision/approach.hpp"
+#include "physics/composite/roller.hpp"
 
 namespace backstep::physics {
 namespace {
@@ -26,11 +27,12 @@ float same_cosine_for(const Shape& shape, float distance_m) {
     return 1 - 0.5F * angle_rad * angle_rad;
 }
 
-/// Works in the shape's frame, through which the triangles move.
+/// Works in the shape's frame, through which the triangles move. The clusters get what it finds along the
+/// surface's axes, from the shape's centre.
 class Collider {
 public:
     Collider(const geometry::Surface& surface, const Part& part, const Horizon& horizon,
-             const SeamTest& seams)
+             const SeamTest& seams, Clusters& clusters)
         : surface_(surface),
           seams_(seams),
           shape_(part.shape),
@@ -43,13 +45,13 @@ public:
           outer_radius_m_(outer_radius_of(shape_)),
           graze_m_(graze_depth_m(inner_radius_m_)),
           advances_(glm::length(horizon.travel_m) < kSweptGrazes * graze_m_ ? 0 : kMaxAdvances),
-          clusters_(horizon_, same_cosine_for(shape_, glm::length(horizon.travel_m)),
-                    0.05F * inner_radius_m_) {}
+          is_slow_(length_squared(horizon.travel_m) < inner_radius_m_ * inner_radius_m_),
+          clusters_(clusters) {}
 
     void meet(const Triangle& triangle) {
         // The plane is measured before turning, so that a huge triangle stays precise.
         const auto& [a, b, c] = triangle.corners_m;
-        Vec3 up = glm::normalize(glm::cross(b - a, c - a));
+        Vec3 up = geometry::normal_of(triangle.corners_m);
         const float signed_height_m = glm::dot(origin_m_ - a, up);
         up *= std::copysign(1.0F, signed_height_m);
         const float height_m = std::fabs(signed_height_m);
@@ -66,6 +68,8 @@ public:
                 near.advance(fraction);
                 return add_face(near);
             }
+            if (triangle.is_gentle() && is_slow_ && !may_rest_on_ridge(near, lowest_m))
+                return add_own_corners(near);
         }
         const std::optional<Separation> separation = approach(near);
         if (!separation) return;
@@ -73,20 +77,12 @@ public:
         if (!add_edge(near, *separation)) add_stand_in(near, *separation);
     }
 
-    std::size_t finish(std::span<SurfaceManifold, kMaxSurfaceManifolds> out) {
-        for (const Doubt& doubt : std::span(doubts_.data(), doubt_count_)) {
-            if (clusters_.pushes_along(doubt.ghost_normal, graze_m_)) continue;
-            const auto& [manifold, triangle] = doubt.face;
-            clusters_.add(manifold.normal, {manifold.points.data(), manifold.count}, triangle,
-                          surface_.material_of(triangle));
+    void finish() {
+        for (Doubt& doubt : std::span(doubts_.data(), doubt_count_)) {
+            if (clusters_.pushes_along(axes_ * doubt.ghost_normal, graze_m_)) continue;
+            auto& [manifold, triangle] = doubt.face;
+            add(manifold.normal, {manifold.points.data(), manifold.count}, triangle);
         }
-        const std::size_t count = clusters_.finish(out);
-        for (SurfaceManifold& found : out.first(count)) {
-            found.manifold.normal = axes_ * found.manifold.normal;
-            for (ManifoldPoint& point : std::span(found.manifold.points.data(), found.manifold.count))
-                point.position_m = origin_m_ + axes_ * point.position_m;
-        }
-        return count;
     }
 
 private:
@@ -145,7 +141,11 @@ private:
     void add(const Near& near, Vec3 normal, PointList& points) {
         const float gone_m = glm::dot(near.gone_m, normal);
         for (std::size_t i = 0; i < points.count; ++i) points.points[i].separation_m -= gone_m;
-        clusters_.add(normal, points.all(), near.triangle.index, surface_.material_of(near.triangle.index));
+        add(normal, {points.points.data(), points.count}, near.triangle.index);
+    }
+    void add(Vec3 normal, std::span<ManifoldPoint> points, std::uint32_t triangle) {
+        for (ManifoldPoint& point : points) point.position_m = axes_ * point.position_m;
+        clusters_.add(axes_ * normal, points, triangle, surface_.material_of(triangle));
     }
 
     /// Adds the shape's own corners that will be over the triangle when they are nearest to it.
@@ -184,6 +184,43 @@ private:
         } else {
             if (!clip(near, patch, near.margin_m(near.up), points)) return;
             if (shape_.hull != nullptr || points.count == 0) add_corners(near, corners_of(patch), points);
+        }
+        add(near, near.up, points);
+    }
+
+    /// It can only if its point that is lowest over this face lies past an edge, and the one that is lowest
+    /// over the next face lies short of it.
+    [[nodiscard]] bool may_rest_on_ridge(const Near& near, Vec3 lowest_m) const {
+        const Vec3 front = glm::cross(near.corners[1] - near.corners[0], near.corners[2] - near.corners[0]);
+        for (std::size_t edge = 0; edge < 3; ++edge) {
+            const Vec3 from_m = near.corners[edge];
+            const Vec3 along = near.corners[(edge + 1) % 3] - from_m;
+            const Vec3 outwards = glm::cross(along, front);
+            if (glm::dot(lowest_m - from_m, outwards) + highest(glm::dot(horizon_.travel_m, outwards), 0) <=
+                0)
+                continue;
+            const Vec3 across_m =
+                (surface_.across(near.triangle, edge).value_or(origin_m_) - near.triangle.corners_m[edge]) *
+                axes_;
+            if (glm::dot(across_m, near.up) >= 0) continue;
+            Vec3 next_up = glm::normalize(glm::cross(along, across_m));
+            next_up *= std::copysign(1.0F, glm::dot(next_up, near.up));
+            const Vec3 next_lowest_m = core_support(shape_, -next_up) - next_up * round_radius_m(shape_);
+            if (horizon_.excludes(next_up, glm::dot(next_lowest_m - from_m, next_up))) continue;
+            const Vec3 onwards = across_m - along * (glm::dot(across_m, along) / length_squared(along));
+            if (glm::dot(next_lowest_m - from_m, onwards) + lowest(glm::dot(horizon_.travel_m, onwards), 0) <=
+                0)
+                return true;
+        }
+        return false;
+    }
+
+    void add_own_corners(const Near& near) {
+        PointList points;
+        if (shape_.hull != nullptr) {
+            add_corners(near, polyhedron_of(*shape_.hull).vertices, points);
+        } else {
+            add_corners(near, Patch(convex_, -near.up).points(), points);
         }
         add(near, near.up, points);
     }
@@ -270,7 +307,7 @@ private:
         doubt.ghost_normal = ghost.normal;
         doubt.face.triangle = near.triangle.index;
         doubt.face.manifold.normal = near.up;
-        keep_supporting(points.all(), 0, 0.05F * inner_radius_m_, doubt.face.manifold);
+        keep_supporting(points.all(), 0, 0.05F * inner_radius_m_, kFlatHalfWeightM, doubt.face.manifold);
     }
 
     const geometry::Surface& surface_;
@@ -285,7 +322,8 @@ private:
     float outer_radius_m_;
     float graze_m_;
     int advances_;
-    Clusters clusters_;
+    bool is_slow_;
+    Clusters& clusters_;
     std::array<Doubt, 4> doubts_;
     std::size_t doubt_count_ = 0;
 };
@@ -294,14 +332,24 @@ private:
 
 std::size_t collide_surface(const geometry::Surface& surface, const Part& part, const Horizon& horizon,
                             const SeamTest& seams, std::span<SurfaceManifold, kMaxSurfaceManifolds> out) {
+    Clusters clusters(horizon, same_cosine_for(part.shape, glm::length(horizon.travel_m)),
+                      0.05F * inner_radius_of(part.shape));
+    Roller roller(surface, part, horizon, clusters);
+    const bool rolls = Roller::suits(part.shape, horizon);
     std::optional<Collider> collider;
-    const auto meet = [&](const Triangle& triangle) {
-        if (!collider) collider.emplace(surface, part, horizon, seams);
-        collider->meet(triangle);
-    };
     const Aabb box = bounds_of(part.shape, part.pose).grown(horizon.slack_m).swept(horizon.travel_m);
-    surface.search({box.low, box.high}, meet);
-    return collider ? collider->finish(out) : 0;
+    surface.search({box.low, box.high}, [&](const Triangle& triangle) {
+        if (rolls && roller.meet(triangle)) return;
+        if (!collider) collider.emplace(surface, part, horizon, seams, clusters);
+        collider->meet(triangle);
+    });
+    if (collider) collider->finish();
+    const std::size_t count = clusters.finish(out);
+    for (SurfaceManifold& found : out.first(count)) {
+        for (ManifoldPoint& point : std::span(found.manifold.points.data(), found.manifold.count))
+            point.position_m += part.pose.position_m;
+    }
+    return count;
 }
 
 }  // namespace backstep::physics

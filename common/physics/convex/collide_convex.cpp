@@ -12,7 +12,6 @@ float gap_along(const Convex& a, const Convex& b, Vec3 normal) {
 /// If b lies over the face of a that its centre is farthest above, that face's normal is the answer.
 std::optional<Separation> over_a_face(const Convex& a, const Convex& b) {
     const Shape& shape = a.shape();
-    if (!shape.is_polyhedron()) return {};
     const Vec3 offset_m = b.centre_m() - a.centre_m();
     const int axis = largest_axis(absolute(offset_m) - shape.size_m);
     const Vec3 normal = shape.kind == ShapeKind::box
@@ -27,6 +26,26 @@ std::optional<Separation> over_a_face(const Convex& a, const Convex& b) {
 std::optional<Segment> axis_of(const Convex& convex) {
     if (convex.shape().is_polyhedron()) return {};
     return Segment{convex.centre_m(), convex.to_parent({0, 1, 0}), convex.shape().size_m.y};
+}
+
+/// For two shapes that have axes. They lie within the capsules about those, so it is exact unless a
+/// cylinder's end is nearest; and even then if it is past the margin.
+std::optional<Separation> between_sides(const Convex& a, const Convex& b, float margin_m) {
+    const std::optional<Segment> axis_a = axis_of(a);
+    const std::optional<Segment> axis_b = axis_of(b);
+    if (!axis_a || !axis_b) return {};
+    const Vec3 from = axis_a->at(nearest_between(*axis_a, *axis_b));
+    const Vec3 between = axis_b->at(axis_b->nearest(from)) - from;
+    const float distance_m = glm::length(between);
+    if (distance_m <= kCoincidentM) return {};
+    const Vec3 normal = between / distance_m;
+    const float gap_m = distance_m - a.shape().size_m.x - b.shape().size_m.x;
+    const auto is_side = [&](const Convex& convex, const Segment& axis) {
+        return convex.shape().kind != ShapeKind::cylinder || std::fabs(glm::dot(normal, axis.axis)) < 1e-4F;
+    };
+    const float shallow_m = 0.25F * std::min(inner_radius_of(a.shape()), inner_radius_of(b.shape()));
+    if (gap_m <= margin_m && !(is_side(a, *axis_a) && is_side(b, *axis_b) && gap_m > -shallow_m)) return {};
+    return Separation{normal, gap_m, from + normal * a.shape().size_m.x};
 }
 
 /// An iteration leaves the normal slightly off, and a cylinder would roll away on it. An exact direction
@@ -75,7 +94,8 @@ bool collide_convex(const Shape& a, const Shape& b, const Pose& b_in_a, float ma
     const Convex second(b, b_in_a);
     const float inner_radius_m = std::min(inner_radius_of(a), inner_radius_of(b));
     const float graze_m = graze_depth_m(inner_radius_m);
-    std::optional<Separation> separation = over_a_face(first, second);
+    std::optional<Separation> separation =
+        a.is_polyhedron() ? over_a_face(first, second) : between_sides(first, second, margin_m);
     if (!separation) {
         separation = separate(first, second, second.centre_m() - first.centre_m(), {margin_m});
         if (separation) snap(first, second, 0.05F * graze_m, *separation);
@@ -89,7 +109,7 @@ bool collide_convex(const Shape& a, const Shape& b, const Pose& b_in_a, float ma
         return true;
     PointList points;
     add_contact_points(on_a, Patch(second, -out.normal), *separation, margin_m, points);
-    keep_supporting(points.all(), 0, 0.05F * inner_radius_m, out);
+    keep_supporting(points.all(), 0, 0.05F * inner_radius_m, kFlatHalfWeightM, out);
     return true;
 }
 

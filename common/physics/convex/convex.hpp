@@ -12,6 +12,12 @@ inline float round_radius_m(const Shape& shape) {
     return shape.kind == ShapeKind::sphere || shape.kind == ShapeKind::capsule ? shape.size_m.x : 0;
 }
 
+inline Vec3 cylinder_support(Vec3 size, Vec3 direction) {
+    const float across = std::sqrt(direction.x * direction.x + direction.z * direction.z);
+    const float scale = across > 1e-15F ? size.x / across : 0;
+    return {direction.x * scale, std::copysign(size.y, direction.y), direction.z * scale};
+}
+
 /// The point of the shape's core that is farthest along a direction, from its centroid.
 inline Vec3 core_support(const Shape& shape, Vec3 direction) {
     const Vec3 size = shape.size_m;
@@ -20,11 +26,7 @@ inline Vec3 core_support(const Shape& shape, Vec3 direction) {
             return {std::copysign(size.x, direction.x), std::copysign(size.y, direction.y),
                     std::copysign(size.z, direction.z)};
         case ShapeKind::capsule: return {0, std::copysign(size.y, direction.y), 0};
-        case ShapeKind::cylinder: {
-            const float across = std::sqrt(direction.x * direction.x + direction.z * direction.z);
-            const float scale = across > 1e-15F ? size.x / across : 0;
-            return {direction.x * scale, std::copysign(size.y, direction.y), direction.z * scale};
-        }
+        case ShapeKind::cylinder: return cylinder_support(size, direction);
         case ShapeKind::hull:
             return shape.hull->vertices_m[polyhedron_of(*shape.hull).lowest_vertex(-direction)];
         default: return {};
@@ -55,6 +57,17 @@ public:
     [[nodiscard]] Vec3 to_local(Vec3 v) const { return turned_ ? v * axes_ : v; }
     [[nodiscard]] Vec3 to_parent(Vec3 v) const { return turned_ ? axes_ * v : v; }
 
+    /// Of the core without its skin.
+    [[nodiscard]] Vec3 inner_support(Vec3 direction, float skin_m) const {
+        if (skin_m == 0) return support(direction);
+        return centre_m_ + to_parent(cylinder_support(shape_->size_m - skin_m, to_local(direction)));
+    }
+    /// Shapes that overlap by less than their skins need no EPA, which is slow on a curved one.
+    [[nodiscard]] float skin_m() const {
+        return shape_ != nullptr && shape_->kind == ShapeKind::cylinder
+                   ? graze_depth_m(inner_radius_of(*shape_))
+                   : 0;
+    }
     /// Of the core.
     [[nodiscard]] Vec3 support(Vec3 direction) const {
         if (shape_ != nullptr) return centre_m_ + to_parent(core_support(*shape_, to_local(direction)));

@@ -14,11 +14,13 @@ struct DifferencePoint {
 struct Difference {
     const Convex& a;
     const Convex& b;
+    float skin_a_m;
+    float skin_b_m;
 
     [[nodiscard]] DifferencePoint farthest(const glm::dvec3& unit) const {
         const Vec3 direction(unit);
-        const Vec3 on_a = a.support(-direction);
-        return {glm::dvec3(b.support(direction)) - glm::dvec3(on_a), on_a};
+        const Vec3 on_a = a.inner_support(-direction, skin_a_m);
+        return {glm::dvec3(b.inner_support(direction, skin_b_m)) - glm::dvec3(on_a), on_a};
     }
 };
 
@@ -28,7 +30,7 @@ struct Simplex {
 };
 
 /// Where the method counts as converged, in metres.
-inline constexpr double kConvergedM = 2e-6;
+inline constexpr double kConvergedM = 1e-5;
 
 /// The least overlap of the cores, from a simplex that holds or touches the origin.
 Separation find_overlap(const Difference& difference, Simplex simplex, Vec3 guess);

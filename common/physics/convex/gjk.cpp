@@ -73,7 +73,8 @@ Vec3 reduce(Simplex& simplex, const Nearest& nearest) {
 }  // namespace
 
 std::optional<Separation> separate(const Convex& a, const Convex& b, Vec3 guess, const Horizon& horizon) {
-    const Difference difference{a, b};
+    const Difference difference{a, b, a.skin_m(), b.skin_m()};
+    const float skins_m = difference.skin_a_m + difference.skin_b_m;
     const float radii_m = a.radius_m() + b.radius_m();
     guess = length_squared(guess) > 1e-20F ? glm::normalize(guess) : Vec3(0, 1, 0);
     Separation best{guess, -kWorldExtentM, {}};
@@ -83,7 +84,7 @@ std::optional<Separation> separate(const Convex& a, const Convex& b, Vec3 guess,
     for (int iteration = 0; iteration < kMaxIterations; ++iteration) {
         const DifferencePoint point = difference.farthest(-normal);
         const double gap = glm::dot(point.at, normal);
-        if (horizon.excludes(Vec3(normal), static_cast<float>(gap) - radii_m)) return {};
+        if (horizon.excludes(Vec3(normal), static_cast<float>(gap) - radii_m - 1.5F * skins_m)) return {};
         if (gap >= best.gap_m) best = {Vec3(normal), static_cast<float>(gap), best.on_a_m};
         if (distance - gap < kConvergedM) break;
 
@@ -98,9 +99,10 @@ std::optional<Separation> separate(const Convex& a, const Convex& b, Vec3 guess,
         }
         normal = nearest.at / distance;
     }
+    if (skins_m > 0) best.gap_m = glm::dot(b.support(-best.normal) - a.support(best.normal), best.normal);
     best.gap_m -= radii_m;
-    if (best.on_a_m) *best.on_a_m += best.normal * a.radius_m();
-    return best;
+    if (best.on_a_m) *best.on_a_m += best.normal * (a.radius_m() + difference.skin_a_m);
+    return horizon.excludes(best.normal, best.gap_m) ? std::nullopt : std::optional(best);
 }
 
 }  // namespace backstep::physics

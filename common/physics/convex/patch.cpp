@@ -162,10 +162,8 @@ void add_contact_points(const Patch& a, const Patch& b, const Separation& separa
     out.add(on_a_m + normal * (0.5F * separation.gap_m), separation.gap_m);
 }
 
-void keep_supporting(std::span<const ManifoldPoint> points, float closing_m, float spacing_m, Manifold& out) {
-    // What a slight tilt reaches first matters most. On a curved surface anything else sinks in, is pushed
-    // out again, and so keeps the body rocking.
-    constexpr float kHalfWeightM = 0.0002F;
+void keep_supporting(std::span<const ManifoldPoint> points, float closing_m, float spacing_m,
+                     float half_weight_m, Manifold& out) {
     out.count = 0;
     if (points.empty()) return;
     // Among points that are all but equally deep, a slight slope picks one at a far corner.
@@ -174,6 +172,7 @@ void keep_supporting(std::span<const ManifoldPoint> points, float closing_m, flo
     };
     out.points[out.count++] = std::ranges::min(points, {}, depth);
     const float level_m = highest(out.points[0].separation_m, closing_m);
+    const float per_m = 1 / half_weight_m;
     const auto beyond_kept = [&](Vec3 at_m) {
         const Corners kept{out.points[0].position_m, out.points[out.count / 2].position_m,
                            out.points[out.count - 1].position_m};
@@ -185,7 +184,7 @@ void keep_supporting(std::span<const ManifoldPoint> points, float closing_m, flo
         float best_score = 0;
         for (const ManifoldPoint& point : points) {
             const float squared = beyond_kept(point.position_m);
-            const float excess = highest(point.separation_m - level_m, 0) * (1 / kHalfWeightM);
+            const float excess = highest(point.separation_m - level_m, 0) * per_m;
             if (squared <= spacing_m * spacing_m || squared <= best_score * (1 + excess * excess)) continue;
             best = &point;
             best_score = squared / (1 + excess * excess);

@@ -50,10 +50,16 @@ void add_clipped_points(const Patch& reference, const Polygon& incident, float m
 void add_contact_points(const Patch& a, const Patch& b, const Separation& separation, float margin_m,
                         PointList& out);
 
+/// For `keep_supporting`. Between flat faces the widest points are best. On a curved surface those are that a
+/// slight tilt reaches first: any that is left out sinks in, is pushed out, and so keeps the body rocking.
+inline constexpr float kFlatHalfWeightM = 0.003F;
+inline constexpr float kCurvedHalfWeightM = 0.0002F;
+
 /// Fills `out`, whose normal is set, with up to four points: a deepest one, and those that spread the support
-/// most. A point counts for less the farther it is from touching once the gap has closed by `closing_m`.
+/// most. A point counts half if it is `half_weight_m` from touching once the gap has closed by `closing_m`.
 /// Points nearer than `spacing_m` count as one.
-void keep_supporting(std::span<const ManifoldPoint> points, float closing_m, float spacing_m, Manifold& out);
+void keep_supporting(std::span<const ManifoldPoint> points, float closing_m, float spacing_m,
+                     float half_weight_m, Manifold& out);
 
 Vec3 nearest_on_segment(Vec3 from, Vec3 to, Vec3 point);
 /// The triangle may have no area.

@@ -134,7 +134,7 @@ Compound::Compound(const Asset& asset) {
         const Aabb box = bounds_of(parts[index].shape, parts[index].pose);
         return geometry::Bounds{box.low, box.high};
     };
-    tree = geometry::BoundsTree(static_cast<std::uint32_t>(parts.size()), bounds_of_part, 1, order);
+    tree = geometry::BoundsTree(static_cast<std::uint32_t>(parts.size()), bounds_of_part);
     bounds = {tree.bounds().low + centroid_m, tree.bounds().high + centroid_m};
 }
 

@@ -23,13 +23,12 @@ struct Compound {
     /// Calls `visit(index)` for the parts near a box that is measured from the centroid.
     template <class Visit>
     void search(const Aabb& box, const Visit& visit) const {
-        tree.search({box.low, box.high}, [&](std::uint32_t place) { visit(order[place]); });
+        tree.search({box.low, box.high}, visit);
     }
 
     std::vector<Part> parts;  ///< Measured from the centroid.
     std::deque<Hull> hulls;
     geometry::BoundsTree tree;
-    std::vector<std::uint32_t> order;
 
     Aabb bounds;
     Vec3 centroid_m{};

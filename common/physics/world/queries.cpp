@@ -32,7 +32,7 @@ public:
         if (length_m_ > 1e-12F) direction_ = cast.travel_m / length_m_;
         // Far from the origin, rounding outgrows the margin that a reach has around its body.
         const Vec3 far_m = absolute(cast.origin_m) + absolute(cast.travel_m);
-        padding_m_ = cast.radius_m + 1e-6F * far_m[largest_axis(far_m)];
+        padding_m_ = cast.radius_m + 1e-6F * highest(far_m.x, highest(far_m.y, far_m.z));
         for (int axis = 0; axis < 3; ++axis) {
             per_m_[axis] = std::fabs(direction_[axis]) > 1e-20F ? 1 / direction_[axis] : 1e20F;
         }
@@ -69,8 +69,8 @@ private:
         const Vec3 high = (box.high - cast_.origin_m + padding_m_) * per_m_;
         const Vec3 enter = lowest(low, high);
         const Vec3 leave = highest(low, high);
-        const float distance_m = std::max({0.0F, enter.x, enter.y, enter.z});
-        return distance_m <= std::min({leave.x, leave.y, leave.z}) ? distance_m : kNever;
+        const float distance_m = highest(highest(0, enter.x), highest(enter.y, enter.z));
+        return distance_m <= lowest(leave.x, lowest(leave.y, leave.z)) ? distance_m : kNever;
     }
 
     Cast cast_;
