@@ -125,7 +125,7 @@ void MatchScreen::draw_joining(runtime::JoinProgress progress, Vec2 size) {
             fmt::format(
                 "Receiving the world, {:.0f}%{}", 100 * progress.share,
                 progress.tenths_of_mb > 0 ? fmt::format(" of {:.1f} MB", progress.tenths_of_mb / 10.0) : ""),
-            0.5F + progress.share / 2};
+            progress.tenths_of_mb > 0 ? progress.share : 0.5F + progress.share / 2};
     const bool own = entry_ == Entry::practice || entry_ == Entry::hosted;
     leaving_ |= draw_progress(own ? "Starting your match" : "Joining " + options_.session.address, shown,
                               size, game_window_.fonts());

@@ -89,7 +89,7 @@ void check_document(const File& file, const Json& document) {
     for (const Json& extension : list("extensionsRequired")) {
         if (!is_supported(extension))
             file.refuse("it requires the extension " + in_quotes(extension.get<std::string>()) +
-                        ", which is not supported; export it without compression");
+                        ", which is not supported; export it without that");
     }
     std::vector<std::uint64_t> lengths;
     for (const Json& buffer : list("buffers")) {

@@ -16,7 +16,7 @@
 namespace backstep::model {
 namespace {
 
-constexpr std::size_t kMaxFaceCorners = 255;
+constexpr std::size_t kMaxFaceCorners = 1024;
 constexpr std::size_t kMaxMaterialFileBytes = std::size_t{4} << 20;
 constexpr std::string_view kSpaces = " \t";
 
@@ -56,6 +56,7 @@ public:
 
     std::stringstream kept;
     std::vector<std::string> libraries;
+    std::vector<std::uint16_t> face_sizes;  ///< The library counts corners in a byte.
 
 private:
     void add(std::string_view rest) {
@@ -111,7 +112,8 @@ private:
             }
             if (!left.empty() || word.ends_with('/')) refuse(in_quotes(word) + " names no vertex");
         }
-        if (corners > kMaxFaceCorners) refuse("a face may have at most 255 corners; export triangles");
+        if (corners > kMaxFaceCorners) refuse("a face may have at most 1,024 corners; export triangles");
+        if (corners >= 3) face_sizes.push_back(static_cast<std::uint16_t>(corners));
         limit_size(file_, triangles_ += std::max<std::size_t>(corners, 3) - 2, 0);
     }
 
@@ -163,11 +165,13 @@ class MeshBuilder {
 public:
     MeshBuilder(File& file, const tinyobj::attrib_t& lists) : file_(file), lists_(lists) {}
 
-    void add(const tinyobj::mesh_t& faces) {
+    /// Takes their sizes from the front of `sizes`.
+    void add(const tinyobj::mesh_t& faces, std::span<const std::uint16_t>& sizes) {
         std::span<const tinyobj::index_t> corners = faces.indices;
-        for (std::size_t face = 0; face < faces.num_face_vertices.size(); ++face) {
-            add_face(corners.first(faces.num_face_vertices[face]), faces.material_ids[face]);
-            corners = corners.subspan(faces.num_face_vertices[face]);
+        for (const int material : faces.material_ids) {
+            add_face(corners.first(sizes.front()), material);
+            corners = corners.subspan(sizes.front());
+            sizes = sizes.subspan(1);
         }
     }
 
@@ -273,8 +277,10 @@ Model read_obj(File& file) {
     tinyobj::attrib_t lists;
     std::vector<tinyobj::shape_t> shapes;
     std::vector<tinyobj::material_t> materials;
+    std::vector<std::uint16_t> face_sizes;
     {
         Statements statements(file);
+        face_sizes = std::move(statements.face_sizes);
         Library library(read_libraries(file, statements.libraries));
         std::string error;
         if (!tinyobj::LoadObj(&lists, &shapes, &materials, nullptr, &error, &statements.kept, &library,
@@ -282,7 +288,8 @@ Model read_obj(File& file) {
             file.refuse(printable(trimmed(error), 200));
     }
     MeshBuilder builder(file, lists);
-    for (const tinyobj::shape_t& shape : shapes) builder.add(shape.mesh);
+    std::span<const std::uint16_t> sizes = face_sizes;
+    for (const tinyobj::shape_t& shape : shapes) builder.add(shape.mesh, sizes);
     return {builder.finish(materials)};
 }
 

@@ -38,7 +38,8 @@ void triangulate(std::span<const Vec3> corners_m, std::vector<std::array<std::ui
         }
         out.push_back(ear);
         left.erase(left.begin() + static_cast<std::ptrdiff_t>(middle));
-        at = middle % left.size();
+        // Only the neighbours can have become ears, so one step back saves another round.
+        at = (middle + 2 * left.size() - 2) % left.size();
     }
 }
 

@@ -5,6 +5,8 @@
 
 #include "arena/arena.hpp"
 #include "arena/view.hpp"
+#include "geometry/surface.hpp"
+#include "geometry/texture.hpp"
 #include "netcode/desync/diagnosis.hpp"
 #include "netcode/recording/resimulation.hpp"
 #include "netcode/recording/verify.hpp"
@@ -109,6 +111,24 @@ TEST_P(OldRecording, ItsPoseTrackStillLooksLikeItsMatch) {
     EXPECT_EQ(view.zones[1].tag, 1);
     EXPECT_TRUE(view.data_as<arena::MatchView>().is_in(arena::Phase::playing));
     EXPECT_EQ(view.data_as<arena::MatchView>().tick_rate, 60);
+}
+
+TEST(OldFiles, ARecordingOfFormat2HasItsLevel) {
+    Replay player(arena::definition(), FILES_DIR "/format2-level.replay");
+    SceneView view;
+    ASSERT_EQ(player.show(6, view, Replay::Source::pose_track), Replay::Source::pose_track);
+    const auto surface_at = [&](std::size_t body) -> const geometry::Surface& {
+        return geometry::surface_of(*view.mesh_of(view.bodies.at(body))->asset);
+    };
+    const SurfaceMaterial& material = surface_at(0).mesh().materials.at(0);
+    EXPECT_EQ(surface_at(0).mesh().corners_m(0)[2], Vec3(9, 0, 0));
+    EXPECT_EQ(material.name, "ice");
+    EXPECT_EQ(material.friction, 0.25F);
+    EXPECT_EQ(geometry::read_texture(*material.texture).pixels.at(1),
+              (std::array<std::uint8_t, 4>{0, 0, 255, 255}));
+    EXPECT_EQ(surface_at(1).grid().point_m(1, 0), Vec3(2, 1, -3));
+    EXPECT_EQ(surface_at(2).bounds().high, Vec3(1.5F, 0.5F, 0.5F));
+    EXPECT_EQ(view.bodies.at(3).shape, ShapeKind::cylinder);
 }
 
 }  // namespace

@@ -162,6 +162,19 @@ TEST_F(Formats, AnObjFileHasConcaveFacesRelativeIndicesAndMaterials) {
     EXPECT_EQ(mesh.uvs.back(), Vec2(0, 0.75F));
 }
 
+TEST_F(Formats, AFaceMayBeAStarOfAThousandCorners) {
+    std::string text = "f";
+    for (int i = 1; i <= 1000; ++i) text += ' ' + std::to_string(i);
+    for (int i = 0; i < 1000; ++i) {
+        const SinCos turn = sin_cos(2 * kPi * static_cast<float>(i) / 1000);
+        const float radius_m = i % 2 == 0 ? 10 : 5;
+        text += "\nv " + std::to_string(radius_m * turn.sin) + " 0 " + std::to_string(radius_m * turn.cos);
+    }
+    const MeshDef mesh = mesh_of(text + "\nf 1 2\nf 1 1 1");
+    EXPECT_NEAR(area_of(mesh), 50 * kPi, 0.01F);
+    for (const auto& triangle : mesh.triangles) ASSERT_GE(area_of({mesh.positions_m, {triangle}}), 0);
+}
+
 TEST_F(Formats, AnObjFileAsPeopleSaveItIsTheCleanOne) {
     const AssetId clean = load("m.obj", std::string(kObjCorners) + "f 1 2 3\n").start.geometry(0)->id();
     for (const char* text : {"\xEF\xBB\xBFv 0 0 0\r\nv 0 0 1\r\nv 1 0 0\r\nf 1 2 3",

@@ -166,6 +166,26 @@ TEST(Surfaces, NothingRocksOrCreepsForEverOnAFinelyCurvedSlope) {
     }
 }
 
+TEST(Surfaces, WhatIsThrownOverHillsNeverSinksInFar) {
+    for (const AssetRef& ground : {asset_of(sheet(40, 40, hills)), asset_of(field(130, 40, hills))}) {
+        Random random(8);
+        for (std::size_t round = 0; round < 300; ++round) {
+            Scene scene;
+            scene.add(body_of(ground));
+            const Vec3 at_m = random_vector(random, 6) * Vec3(1, 0, 1) + Vec3(0, 3.5F, 0);
+            const BodyId body =
+                scene.add(moving(turned(lying_bodies(at_m)[round % 10], random_vector(random, 180)),
+                                 random_vector(random, 8) - Vec3(0, 8, 0)));
+            float deepest_m = 0;
+            for (int tick = 0; tick < 60; ++tick) {
+                scene.step();
+                deepest_m = std::max(deepest_m, scene.world.overlap_m(0, body));
+            }
+            EXPECT_LT(deepest_m, 0.03F) << round;
+        }
+    }
+}
+
 TEST(Surfaces, ABallKeepsItsEnergyInABowl) {
     const auto bowl = [](Vec2 at_m) { return 0.08F * glm::dot(at_m, at_m); };
     Scene scene(kNoSleep);

@@ -36,7 +36,7 @@ struct Found {
         const bool all_flat = flat && other.flat;
         if (other.manifold.separation_m < manifold.separation_m) *this = other;
         flat = all_flat;
-        keep_supporting({points.data(), end}, horizon.closing_m(manifold.normal), spacing_m, kFlatHalfWeightM,
+        keep_supporting({points.data(), end}, horizon.whip_m(manifold.normal), spacing_m, kFlatHalfWeightM,
                         manifold);
         return true;
     }
@@ -162,16 +162,10 @@ private:
         std::array<SurfaceManifold, kMaxSurfaceManifolds> manifolds;
         const std::size_t all = collide_surface(surface, part, horizon_, *this, manifolds);
         const std::size_t of_other_parts = count_;
-        for (const auto& [manifold, triangle] : std::span(manifolds.data(), all)) {
+        for (const auto& [manifold, triangle, flat] : std::span(manifolds.data(), all)) {
             if (!is_unit(manifold.normal) || (other_.properties.sensor && manifold.separation_m >= kArrivedM))
                 continue;
-            keep({manifold,
-                  {},
-                  index,
-                  triangle,
-                  surface.material_of(triangle),
-                  keeps_points(part.shape, manifold)},
-                 of_other_parts);
+            keep({manifold, {}, index, triangle, surface.material_of(triangle), flat}, of_other_parts);
         }
     }
 

@@ -5,8 +5,6 @@ namespace {
 
 using geometry::Triangle;
 
-/// A cylinder whose axis is nearer to the normal than 25 degrees stands on its cap.
-constexpr float kStandingCosine = 0.9F;
 /// Rounding must not let a point slip between two triangles.
 constexpr float kOverlapM = 1e-4F;
 constexpr float kImminentM = 0.003F;
@@ -104,7 +102,7 @@ bool Roller::meet_near(const Triangle& triangle, Vec3 front, Vec3 up, Vec3 foot_
         if (triangle.bend() > kRidgeSine) meet_side(face);
     }
     for (const auto& [normal, point] : std::span(found.data(), face.count))
-        clusters_.add(normal, {&point, 1}, triangle.index, surface_.material_of(triangle.index));
+        clusters_.add(normal, {&point, 1}, triangle.index, surface_.material_of(triangle.index), false);
     return true;
 }
 
@@ -113,7 +111,7 @@ bool Roller::meet_end(Face& face, Vec3 end_m) const {
     const Vec3 foot_m = end_m + face.foot_m;
     const float gap_m = glm::dot(foot_m - face.corners[0], face.up);
     const float closing_m = horizon_.closing_m(face.up);
-    if (gap_m - closing_m > horizon_.slack_m) return true;
+    if (gap_m - horizon_.whip_m(face.up) > horizon_.slack_m) return true;
     const float fraction = gap_m <= 0 ? 0 : gap_m < closing_m ? gap_m / closing_m : 1;
     const Vec3 gone_m = horizon_.travel_m * fraction;
     Vec3 beyond_m = face.beyond_m(foot_m + gone_m);

@@ -8,6 +8,9 @@
 
 namespace backstep::physics {
 
+/// A cylinder whose axis is nearer to the normal than 25 degrees stands on its cap.
+inline constexpr float kStandingCosine = 0.9F;
+
 /// All is in the surface's frame, but that the clusters get their points from the shape's centre.
 class Roller {
 public:

@@ -17,15 +17,6 @@ constexpr float kRisingSine = 1e-4F;
 /// An edge that bends by over 20 degrees may be the rim of a solid, with another one against it.
 constexpr float kSharpCosine = 0.94F;
 constexpr float kFaceCosine = 0.9999995F;
-/// Triangles share a manifold if that misjudges the shape's travel by no more than this.
-constexpr float kMisjudgedM = 0.002F;
-
-float same_cosine_for(const Shape& shape, float distance_m) {
-    // What rolls feels every change of slope.
-    const float widest_rad = shape.is_polyhedron() ? 0.09F : 0.005F;
-    const float angle_rad = std::clamp(kMisjudgedM / (distance_m + 1e-9F), 0.005F, widest_rad);
-    return 1 - 0.5F * angle_rad * angle_rad;
-}
 
 /// Works in the shape's frame, through which the triangles move. The clusters get what it finds along the
 /// surface's axes, from the shape's centre.
@@ -80,8 +71,7 @@ public:
     void finish() {
         for (Doubt& doubt : std::span(doubts_.data(), doubt_count_)) {
             if (clusters_.pushes_along(axes_ * doubt.ghost_normal, graze_m_)) continue;
-            auto& [manifold, triangle] = doubt.face;
-            add(manifold.normal, {manifold.points.data(), manifold.count}, triangle);
+            add(doubt.face.normal, {doubt.face.points.data(), doubt.face.count}, doubt.triangle);
         }
     }
 
@@ -110,7 +100,6 @@ private:
             return lowest(sides.x, lowest(sides.y, sides.z)) >= 0 ||
                    highest(sides.x, highest(sides.y, sides.z)) <= 0;
         }
-        [[nodiscard]] float margin_m(Vec3 normal) const { return left.slack_m + left.closing_m(normal); }
         /// Over the precise plane.
         [[nodiscard]] float height_of(Vec3 point_m) const { return height_m + glm::dot(point_m, up); }
     };
@@ -118,10 +107,14 @@ private:
     /// nothing else holds the shape.
     struct Doubt {
         Vec3 ghost_normal;
-        SurfaceManifold face;
+        Manifold face;
+        std::uint32_t triangle;
     };
 
     [[nodiscard]] Vec3 to_local(Vec3 point_m) const { return (point_m - origin_m_) * axes_; }
+    [[nodiscard]] float margin_m(const Near& near, Vec3 normal) const {
+        return near.left.slack_m + near.left.whip_m(normal);
+    }
     static float fraction_at_plane(float gap_m, float closing_m) {
         return gap_m <= 0 ? 0 : gap_m < closing_m ? gap_m / closing_m : 1;
     }
@@ -145,15 +138,17 @@ private:
     }
     void add(Vec3 normal, std::span<ManifoldPoint> points, std::uint32_t triangle) {
         for (ManifoldPoint& point : points) point.position_m = axes_ * point.position_m;
-        clusters_.add(axes_ * normal, points, triangle, surface_.material_of(triangle));
+        clusters_.add(axes_ * normal, points, triangle, surface_.material_of(triangle),
+                      shape_.is_polyhedron() ||
+                          (shape_.kind == ShapeKind::cylinder && std::fabs(normal.y) > kStandingCosine));
     }
 
     /// Adds the shape's own corners that will be over the triangle when they are nearest to it.
-    static void add_corners(const Near& near, std::span<const Vec3> corners, PointList& points) {
+    void add_corners(const Near& near, std::span<const Vec3> corners, PointList& points) const {
         const float closing_m = near.left.closing_m(near.up);
         for (const Vec3 corner : corners) {
             const float gap_m = near.height_of(corner);
-            if (gap_m - closing_m > near.left.slack_m) continue;
+            if (gap_m > margin_m(near, near.up)) continue;
             if (near.is_under(corner + near.left.travel_m * fraction_at_plane(gap_m, closing_m)))
                 points.add(corner - near.up * (0.5F * gap_m), gap_m);
         }
@@ -165,11 +160,11 @@ private:
     }
 
     /// False if the shape only grazes the triangle.
-    bool clip(const Near& near, const Patch& patch, float margin_m, PointList& points) const {
+    bool clip(const Near& near, const Patch& patch, float most_m, PointList& points) const {
         const Patch face(near.corners, near.up);
         if (face.is_grazed_by(convex_, graze_m_)) return false;
         const std::size_t first = points.count;
-        add_clipped_points(face, patch, margin_m, points);
+        add_clipped_points(face, patch, most_m, points);
         for (ManifoldPoint& point : std::span(points.points).subspan(first, points.count - first))
             point.separation_m = near.height_of(point.position_m + face.normal * (0.5F * point.separation_m));
         return true;
@@ -182,7 +177,7 @@ private:
             const float gap_m = near.height_of(patch.corners[0]);
             points.add(patch.corners[0] - near.up * (0.5F * gap_m), gap_m);
         } else {
-            if (!clip(near, patch, near.margin_m(near.up), points)) return;
+            if (!clip(near, patch, margin_m(near, near.up), points)) return;
             if (shape_.hull != nullptr || points.count == 0) add_corners(near, corners_of(patch), points);
         }
         add(near, near.up, points);
@@ -263,7 +258,7 @@ private:
             points.add(-normal * (shape_.size_m.x + 0.5F * separation.gap_m), separation.gap_m);
         } else {
             add_contact_points(Patch(near.corners, normal), Patch(convex_, -normal), separation,
-                               near.margin_m(normal), points);
+                               margin_m(near, normal), points);
         }
         if (exposed && is_seam(near, normal, points, glm::dot(near.corners[top], normal))) return false;
         add(near, normal, points);
@@ -305,9 +300,9 @@ private:
         if (ghost.gap_m >= 0 || doubt_count_ == doubts_.size()) return;
         Doubt& doubt = doubts_[doubt_count_++];
         doubt.ghost_normal = ghost.normal;
-        doubt.face.triangle = near.triangle.index;
-        doubt.face.manifold.normal = near.up;
-        keep_supporting(points.all(), 0, 0.05F * inner_radius_m_, kFlatHalfWeightM, doubt.face.manifold);
+        doubt.triangle = near.triangle.index;
+        doubt.face.normal = near.up;
+        keep_supporting(points.all(), 0, 0.05F * inner_radius_m_, kFlatHalfWeightM, doubt.face);
     }
 
     const geometry::Surface& surface_;
@@ -332,8 +327,7 @@ private:
 
 std::size_t collide_surface(const geometry::Surface& surface, const Part& part, const Horizon& horizon,
                             const SeamTest& seams, std::span<SurfaceManifold, kMaxSurfaceManifolds> out) {
-    Clusters clusters(horizon, same_cosine_for(part.shape, glm::length(horizon.travel_m)),
-                      0.05F * inner_radius_of(part.shape));
+    Clusters clusters(horizon, 0.05F * inner_radius_of(part.shape));
     Roller roller(surface, part, horizon, clusters);
     const bool rolls = Roller::suits(part.shape, horizon);
     std::optional<Collider> collider;

@@ -97,6 +97,8 @@ struct Horizon {
     Vec3 travel_m{};
 
     [[nodiscard]] float closing_m(Vec3 normal) const { return highest(-glm::dot(travel_m, normal), 0); }
+    /// How far a corner may come if an impact stops another one first, and so sets the shape turning.
+    [[nodiscard]] float whip_m(Vec3 normal) const { return 2 * closing_m(normal); }
     [[nodiscard]] bool excludes(Vec3 normal, float gap_m) const {
         return gap_m - closing_m(normal) > slack_m;
     }

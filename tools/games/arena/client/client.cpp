@@ -54,7 +54,7 @@ TeamLook team_look(int team) {
 ClientDefinition client_definition() {
     return {.title = "Backstep",
             .tagline = "Roll the ball into the other goal. Knock over the rest.",
-            .menu_scenes = {"arena", "demolition", "city", "tabletop"},  // the others are benchmarks
+            .menu_scenes = {"arena", "park", "demolition", "city", "tabletop"},  // the others are benchmarks
             .move_name = "roll",
             .actions = {{"jump", {"Space"}, {"A"}},
                         {"dash", {"Shift"}, {"X", "LT"}},
