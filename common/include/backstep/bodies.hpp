@@ -41,7 +41,7 @@ inline constexpr std::uint32_t kMaxBodiesInOnePlace = 64;
 inline constexpr std::uint32_t kMaxContactPoints = 4;
 inline constexpr std::uint32_t kMaxHullVertices = 64;
 inline constexpr std::uint32_t kMaxCompoundParts = 1024;
-/// A pair with a compound has a contact for each direction in which its parts touch. Past this many it keeps the deepest.
+/// A pair with a compound has a contact for each direction that it touches in, and keeps so many deepest.
 inline constexpr std::uint32_t kMaxPairContacts = 64;
 
 /// A faster body is slowed to these, in metres and radians a second, and the step reports it.

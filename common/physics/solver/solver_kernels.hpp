@@ -119,8 +119,10 @@ struct Solve {
 /// Few contacts resist rolling, so this is read from their records and takes no room in the rows.
 struct Rolling {
     BACKSTEP_INLINE explicit Rolling(const Block& block)
-        : a(Frames::read([&](unsigned lane) { return block.batch.contacts[block.first_lane + lane]->other_frame; })),
-          b(Frames::read([&](unsigned lane) { return block.batch.contacts[block.first_lane + lane]->owner_frame; })),
+        : a(Frames::read(
+              [&](unsigned lane) { return block.batch.contacts[block.first_lane + lane]->other_frame; })),
+          b(Frames::read(
+              [&](unsigned lane) { return block.batch.contacts[block.first_lane + lane]->owner_frame; })),
           radius_m(gather(block.record_field(offsetof(ActiveContact, elastic))).xyz.z),
           impulse(gather(block.record_field(offsetof(ActiveContact, contact.rolling_impulse)))) {}
 
@@ -176,7 +178,8 @@ struct ResistRolling {
         const Float3 wanted =
             sideways(rolling.impulse.xyz) + roll * (response > Float{} ? splat(1) / response : Float{});
         const Float limit = rolling.radius_m * load;
-        const Float3 total = wanted * (limit / larger(square_root(dot(wanted, wanted)), limit + splat(1e-30F)));
+        const Float3 total =
+            wanted * (limit / larger(square_root(dot(wanted, wanted)), limit + splat(1e-30F)));
 
         Velocities velocities = rolling.applied(total - rolling.impulse.xyz, before);
         FrictionImpulse friction = rows.friction_impulse;

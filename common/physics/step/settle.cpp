@@ -25,7 +25,7 @@ void stop(Motion& motion) {
 }  // namespace
 
 std::uint32_t Settler::rest_ticks(const CachedBody& body, const Motion& before, float speed,
- float travel_speed) const {
+                                  float travel_speed) const {
     const float radius_m = body.properties.outer_radius_m;
     if (!body.dynamic() || !(speed < std::min(kRestSpeed, radius_m))) return 0;
     const Motion& now = body.motion;
@@ -89,8 +89,9 @@ void Settler::move(CachedBody& body, const Solver& solver, StepReport& report) c
         held = body.dynamic();
         add(report.at_edge, {1, motion.id});
     }
-    motion.rest_ticks = static_cast<std::uint8_t>(held ? std::min(motion.rest_ticks + 1U, ticks_to_sleep_)
-                                                       : rest_ticks(body, before, fastest, std::min(travel_speed, fastest)));
+    motion.rest_ticks =
+        static_cast<std::uint8_t>(held ? std::min(motion.rest_ticks + 1U, ticks_to_sleep_)
+                                       : rest_ticks(body, before, fastest, std::min(travel_speed, fastest)));
 }
 
 void Settler::tie(std::uint32_t index, std::uint32_t other) {

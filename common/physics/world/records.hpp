@@ -110,7 +110,8 @@ struct Contact : ManyPerBody {
     Vec3 rolling_impulse{};  ///< The angular one on the other, in the world's frame.
 
     static std::uint64_t key_of(BodyId owner_id, BodyId other_id, std::uint32_t number_in_pair) {
-        return ManyPerBody::key_of(owner_id, std::rotl(other_id, std::countr_zero(kMaxPairContacts)) ^ number_in_pair);
+        return ManyPerBody::key_of(owner_id,
+                                   std::rotl(other_id, std::countr_zero(kMaxPairContacts)) ^ number_in_pair);
     }
     [[nodiscard]] std::uint64_t key() const { return key_of(owner, other, number); }
     [[nodiscard]] float least_separation_m() const {

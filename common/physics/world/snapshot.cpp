@@ -25,7 +25,6 @@ constexpr std::size_t kReusableBytes = offsetof(Contact, number) - offsetof(Cont
 /// Added to the number of points if the fields from `number` on follow. They are mostly zero.
 constexpr std::uint8_t kHasTail = 0x80;
 
-
 void save_contacts(Writer& writer, const PagedTable<Contact>& contacts) {
     writer(static_cast<std::uint32_t>(contacts.size()));
     contacts.for_each([&](const Contact& contact) {
