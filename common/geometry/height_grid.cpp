@@ -14,7 +14,8 @@ std::optional<Problem> find_problem(std::uint32_t columns, std::span<const float
         return Problem{"heights", "must be from 2 to 4097 rows of from 2 to 4097 values"};
     const Vec2 cells(columns - 1, heights_m.size() / columns - 1);
     for (int axis = 0; axis < 2; ++axis) {
-        if (!(size_m[axis] >= 0.001F * cells[axis] && size_m[axis] <= 2 * kMaxCoordinateM))
+        if (!geometry::is_coordinate(size_m[axis], 2 * kMaxCoordinateM) ||
+            size_m[axis] < 0.001F * cells[axis])
             return Problem{"size", "must be from 1 mm for each cell to 200000 m"};
     }
     for (const float height_m : heights_m) {

@@ -62,7 +62,7 @@ std::optional<Problem> find_problem(const Mesh& mesh) {
 
 MeshData::Normal packed_normal(Vec3 normal) {
     const float length = glm::length(normal);
-    if (!(length > 1e-12F && length < 1e12F)) return {};
+    if (!is_coordinate(length, 1e12F) || length < 1e-12F) return {};
     const Vec3 steps = glm::round(normal * (127 / length));
     return {static_cast<std::int8_t>(steps.x), static_cast<std::int8_t>(steps.y),
             static_cast<std::int8_t>(steps.z), 0};

@@ -76,7 +76,7 @@ void GltfMeshes::add_primitive(const tinygltf::Primitive& primitive, MeshDef& me
     std::vector<std::size_t> used;
     const auto vertex_at = [&](std::size_t corner) {
         const double index = indices ? indices->at(corner).x : static_cast<double>(corner);
-        if (!(index >= 0 && index < static_cast<double>(positions->size())))
+        if (std::isnan(index) || index < 0 || index >= static_cast<double>(positions->size()))
             file_.refuse("an index is out of range for " + std::to_string(positions->size()) + " vertices");
         const auto vertex = static_cast<std::size_t>(index);
         if (places_[vertex] != 0) return places_[vertex] - 1;

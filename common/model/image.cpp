@@ -61,7 +61,8 @@ AssetRef TextureReader::read(std::string_view bytes, const std::string& name) {
     Picture picture(bytes);
     if (std::max(picture.width, picture.height) > kMaxPictureSide)
         file_.refuse("the texture " + in_quotes(name) + " may have at most 8,192 pixels a side");
-    if ((decoded_pixels_ += picture.pixel_count()) > kMaxDecodedPixels)
+    decoded_pixels_ += picture.pixel_count();
+    if (decoded_pixels_ > kMaxDecodedPixels)
         file_.refuse("a model's textures may have at most 2,147,483,648 pixels together");
     auto pixels = picture.decode(stbi_load_from_memory, 4);
     if (pixels == nullptr || picture.pixel_count() == 0) {

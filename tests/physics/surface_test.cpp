@@ -126,9 +126,7 @@ TEST(Surfaces, AHeapOnHillsStaysAboveThemAndGainsNoEnergy) {
         scene.add(body_of(ground));
         Random random(3);
         for (int place = 0; place < 120; ++place) {
-            const Vec3 at_m(2.5F * static_cast<float>(place % 7) - 7,
-                            4 + 2.5F * static_cast<float>(place / 49),
-                            2.5F * static_cast<float>(place / 7 % 7) - 7);
+            const Vec3 at_m = 2.5F * Vec3(glm::ivec3(place % 7, place / 49, place / 7 % 7)) + Vec3(-7, 4, -7);
             BodyDef def =
                 turned(lying_bodies(at_m)[static_cast<std::size_t>(place % 10)], random_vector(random, 180));
             def.rolling_resistance = 0.1F;

@@ -44,7 +44,8 @@ std::optional<Separation> between_sides(const Convex& a, const Convex& b, float 
         return convex.shape().kind != ShapeKind::cylinder || std::fabs(glm::dot(normal, axis.axis)) < 1e-4F;
     };
     const float shallow_m = 0.25F * std::min(inner_radius_of(a.shape()), inner_radius_of(b.shape()));
-    if (gap_m <= margin_m && !(is_side(a, *axis_a) && is_side(b, *axis_b) && gap_m > -shallow_m)) return {};
+    const bool exact = is_side(a, *axis_a) && is_side(b, *axis_b) && gap_m > -shallow_m;
+    if (gap_m <= margin_m && !exact) return {};
     return Separation{normal, gap_m, from + normal * a.shape().size_m.x};
 }
 
