@@ -64,8 +64,8 @@ std::span<const R> records_of(const PagedTable<R>& table, BodyId body) {
 
 /// Those of one owner's contacts that are with `other`.
 inline std::span<const Contact> contacts_with(std::span<const Contact> owned, BodyId other) {
-    const auto [first, last] = std::ranges::equal_range(owned, other, {}, &Contact::other);
-    return {first, last};
+    return {std::ranges::lower_bound(owned, other, {}, &Contact::other),
+            std::ranges::upper_bound(owned, other, {}, &Contact::other)};
 }
 
 /// The one that stands for a pair: the first that touches, or else the first.
