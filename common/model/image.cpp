@@ -1,11 +1,16 @@
 #include "model/image.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
 
 #include "geometry/texture.hpp"
 #include "toml/wording.hpp"
 
+// It believes the lengths that a file claims. The largest picture, at 16 bits, needs just over 512 MiB.
+#define STBI_FREE std::free
+#define STBI_MALLOC(size) STBI_REALLOC(nullptr, size)
+#define STBI_REALLOC(block, size) (std::size_t(size) >> 20 > 512 ? nullptr : std::realloc(block, size))
 #define STB_IMAGE_IMPLEMENTATION
 #define STB_IMAGE_STATIC
 #define STBI_NO_LINEAR
