@@ -1,6 +1,6 @@
 # Given as CMAKE_PROJECT_Backstep_INCLUDE, this shortens the matrix's builds, which mostly parse library headers.
 function(backstep_precompile_headers)
-    foreach(target backstep_physics backstep_arena)
+    foreach(target backstep_geometry backstep_physics backstep_scene backstep_arena)
         target_precompile_headers(${target} PRIVATE
             <algorithm> <functional> <memory> <optional> <span> <string> <vector> <cereal/cereal.hpp> <backstep/math.hpp>)
     endforeach()
