@@ -112,8 +112,7 @@ bool Roller::meet_end(Face& face, Vec3 end_m) const {
     const float gap_m = glm::dot(foot_m - face.corners[0], face.up);
     const float closing_m = horizon_.closing_m(face.up);
     if (gap_m - horizon_.whip_m(face.up) > horizon_.slack_m) return true;
-    const float fraction = gap_m <= 0 ? 0 : gap_m < closing_m ? gap_m / closing_m : 1;
-    const Vec3 gone_m = horizon_.travel_m * fraction;
+    const Vec3 gone_m = horizon_.travel_m * fraction_at_plane(gap_m, closing_m);
     Vec3 beyond_m = face.beyond_m(foot_m + gone_m);
     const int worst = largest_axis(beyond_m);
     if (gap_m > closing_m && gap_m <= horizon_.slack_m && beyond_m[worst] > kOverlapM) {

@@ -11,6 +11,11 @@ namespace backstep::physics {
 /// A cylinder whose axis is nearer to the normal than 25 degrees stands on its cap.
 inline constexpr float kStandingCosine = 0.9F;
 
+/// How much of its travel a point has made when it reaches a plane; all of it, if it does not.
+inline float fraction_at_plane(float gap_m, float closing_m) {
+    return gap_m <= 0 ? 0 : gap_m < closing_m ? gap_m / closing_m : 1;
+}
+
 /// All is in the surface's frame, but that the clusters get their points from the shape's centre.
 class Roller {
 public:

@@ -115,9 +115,6 @@ private:
     [[nodiscard]] float margin_m(const Near& near, Vec3 normal) const {
         return near.left.slack_m + near.left.whip_m(normal);
     }
-    static float fraction_at_plane(float gap_m, float closing_m) {
-        return gap_m <= 0 ? 0 : gap_m < closing_m ? gap_m / closing_m : 1;
-    }
 
     std::optional<Separation> approach(Near& near) const {
         for (int advance = 0;; ++advance) {

@@ -23,30 +23,41 @@ std::optional<Separation> over_a_face(const Convex& a, const Convex& b) {
     return Separation{normal, gap_m, lowest_m - normal * gap_m};
 }
 
-std::optional<Segment> axis_of(const Convex& convex) {
-    if (convex.shape().is_polyhedron()) return {};
-    return Segment{convex.centre_m(), convex.to_parent({0, 1, 0}), convex.shape().size_m.y};
+/// The shortest line from one shape's axis to the other's.
+struct AxisLink {
+    Vec3 from_m;
+    Vec3 span_m;
+};
+
+/// Empty for a box or a hull, which has no axis.
+std::optional<AxisLink> link_axes(const Convex& a, const Convex& b) {
+    if (a.shape().is_polyhedron() || b.shape().is_polyhedron()) return {};
+    const auto axis_of = [](const Convex& convex) {
+        return Segment{convex.centre_m(), convex.to_parent({0, 1, 0}), convex.shape().size_m.y};
+    };
+    const Segment axis_a = axis_of(a);
+    const Segment axis_b = axis_of(b);
+    const Vec3 from_m = axis_a.at(nearest_between(axis_a, axis_b));
+    return AxisLink{from_m, axis_b.at(axis_b.nearest(from_m)) - from_m};
 }
 
 /// For two shapes that have axes. They lie within the capsules about those, so it is exact unless a
 /// cylinder's end is nearest; and even then if it is past the margin.
 std::optional<Separation> between_sides(const Convex& a, const Convex& b, float margin_m) {
-    const std::optional<Segment> axis_a = axis_of(a);
-    const std::optional<Segment> axis_b = axis_of(b);
-    if (!axis_a || !axis_b) return {};
-    const Vec3 from = axis_a->at(nearest_between(*axis_a, *axis_b));
-    const Vec3 between = axis_b->at(axis_b->nearest(from)) - from;
-    const float distance_m = glm::length(between);
+    const std::optional<AxisLink> link = link_axes(a, b);
+    if (!link) return {};
+    const float distance_m = glm::length(link->span_m);
     if (distance_m <= kCoincidentM) return {};
-    const Vec3 normal = between / distance_m;
+    const Vec3 normal = link->span_m / distance_m;
     const float gap_m = distance_m - a.shape().size_m.x - b.shape().size_m.x;
-    const auto is_side = [&](const Convex& convex, const Segment& axis) {
-        return convex.shape().kind != ShapeKind::cylinder || std::fabs(glm::dot(normal, axis.axis)) < 1e-4F;
+    const auto is_side = [&](const Convex& convex) {
+        return convex.shape().kind != ShapeKind::cylinder ||
+               std::fabs(glm::dot(normal, convex.to_parent({0, 1, 0}))) < 1e-4F;
     };
     const float shallow_m = 0.25F * std::min(inner_radius_of(a.shape()), inner_radius_of(b.shape()));
-    const bool exact = is_side(a, *axis_a) && is_side(b, *axis_b) && gap_m > -shallow_m;
+    const bool exact = is_side(a) && is_side(b) && gap_m > -shallow_m;
     if (gap_m <= margin_m && !exact) return {};
-    return Separation{normal, gap_m, from + normal * a.shape().size_m.x};
+    return Separation{normal, gap_m, link->from_m + normal * a.shape().size_m.x};
 }
 
 /// An iteration leaves the normal slightly off, and a cylinder would roll away on it. An exact direction
@@ -62,12 +73,9 @@ void snap(const Convex& a, const Convex& b, float tie_m, Separation& separation)
     const Patch on_a(a, separation.normal);
     const Patch on_b(b, -separation.normal);
     if ((on_a.count > 2 && takes(on_a.normal)) || (on_b.count > 2 && takes(-on_b.normal))) return;
-    const std::optional<Segment> axis_a = axis_of(a);
-    const std::optional<Segment> axis_b = axis_of(b);
-    if (!axis_a || !axis_b) return;
-    const Vec3 from = axis_a->at(nearest_between(*axis_a, *axis_b));
-    const Vec3 between = axis_b->at(axis_b->nearest(from)) - from;
-    if (length_squared(between) > kCoincidentM * kCoincidentM) takes(glm::normalize(between));
+    const std::optional<AxisLink> link = link_axes(a, b);
+    if (link && length_squared(link->span_m) > kCoincidentM * kCoincidentM)
+        takes(glm::normalize(link->span_m));
 }
 
 }  // namespace
