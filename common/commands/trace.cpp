@@ -33,7 +33,8 @@ std::string body_column(std::string_view typed, std::uint32_t id) {
 }
 
 void append_row(std::string& rows, Tick tick, const std::string& column, const BodyView& body) {
-    const Vec3 p = body.position_m;
+    const Vec3 p =
+        body.origin_m == Vec3(0) ? body.position_m : body.position_m + body.orientation * body.origin_m;
     const Quat q = body.orientation;
     const Vec3 v = body.velocity;
     const Vec3 w = body.angular_velocity;

@@ -6,3 +6,6 @@ backstep_test(physics_allocation SOURCES allocation_test.cpp LIBRARIES backstep_
 backstep_test(physics_shapes
     SOURCES compound_test.cpp hull_test.cpp hull_world_test.cpp query_test.cpp surface_test.cpp
     LIBRARIES backstep_physics)
+backstep_test(physics_gameplay
+    SOURCES body_test.cpp character_test.cpp joint_test.cpp shape_query_test.cpp vehicle_test.cpp
+    LIBRARIES backstep_physics)

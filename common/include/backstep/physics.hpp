@@ -3,6 +3,7 @@
 #pragma once
 
 #include <backstep/bodies.hpp>
+#include <backstep/physics/queries.hpp>
 #include <backstep/table.hpp>
 
 #include <functional>
@@ -26,31 +27,6 @@ struct Tables;
 class WorldRunner;
 class WorldViewer;
 
-/// What a query tests. Make one with the functions.
-struct Shape {
-    ShapeKind kind = ShapeKind::sphere;
-    Vec3 size_m{};  ///< As in Properties.
-    const Hull* hull = nullptr;
-    /// Internal. Where the centroid of a hull or a compound is in the shape's frame.
-    Vec3 centroid_m{};
-    const void* pieces = nullptr;  ///< Internal. Those of a composite shape.
-
-    static Shape sphere(float radius_m) { return {ShapeKind::sphere, Vec3(radius_m)}; }
-    static Shape box(Vec3 half_extents_m) { return {ShapeKind::box, half_extents_m}; }
-    static Shape capsule(float radius_m, float half_height_m) {
-        return {ShapeKind::capsule, {radius_m, half_height_m, radius_m}};
-    }
-    static Shape cylinder(float radius_m, float half_height_m) {
-        return {ShapeKind::cylinder, {radius_m, half_height_m, radius_m}};
-    }
-    /// A compound, a mesh or a height field. It points into the asset. Throws DecodeError for any other.
-    static Shape of(const Asset& geometry);
-    /// In the frame of the hull's points. It points at the hull.
-    static Shape of(const Hull& hull);
-    /// Internal. With only flat faces, its contact points stay put when it turns a little.
-    [[nodiscard]] bool is_polyhedron() const { return kind == ShapeKind::box || kind == ShapeKind::hull; }
-};
-
 /// A body that another one touched in the last step. A compound, a mesh or a height field may touch in
 /// several places.
 struct Touch {
@@ -60,6 +36,8 @@ struct Touch {
     /// As Hit::part.
     std::uint32_t part = 0;
     std::uint32_t other_part = 0;
+    Vec3 point_m{};     ///< For a sensor, the position of the body that is in it.
+    float impulse = 0;  ///< Along the normal, over the last tick that moved them.
 };
 
 /// Two bodies that are inside each other, and will be pushed apart.
@@ -105,6 +83,22 @@ public:
     /// The id must be free and below kBodyIdLimit, and the definition must have no problem. A sensor wakes
     /// the sleepers in it; so does any other body that stands still, once the world has been stepped.
     void add_body(BodyId id, const BodyDef& def);
+    /// The same with the lowest free id, which it returns. That follows from the state alone, so it is the
+    /// same on every machine and after every rollback.
+    BodyId add_body(const BodyDef& def) {
+        const BodyId id = free_body_id();
+        add_body(id, def);
+        return id;
+    }
+    /// The first of the lowest `count` free ids in a row, from `from` on. There must be such a row.
+    [[nodiscard]] BodyId free_body_id(std::uint32_t count = 1, BodyId from = 0) const;
+    /// As the body is now. Its `hull` and `geometry` point into the world.
+    [[nodiscard]] BodyDef definition(BodyId id) const;
+    /// Lets `edit` change the body's definition, which must then have no problem. The body keeps its id and
+    /// its joints, and wakes with all that it touches. With a new pose, type, kind of shape or geometry, its
+    /// contacts go as in `teleport`. A vehicle stays dynamic. Of a character, only the position, velocity,
+    /// mass, gravity scale, layers and user value may change.
+    void change_body(BodyId id, const std::function<void(BodyDef&)>& edit);
     /// Drops the body's contacts and joints, and wakes what touched it. The next step has the end events, and
     /// the id is free at once. False if there was no such body.
     bool remove_body(BodyId id);
@@ -117,6 +111,9 @@ public:
     /// For `find`, `for_each` (by rising id) and `for_each_difference`. Both have the same ids in each page.
     [[nodiscard]] const Table<Motion>& motions() const;
     [[nodiscard]] const Table<Properties>& properties() const;
+    [[nodiscard]] std::uint64_t user(BodyId id) const;
+    /// Wakes nothing.
+    void set_user(BodyId id, std::uint64_t value);
     /// The box around the body, in the world's frame.
     [[nodiscard]] Aabb bounds(BodyId id) const;
     /// How deep the two are inside each other; zero if they are not.
@@ -137,8 +134,8 @@ public:
     [[nodiscard]] const SurfaceMaterial* material(BodyId id, std::uint32_t triangle) const;
 
     // These wake the body, and change no other field of one that is awake. Velocities are cut to the speed
-    // limits, and one that is not finite counts as zero. Impulses move only dynamic bodies, and velocities
-    // are not set on fixed ones.
+    // limits and the locks, and one that is not finite counts as zero. Impulses and forces move only dynamic
+    // bodies, and velocities are not set on fixed ones.
 
     void set_velocity(BodyId id, Vec3 velocity);
     void set_angular_velocity(BodyId id, Vec3 angular_velocity);
@@ -146,6 +143,14 @@ public:
     void apply_impulse(BodyId id, Vec3 impulse);
     void apply_impulse_at(BodyId id, Vec3 impulse, Vec3 point_m);
     void apply_angular_impulse(BodyId id, Vec3 angular_impulse);
+    /// Forces and torques add up, and act throughout the next step only.
+    void apply_force(BodyId id, Vec3 force);
+    void apply_force_at(BodyId id, Vec3 force, Vec3 point_m);
+    void apply_torque(BodyId id, Vec3 torque);
+    /// Only for a kinematic body. It moves there at an even speed in so many ticks, pushing and carrying
+    /// what is in its way, and then stops. Setting a velocity or teleporting it ends the move. Does nothing
+    /// if the pose is not finite.
+    void move_to(BodyId id, const Pose& target, std::uint32_t ticks = 1);
     /// Keeps the velocities and joints; contacts go as in remove_body. The position is cut to the world's
     /// extent. Does nothing if the pose is not finite.
     void teleport(BodyId id, Vec3 position_m, Quat orientation);
@@ -167,13 +172,77 @@ public:
     /// The id must be free and below kJointIdLimit, and the definition must have no problem. Wakes nothing,
     /// so that a scene can start asleep.
     void add_joint(JointId id, const JointDef& def);
+    /// The same with the lowest free id.
+    JointId add_joint(const JointDef& def) {
+        const JointId id = free_joint_id();
+        add_joint(id, def);
+        return id;
+    }
+    [[nodiscard]] JointId free_joint_id(std::uint32_t count = 1, JointId from = 0) const;
     /// Wakes its bodies. False if there was no such joint.
     bool remove_joint(JointId id);
     [[nodiscard]] const Table<Joint>& joints() const;
-    /// Only for a hinge. It wakes the bodies. The values must be such as a JointDef may have.
-    void set_motor(JointId id, float speed, float max_torque);
-    /// Only for a hinge. From -pi to pi.
+    [[nodiscard]] const Joint& joint(JointId id) const;
+    /// Only for a hinge or a wheel. From -pi to pi.
     [[nodiscard]] float hinge_angle_rad(JointId id) const;
+    /// Only for a slider or a wheel.
+    [[nodiscard]] float travel_m(JointId id) const;
+
+    // These wake the bodies. The joint's type must have a use for the values, which must be such as a
+    // JointDef may have.
+
+    /// For a slider, `max_torque` is its force.
+    void set_motor(JointId id, float speed, float max_torque);
+    void set_spring(JointId id, float hz, float damping_ratio);
+    void set_target(JointId id, float target);
+    void set_target_rotation(JointId id, Quat target);
+    void set_steering(JointId id, float angle_rad);
+
+    // Characters and vehicles. Each is one body, which is added as by add_body and goes by remove_body.
+
+    void add_character(BodyId id, const CharacterDef& def);
+    BodyId add_character(const CharacterDef& def) {
+        const BodyId id = free_body_id();
+        add_character(id, def);
+        return id;
+    }
+    [[nodiscard]] const Table<Character>& characters() const;
+    [[nodiscard]] const Character& character(BodyId id) const;
+    /// The velocity that it keeps trying for, over its ground. Only x and z count.
+    void walk(BodyId id, Vec3 velocity);
+    /// Leaves the ground with this upward speed over it. False, and does nothing, unless it is on the ground.
+    bool jump(BodyId id, float speed);
+    /// It stands up as soon as there is room.
+    void crouch(BodyId id, bool crouched);
+    /// Turns it at once. Only x and z count, and it does nothing if both are zero.
+    void face(BodyId id, Vec3 direction);
+    void tune_character(BodyId id, const CharacterTuning& tuning);
+
+    void add_vehicle(BodyId id, const VehicleDef& def);
+    BodyId add_vehicle(const VehicleDef& def) {
+        const BodyId id = free_body_id();
+        add_vehicle(id, def);
+        return id;
+    }
+    [[nodiscard]] const Table<Vehicle>& vehicles() const;
+    [[nodiscard]] const Vehicle& vehicle(BodyId id) const;
+    [[nodiscard]] std::span<const Wheel> wheels(BodyId id) const;
+    /// Each value is cut to its range, and one that is not a number counts as zero.
+    void drive(BodyId id, const VehicleControls& controls);
+    void tune_vehicle(BodyId id, const VehicleTuning& tuning);
+    void tune_wheel(BodyId id, std::uint32_t index, const WheelDef& def);
+
+    // Ragdolls.
+
+    /// All the ids of `ids` must be free, and the definition must have no problem.
+    void add_ragdoll(const Ragdoll& ids, const RagdollDef& def);
+    Ragdoll add_ragdoll(const RagdollDef& def) {
+        const Ragdoll ids{free_body_id(kLimbs), free_joint_id(kLimbs - 1)};
+        add_ragdoll(ids, def);
+        return ids;
+    }
+    /// Removes the bodies that have its ids.
+    void remove_ragdoll(const Ragdoll& ragdoll);
 
     // The whole state: what a GameState asks of it.
 
@@ -186,8 +255,9 @@ public:
     /// Reads untrusted bytes: it either gives a world that is safe to step, or throws DecodeError and changes
     /// nothing. The process must hold the assets.
     void load(Reader& reader);
-    /// Reports bodies first, under the names that `name_of` gives them; then "joint 3", "contact of A and B",
-    /// and "physics" for the settings. `name_of` may get ids that only one of the worlds has.
+    /// Reports bodies first, under the names that `name_of` gives them; then "wheel 2 of A", "joint 3",
+    /// "contact of A and B", and "physics" for the settings. `name_of` may get ids that only one of the
+    /// worlds has.
     void diff(const World& theirs, Differ& differ, const BodyNamer& name_of) const;
     /// How far the most displaced body is from its place in `other`.
     [[nodiscard]] float distance_m(const World& other) const;
@@ -199,16 +269,23 @@ private:
     std::unique_ptr<Tables> tables_;
 };
 
+/// In a SceneView.
+constexpr std::uint32_t wheel_view_id(BodyId vehicle, std::uint32_t index) {
+    return kBodyIdLimit * (1 + index) + vehicle;
+}
+
 /// Keeps the bodies and meshes of one SceneView equal to a world's, at the cost of what has changed. It
 /// shares pages with that world, and so belongs to the same thread.
 class WorldViewer {
 public:
     /// `view` must be as the last call left it. `dress`, if set, chooses the look of each body that is new or
     /// has new Properties; by default a static body is grey scenery, a sensor is glass, and the rest are
-    /// props.
+    /// props. A vehicle's wheels are cylinders, with the ids of `wheel_view_id`.
     void update(const World& world, SceneView& view, const std::function<void(BodyView&)>& dress = {});
 
 private:
+    void update_wheels(const World& world, SceneView& view);
+
     World shown_;
     std::vector<BodyId> gone_;
 };
@@ -233,7 +310,8 @@ struct StepOptions {
 struct ContactEvent {
     /// A hit comes between the two, and only with a composite shape: the bodies have met in a further place,
     /// as a ball does that rolls from a level's floor against its wall.
-    enum class Kind : std::uint8_t { begin, end, hit };
+    /// `broke` is about no contact: the step has removed a joint between the two, at `point_m`.
+    enum class Kind : std::uint8_t { begin, end, hit, broke };
     Kind kind = Kind::begin;
     bool sensor = false;  ///< One of the two is a sensor.
     BodyId a = kNoBody;   ///< The lower id.
@@ -244,6 +322,7 @@ struct ContactEvent {
     /// As Hit::part.
     std::uint32_t part_a = 0;
     std::uint32_t part_b = 0;
+    JointId joint = 0;  ///< That broke.
 };
 
 /// How often a step met one of the limits in bodies.hpp.
@@ -294,64 +373,6 @@ private:
     friend struct Internals;
     struct Parts;
     std::unique_ptr<Parts> parts_;
-};
-
-/// Which bodies a query sees.
-struct QueryFilter {
-    std::uint32_t layers = 0xFFFFFFFF;  ///< Those that are in any of these layers.
-    BodyId ignored = kNoBody;           ///< Such as the body that asks.
-    bool sensors = false;
-};
-
-/// A sphere that moves in a straight line; with no radius, a ray.
-struct Cast {
-    Vec3 origin_m{};
-    Vec3 travel_m{};
-    float radius_m = 0;
-};
-
-/// Where a cast first touches a body. If it starts inside the body, the distance is zero, and the point and
-/// the normal show the shortest way out.
-struct Hit {
-    BodyId body = kNoBody;
-    float distance_m = 0;  ///< From the origin to the sphere's centre when it touches.
-    Vec3 point_m{};        ///< On the body's surface.
-    Vec3 normal{};         ///< Unit, out of the body.
-    /// The index of a compound's part or a mesh's triangle, or a height field's number for one; else zero.
-    std::uint32_t part = 0;
-
-    bool operator==(const Hit&) const = default;
-};
-
-/// Each answer follows from the world as it is at the call, edits since the last step included, and has the
-/// same bits on every platform. The stepper only lends its broad phase: what it did before changes no answer,
-/// and a query changes no later step. A query costs the bodies near its path, plus catching up with the
-/// edits.
-///
-/// A query finds nothing if one of its numbers is not finite, a position or a travel exceeds kMaxQueryM on an
-/// axis, or a size is negative or above kMaxSizeM. It allocates only to grow `out`, whose contents it
-/// replaces.
-class Queries {
-public:
-    static constexpr float kMaxQueryM = 10 * kWorldExtentM;
-
-    /// Both must outlive this object, which is cheap to make.
-    Queries(const World& world, Stepper& stepper) : world_(world), stepper_(stepper) {}
-
-    /// The first of `all_hits`.
-    [[nodiscard]] std::optional<Hit> closest_hit(const Cast& cast, const QueryFilter& filter = {}) const;
-    /// One for each body that the cast touches, by distance and then by id.
-    void all_hits(const Cast& cast, std::vector<Hit>& out, const QueryFilter& filter = {}) const;
-    /// The bodies that overlap or touch the shape, by rising id. A gap of under a millimetre between two
-    /// boxes' edges may count as touching.
-    void overlaps(const Shape& shape, const Pose& pose, std::vector<BodyId>& out,
-                  const QueryFilter& filter = {}) const;
-    /// The same for a body's own shape, where it is. The body itself is found too, unless it is ignored.
-    void overlaps(BodyId id, std::vector<BodyId>& out, const QueryFilter& filter = {}) const;
-
-private:
-    const World& world_;
-    Stepper& stepper_;
 };
 
 /// Names the first body to meet each limit, once.

@@ -45,6 +45,8 @@ struct BodyView {
     Quat orientation = kNoRotation;
     Vec3 velocity{};
     Vec3 angular_velocity{};
+    /// The point whose position traces give, in the shape's frame: a character's feet.
+    Vec3 origin_m{};
 
     bool operator==(const BodyView&) const = default;
 };

@@ -17,6 +17,10 @@ inline constexpr std::uint8_t kJumped = 4;
 inline constexpr std::uint8_t kDescribed = 8;
 inline constexpr int kFormat1TeamShift = 4;
 
+// The flags of a body's description.
+inline constexpr std::uint8_t kDynamicLook = 1;
+inline constexpr std::uint8_t kLookWithOrigin = 2;
+
 /// In place of a mesh's number of triangles: the id of its asset follows.
 inline constexpr std::uint64_t kAssetMesh = 1025;
 

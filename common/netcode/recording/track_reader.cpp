@@ -104,8 +104,10 @@ void take_look(ByteView& bytes, TrackBody& body) {
     look.finish = static_cast<BodyFinish>(take_byte(bytes));
     look.player = take_byte(bytes);
     look.tag = take_byte(bytes);
-    look.dynamic = take_byte(bytes) != 0;
+    const std::uint8_t flags = take_byte(bytes);
+    look.dynamic = (flags & kDynamicLook) != 0;
     look.size_m = take_vector(bytes);
+    look.origin_m = (flags & kLookWithOrigin) != 0 ? take_vector(bytes) : Vec3(0);
     look.mesh = take_id(bytes);
     look.colour = take_id(bytes);
     require(is_recordable(look), "a body is out of range");

@@ -68,11 +68,14 @@ void put_meshes(Bytes& out, const std::vector<MeshView>& before, const std::vect
 }
 
 void put_look(Bytes& out, const BodyView& look, std::string_view name) {
-    for (const auto byte : {static_cast<std::uint8_t>(look.shape), static_cast<std::uint8_t>(look.style),
-                            static_cast<std::uint8_t>(look.finish), look.player, look.tag,
-                            static_cast<std::uint8_t>(look.dynamic)})
+    const bool has_origin = look.origin_m != Vec3(0);
+    for (const auto byte :
+         {static_cast<std::uint8_t>(look.shape), static_cast<std::uint8_t>(look.style),
+          static_cast<std::uint8_t>(look.finish), look.player, look.tag,
+          static_cast<std::uint8_t>((look.dynamic ? kDynamicLook : 0) | (has_origin ? kLookWithOrigin : 0))})
         put_byte(out, byte);
     put_vector(out, look.size_m);
+    if (has_origin) put_vector(out, look.origin_m);
     put_number(out, look.mesh);
     put_number(out, look.colour);
     put_number(out, name.size());
@@ -113,7 +116,7 @@ void copy_recordable(const std::vector<Item>& from, std::size_t most, std::vecto
 bool is_recordable(const BodyView& body) {
     return body.shape < ShapeKind::count && body.style < BodyStyle::count &&
            body.finish < BodyFinish::count && (body.player < kMaxPlayers || body.player == kNoSlot) &&
-           within(body.size_m, 0);
+           within(body.size_m, 0) && within(glm::abs(body.origin_m), 0);
 }
 
 bool is_recordable(const MeshView& mesh) {

@@ -2,6 +2,8 @@
 
 #include <tuple>
 
+#include "physics/actors/probe_reach.hpp"
+#include "physics/collision/persistence.hpp"
 #include "physics/collision/seams.hpp"
 #include "physics/step/scratch.hpp"
 
@@ -15,7 +17,9 @@ constexpr float kPatchFraction = 0.005F;
 
 /// Whether gravity is likely to accelerate it, rather than press it on something.
 float falls(const CachedBody& body) {
-    return body.dynamic() && body.motion.rest_ticks == 0 && !body.motion.asleep ? 1 : 0;
+    return body.dynamic() && body.motion.rest_ticks == 0 && !body.motion.asleep
+               ? body.properties.gravity_scale
+               : 0;
 }
 
 /// `previous` stands for the pair in the last tick, or is null.
@@ -30,11 +34,25 @@ void describe(const CachedBody& owner, const CachedBody& other, const Contact* p
     active.rolling_radius_m =
         std::max(owner.properties.rolling_resistance, other.properties.rolling_resistance) *
         owner.properties.inner_radius_m;
+    active.idle = false;
     active.is_new = previous == nullptr;
     active.was_touching = previous != nullptr && previous->touching;
     active.other_slot = other.slot;
     active.other_frame = &other.frame;
     active.owner_frame = &owner.frame;
+}
+
+/// For a pair that does not touch, of which one feels the other with its legs or wheels. The contact pushes
+/// nothing. It makes the two one island, which wakes, sleeps and is re-simulated as a whole.
+void set_placeholder(const CachedBody& owner, const CachedBody& other, std::span<const Contact> before,
+                     ActiveContact& active) {
+    const Pose pose = other.pose().to_local(owner.pose());
+    Manifold manifold{.normal = {0, 1, 0}};
+    manifold.add(pose.position_m, kWorldExtentM);
+    set_contact(owner, other, manifold, pose, false, active.contact);
+    describe(owner, other, before.empty() ? nullptr : &foremost(before), active);
+    active.strikes = false;
+    set_idle(active, kWorldExtentM);
 }
 
 bool is_deep(const ActiveContact& active, const CachedBody& owner) {
@@ -62,11 +80,13 @@ void ContactFinder::follow_links(const Tables& tables, const CachedBody& body, S
             scratch.to_wake.push_back(other.slot);
     };
     for (const Link& link : scratch.links.records_of(body.id())) wake(link.target);
-    for (const Link& link : records_of(tables.joint_links, body.id())) {
+    scratch.joined.clear();
+    for (const Link& link : scratch.joint_links.records_of(body.id())) {
         const Joint& joint = *tables.joints.find(link.target);
+        if (!joint.collide) scratch.joined.push_back(joint.a == body.id() ? joint.b : joint.a);
         wake(joint.a);
         wake(joint.b);
-        if (body.id() == (cache_.by_id(joint.a).dynamic() ? joint.a : joint.b))
+        if (body.dynamic() && body.id() == (cache_.by_id(joint.a).dynamic() ? joint.a : joint.b))
             scratch.joints.push_back(joint.id);
     }
 }
@@ -112,7 +132,6 @@ void ContactFinder::visit(const Tables& tables, const NarrowPhase& narrow_phase,
                           std::uint32_t thread) {
     Scratch& scratch = scratch_[thread];
     follow_links(tables, body, scratch);
-    const std::span<const Link> joints = records_of(tables.joint_links, body.id());
     const std::span<const Contact> previous = scratch.previous.records_of(body.id());
     const std::span<const BroadPhase::Neighbour> neighbours = within_reach(body, scratch);
     grow_to(scratch.contacts,
@@ -126,28 +145,35 @@ void ContactFinder::visit(const Tables& tables, const NarrowPhase& narrow_phase,
     auto next_previous = previous.begin();
     for (const BroadPhase::Neighbour& neighbour : neighbours) {
         const CachedBody& other = cache_[neighbour.slot];
-        if (!layers_collide(body.properties, other.properties) || are_joined(tables, joints, neighbour.id))
+        if (!layers_collide(body.properties, other.properties) ||
+            std::ranges::find(scratch.joined, neighbour.id) != scratch.joined.end())
             continue;
 
         ActiveContact& active = found[count];
         if (!neighbour.owned) {
             // If the sleeper has a contact with this body already, its link has woken it.
-            if (is_composite(body, other) ? narrow_phase.find_several(other, body, {}, {&active, 1}) != 0
-                                          : narrow_phase.find(other, body, nullptr, active.contact))
+            if (narrow_phase.would_touch(other, body) || feel_each_other(tables, other, body))
                 scratch.to_wake.push_back(other.slot);
             continue;
         }
         std::uint32_t added = 1;
         if (is_composite(body, other)) {
             added = add_several(narrow_phase, body, other, previous, count, scratch);
-            if (added == 0) continue;
         } else {
             while (next_previous != previous.end() && next_previous->other < neighbour.id) ++next_previous;
             const bool known = next_previous != previous.end() && next_previous->other == neighbour.id;
             const Contact* before = known ? &*next_previous : nullptr;
-            if (!narrow_phase.find(body, other, before, active.contact)) continue;
-            describe(body, other, before, active);
-            active.strikes = false;
+            if (narrow_phase.find(body, other, before, active.contact)) {
+                describe(body, other, before, active);
+                active.strikes = false;
+            } else {
+                added = 0;
+            }
+        }
+        if (added == 0) {
+            if (cache_.census().actors == 0 || !feel_each_other(tables, body, other)) continue;
+            set_placeholder(body, other, contacts_with(previous, other.id()), active);
+            added = 1;
         }
         if (!other.awake && other.dynamic()) scratch.to_wake.push_back(other.slot);
         on_ground += other.dynamic() ? 0U : added;
@@ -212,7 +238,10 @@ void ContactFinder::collect(const Tables& tables, ActiveSet& set, StepReport& re
     std::sort(joint_ids_.begin(), joint_ids_.end());
     set.joints.clear();
     make_room(set.joints, joint_ids_.size());
-    for (const JointId id : joint_ids_) set.joints.push_back(*tables.joints.find(id));
+    for (const JointId id : joint_ids_) {
+        Joint& joint = set.joints.emplace_back(*tables.joints.find(id));
+        joint.force = joint.torque = {};
+    }
     report.joints = static_cast<std::uint32_t>(set.joints.size());
 }
 
@@ -224,6 +253,7 @@ void ContactFinder::find(const Tables& tables, WakeListener* listener, ActiveSet
         scratch.dropped = {};
         scratch.previous = RecordWalk(tables.contacts);
         scratch.links = RecordWalk(tables.contact_links);
+        scratch.joint_links = RecordWalk(tables.joint_links);
         scratch.ended.clear();
         scratch.joints.clear();
         make_room(scratch.contacts, kUsualContactsPerBody * cache_.slot_count() / workers_.thread_count(),
@@ -231,6 +261,7 @@ void ContactFinder::find(const Tables& tables, WakeListener* listener, ActiveSet
         make_room(scratch.ended, cache_.slot_count());
         make_room(scratch.to_wake, cache_.slot_count());
         make_room(scratch.joints, 0);
+        make_room(scratch.joined, 0);
         make_room(scratch.within_reach, 0);
     });
     cache_.list_awake(frontier_);

@@ -40,6 +40,8 @@ private:
         LimitCount dropped;
         RecordWalk<Contact> previous;
         RecordWalk<Link> links;
+        RecordWalk<Link> joint_links;
+        std::vector<BodyId> joined;  ///< To the body that is being visited, and so clear of it.
     };
     /// Where a body's contacts lie.
     struct Run {

@@ -6,9 +6,9 @@
 
 namespace backstep::physics {
 
-/// Whether the pair may have several contacts.
+/// Whether the pair is taken piece by piece, and may have several contacts.
 inline bool is_composite(const CachedBody& a, const CachedBody& b) {
-    return is_composite(std::max(a.shape.kind, b.shape.kind));
+    return has_pieces(a.shape) || has_pieces(b.shape);
 }
 
 class NarrowPhase {
@@ -28,6 +28,12 @@ public:
     /// and keeps the deepest if there are more.
     std::size_t find_several(const CachedBody& owner, const CachedBody& other,
                              std::span<const Contact> previous, std::span<ActiveContact> out) const;
+    /// Whether any two bodies would have a contact.
+    [[nodiscard]] bool would_touch(const CachedBody& owner, const CachedBody& other) const {
+        ActiveContact active;
+        return is_composite(owner, other) ? find_several(owner, other, {}, {&active, 1}) != 0
+                                          : find(owner, other, nullptr, active.contact);
+    }
 
 private:
     class CompositePair;
@@ -62,11 +68,11 @@ inline bool layers_collide(const Properties& a, const Properties& b) {
     return (a.layers & b.collides_with) != 0 && (b.layers & a.collides_with) != 0;
 }
 
-/// Whether one of a body's joints leads to `other`.
+/// Whether one of a body's joints leads to `other`, and keeps the two from colliding.
 inline bool are_joined(const Tables& tables, std::span<const Link> joints, BodyId other) {
     return std::any_of(joints.begin(), joints.end(), [&](const Link& link) {
         const Joint& joint = *tables.joints.find(link.target);
-        return joint.a == other || joint.b == other;
+        return !joint.collide && (joint.a == other || joint.b == other);
     });
 }
 

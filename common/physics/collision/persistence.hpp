@@ -63,7 +63,7 @@ inline void set_contact(const CachedBody& owner, const CachedBody& other, const 
     out.reusable = reusable && !sensor;
     out.normal = manifold.normal;
     out.friction_impulse = out.rolling_impulse = {};
-    out.twist_impulse = 0;
+    out.twist_impulse = out.tick_impulse = 0;
     for (ContactPoint& point : out.points) point = {};
     for (std::size_t i = 0; i < out.point_count; ++i)
         out.points[i] = {manifold.points[i].position_m, manifold.points[i].separation_m};

@@ -61,7 +61,7 @@ void lay_on_plane(Vec3 normal, float level_m, float radius_m, Contact& contact) 
 void smooth_seams(const BodyCache& cache, const CachedBody& owner, std::span<ActiveContact> contacts) {
     if (owner.shape.is_polyhedron()) return;
     const auto is_ground = [](const ActiveContact& active) {
-        return active.against_fixed != 0 && !active.contact.sensor;
+        return active.against_fixed != 0 && !active.contact.sensor && !active.idle;
     };
     for (ActiveContact& edge : contacts) {
         const CachedBody& tile = cache[edge.other_slot];

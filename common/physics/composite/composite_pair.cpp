@@ -1,4 +1,5 @@
-// The contacts of a pair with a compound, a mesh or a height field. Only a compound can be the owner.
+// The contacts of a pair with a compound, a mesh, a height field or a shape that is off centre. The owner is
+// no mesh or height field.
 #include "physics/collision/approach.hpp"
 #include "physics/collision/narrow_phase.hpp"
 #include "physics/collision/persistence.hpp"

@@ -11,10 +11,6 @@ void keep_deeper(std::optional<Deepest>& deepest, const Deepest& found) {
     if (found.gap_m <= 0 && (!deepest || found.gap_m < deepest->gap_m)) deepest = found;
 }
 
-Corners to_local(const Pose& pose, const Corners& corners) {
-    return {pose.to_local(corners[0]), pose.to_local(corners[1]), pose.to_local(corners[2])};
-}
-
 /// The triangle is in the shape's frame, as is the result.
 std::optional<Deepest> deepest_in_triangle(const Corners& corners, const Shape& shape) {
     std::optional<Deepest> deepest;
@@ -71,7 +67,7 @@ SurfaceOffset offset_from(const Part& part, Vec3 point_m) {
 
 std::optional<Deepest> find_deepest(const Shape& a, const Shape& b, const Pose& b_in_a) {
     std::optional<Deepest> deepest;
-    if (!is_composite(a.kind) && !is_composite(b.kind)) {
+    if (!has_pieces(a) && !has_pieces(b)) {
         if (Manifold found; collide(a, b, b_in_a, 0, found))
             keep_deeper(deepest, {found.normal, found.separation_m, 0});
         return deepest;

@@ -12,7 +12,13 @@ inline Part part_of(const Shape& shape, std::uint32_t index) {
     Part part = shape.kind == ShapeKind::compound ? compound_of(shape).parts[index] : Part{shape, {}};
     part.pose.position_m += shape.centroid_m;
     part.shape.centroid_m = {};
+    part.shape.off_centre = false;
     return part;
+}
+
+inline std::uint32_t part_count(const Shape& shape) {
+    return shape.kind == ShapeKind::compound ? static_cast<std::uint32_t>(compound_of(shape).parts.size())
+                                             : 1;
 }
 
 /// Calls `visit(part, index)` for the parts near a box, in a fixed order. The shape is no surface.
@@ -26,6 +32,10 @@ void for_each_part(const Shape& shape, const Aabb& box, const Visit& visit) {
 /// The pose in the parent's frame of what is at `local`.
 inline Pose compose(const Pose& parent, const Pose& local) {
     return {parent.to_parent(local.position_m), parent.orientation * local.orientation};
+}
+
+inline Corners to_local(const Pose& pose, const Corners& corners) {
+    return {pose.to_local(corners[0]), pose.to_local(corners[1]), pose.to_local(corners[2])};
 }
 
 /// Where two shapes are deepest inside each other, in the frame of a.

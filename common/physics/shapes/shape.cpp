@@ -63,7 +63,7 @@ void measure_cylinder(float radius, float half_height, Properties& body) {
 template <class Solid>
 void measure_as(const Solid& solid, Properties& body) {
     body.size_m = 0.5F * (solid.bounds.high - solid.bounds.low);
-    body.outer_radius_m = solid.outer_radius_m + (body.dynamic() ? 0 : glm::length(solid.centroid_m));
+    body.outer_radius_m = solid.outer_radius_m;
     body.inner_radius_m = solid.inner_radius_m;
     const float mass = solid.volume_m3 * body.density;
     set_mass(mass, solid.inertia_per_kg * mass, body);
@@ -75,6 +75,21 @@ void measure_surface(const geometry::Bounds& bounds, Properties& body) {
     body.size_m = bounds.half_size();
     body.outer_radius_m = glm::length(highest(absolute(bounds.low), absolute(bounds.high)));
     body.inner_radius_m = kMinSizeM;
+}
+
+/// The body has been measured about its shape's own centroid.
+void place_mass(const BodyDef& def, Properties& body) {
+    if (def.mass_kg && !is_surface(def.shape)) {
+        body.mass.inverse_inertia *= 1 / (body.mass.inverse_mass * *def.mass_kg);
+        body.mass.inverse_mass = 1 / *def.mass_kg;
+    }
+    const Vec3 centroid_m = body.mass.centre_m + def.shape_offset_m;
+    body.mass.centre_m = def.centre_of_mass_m.value_or(centroid_m);
+    if (!body.dynamic()) body.mass = {};
+    body.outer_radius_m += glm::length(centroid_m - body.mass.centre_m);
+    // Pairs with a hull allow for a centroid that is off, but sweeps of a dynamic body do not.
+    body.off_centre = centroid_m != body.mass.centre_m && !is_composite(def.shape) &&
+                      (def.shape != ShapeKind::hull || body.dynamic());
 }
 
 std::optional<Problem> find_geometry_problem(const BodyDef& def) {
@@ -121,11 +136,14 @@ Shape Shape::of(const Asset& geometry) {
 }
 
 Shape shape_of(const Properties& body, const Hull* hull, const Asset* geometry) {
-    if (body.shape != ShapeKind::hull && !is_composite(body.shape)) return {body.shape, body.size_m};
-    BACKSTEP_ASSERT(is_composite(body.shape) ? geometry != nullptr : hull != nullptr);
-    Shape shape = is_composite(body.shape) ? Shape::of(*geometry) : Shape::of(*hull);
+    Shape shape{body.shape};
+    if (body.shape == ShapeKind::hull || is_composite(body.shape)) {
+        BACKSTEP_ASSERT(is_composite(body.shape) ? geometry != nullptr : hull != nullptr);
+        shape = is_composite(body.shape) ? Shape::of(*geometry) : Shape::of(*hull);
+    }
     shape.size_m = body.size_m;
-    shape.centroid_m -= body.mass.centre_m;
+    shape.centroid_m = (shape.centroid_m + body.shape_offset_m) - body.mass.centre_m;
+    shape.off_centre = body.off_centre;
     return shape;
 }
 
@@ -169,6 +187,7 @@ void measure_shape(const BodyDef& def, Properties& body) {
         case ShapeKind::compound: measure_as(def.geometry->decoded<Compound>(), body); break;
         default: measure_surface(geometry::surface_of(*def.geometry).bounds(), body);
     }
+    place_mass(def, body);
     if (def.shape == ShapeKind::hull) body.hull = def.hull->id;
     if (is_composite(def.shape)) body.hull = def.geometry->id().words[0];
 }
@@ -177,7 +196,8 @@ Aabb bounds_of(const Shape& shape, const Pose& pose) {
     if (shape.kind == ShapeKind::hull) {
         return bounds_of(*shape.hull, {pose.to_parent(shape.centroid_m), pose.orientation});
     }
-    if (shape.kind == ShapeKind::box) return bounds_of_box(shape.size_m, pose.position_m, pose.orientation);
+    const Vec3 centre_m = shape.off_centre ? pose.to_parent(shape.centroid_m) : pose.position_m;
+    if (shape.kind == ShapeKind::box) return bounds_of_box(shape.size_m, centre_m, pose.orientation);
     if (is_composite(shape.kind)) return bounds_of_pieces(shape, pose);
     Vec3 half = shape.size_m;
     if (shape.kind == ShapeKind::capsule) {
@@ -188,17 +208,21 @@ Aabb bounds_of(const Shape& shape, const Pose& pose) {
                           glm::length(Vec2(axis.x, axis.y)));
         half = absolute(axis) * half.y + across * half.x;
     }
-    return {pose.position_m - half, pose.position_m + half};
+    return {centre_m - half, centre_m + half};
 }
 
 Aabb bounds_of(const BodyDef& def) {
     const StandardFloatMode float_mode;
-    if (def.shape == ShapeKind::hull) return def.hull->bounds;
-    return bounds_of(is_composite(def.shape) ? Shape::of(*def.geometry) : shape_of(make_properties(0, def)),
-                     {});
+    const Vec3 offset_m = def.shape_offset_m;
+    if (def.shape == ShapeKind::hull)
+        return {def.hull->bounds.low + offset_m, def.hull->bounds.high + offset_m};
+    return bounds_of(
+        is_composite(def.shape) ? Shape::of(*def.geometry) : Shape{def.shape, make_properties(0, def).size_m},
+        {offset_m});
 }
 
 float turning_reach_m(const Properties& body) {
+    if (body.off_centre) return body.outer_radius_m;
     switch (body.shape) {
         case ShapeKind::sphere: return 0;
         case ShapeKind::capsule: return body.size_m.y;

@@ -23,6 +23,11 @@ inline const geometry::Surface& surface_of(const Shape& shape) {
     return *static_cast<const geometry::Surface*>(shape.pieces);
 }
 
+/// Whether it must be taken piece by piece, as pieces.hpp does.
+inline bool has_pieces(const Shape& shape) {
+    return is_composite(shape.kind) || shape.off_centre;
+}
+
 // Of a convex shape, about its centroid.
 
 inline float inner_radius_of(const Shape& shape) {
@@ -49,7 +54,7 @@ Aabb bounds_of(const Shape& shape, const Pose& pose);
 float turning_reach_m(const Properties& body);
 /// The angular speed, without a cylinder's about its own axis, which leaves its surface where it is.
 inline float turning_speed(const Properties& body, const Motion& motion) {
-    if (body.shape != ShapeKind::cylinder) return glm::length(motion.angular_velocity);
+    if (body.shape != ShapeKind::cylinder || body.off_centre) return glm::length(motion.angular_velocity);
     return glm::length(glm::cross(motion.angular_velocity, motion.orientation * Vec3(0, 1, 0)));
 }
 

@@ -56,6 +56,7 @@ struct ManifoldRows {
     Float closing_acceleration;
     FrictionImpulse bounce_friction_impulse;
     Float bounced;  ///< 1 or 0.
+    Float tick_impulse;
 
     BACKSTEP_INLINE PointRow* points() { return reinterpret_cast<PointRow*>(this + 1); }
 };
@@ -186,9 +187,7 @@ struct Frames {
                 row(offsetof(BodyFrame, inverse_inertia_across)).xyz};
     }
     [[nodiscard]] BACKSTEP_INLINE Float3 spin_from(const Float3& v) const {
-        return {diagonal.x * v.x + across.x * v.y + across.z * v.z,
-                across.x * v.x + diagonal.y * v.y + across.y * v.z,
-                across.z * v.x + across.y * v.y + diagonal.z * v.z};
+        return Symmetric3{diagonal, across} * v;
     }
 };
 
@@ -232,7 +231,8 @@ BACKSTEP_INLINE void prepare_friction(const Block& block, const Frames& a, const
 
     rows.twist_spin_a = a.spin_from(normal);
     rows.twist_spin_b = b.spin_from(normal);
-    rows.twist_mass = splat(1) / dot(normal, rows.twist_spin_a + rows.twist_spin_b);
+    const Float twist_response = dot(normal, rows.twist_spin_a + rows.twist_spin_b);  // zero, with locks
+    rows.twist_mass = twist_response > zero ? splat(1) / twist_response : zero;
 }
 
 /// Slower impacts do not bounce, so that bouncing ends.
@@ -261,7 +261,7 @@ BACKSTEP_INLINE void prepare_material(const Block& block, Float approach_speed) 
     rows.impulse_scale =
         fixed ? splat(context.against_fixed.impulse_scale) : splat(context.between_dynamic.impulse_scale);
 
-    rows.bounced = Float{};
+    rows.bounced = rows.tick_impulse = Float{};
 }
 
 struct Prepare {
@@ -372,7 +372,8 @@ struct Store {
             rows.tangents[0] * friction.tangent[0] + rows.tangents[1] * friction.tangent[1];
         scatter(block.record_field(offsetof(ActiveContact, contact.friction_impulse)),
                 Float4{tangent * kept, friction.twist * kept});
-        scatter(block.record_field(offsetof(ActiveContact, least_separation_m)), summary);
+        scatter(block.record_field(offsetof(ActiveContact, least_separation_m)),
+                Float4{summary, rows.tick_impulse});
     }
 };
 

@@ -18,6 +18,8 @@ constexpr float kMaxSlenderGive = 3.5F;  // that share times the slenderness, at
 // Or by this many times as much, while one of its bodies is faster than this:
 constexpr float kLivelyAllowance = 3;
 constexpr float kLivelySpeed = 0.5F;
+// A soft body may give by this many times as much again.
+constexpr float kSoftAllowance = 8;
 // It then gets enough for these:
 constexpr float kWantedGiveM = 0.002F;
 constexpr float kWantedGive = 0.005F;
@@ -60,15 +62,8 @@ float thickness_m(const CachedBody& body) {
     return 2 * body.properties.inner_radius_m;
 }
 
-Vec3 spin_from(const BodyFrame& frame, Vec3 v) {
-    const Vec3 across = frame.inverse_inertia_across;
-    return frame.inverse_inertia_diagonal * v + Vec3(across.x * v.y + across.z * v.z,
-                                                     across.x * v.x + across.y * v.z,
-                                                     across.z * v.x + across.y * v.y);
-}
-
 float slices_for_spin(const CachedBody& body, float tick_s) {
-    if (body.shape.kind == ShapeKind::sphere) return 1;
+    if (body.shape.kind == ShapeKind::sphere || body.properties.soft) return 1;
     float turn_rad = turning_speed(body.properties, body.motion) * tick_s;
     if (is_slender(body)) turn_rad = std::max(turn_rad, impact_turn_rad(body));
     const float radius_m = body.properties.outer_radius_m;
@@ -103,6 +98,7 @@ void EffortPlanner::survey_bodies(const ActiveSet& set, const IslandGroups& isla
         survey.mass += mass;
         survey.mass_squared += mass * mass;
         survey.mass_by_size += mass * thickness_m(body);
+        survey.has_actor |= body.properties.role != BodyRole::plain;
         survey.lively |= length_squared(body.motion.velocity) > squared(kLivelySpeed);
         survey.heaviest = highest(survey.heaviest, mass);
         survey.lightest = lowest(survey.lightest, mass);
@@ -159,8 +155,9 @@ void EffortPlanner::weigh_contact(const CachedBody& owner, const ActiveContact& 
     const Vec3 normal = active.contact.steady_orientation * active.contact.normal;
     load = std::min(load, 2 * survey.mass * std::fabs(glm::dot(normal, settings_.gravity)));
     const float stiffness = other.dynamic() ? kContactStiffness : kFixedContactStiffness;
-    const float give_m_per_n =
-        (owner.frame.inverse_mass + other.frame.inverse_mass) / squared(2 * kPi * stiffness * substep_hz_);
+    const float give_m_per_n = (owner.frame.inverse_mass + other.frame.inverse_mass) /
+                               squared(2 * kPi * stiffness * substep_hz_) /
+                               (owner.properties.soft || other.properties.soft ? kSoftAllowance : 1);
     survey.trouble = std::max(survey.trouble, trouble_of(survey, load, give_m_per_n, size_m));
     const float share = std::min(kWantedGive, kWantedSlenderGive / survey.slenderness);
     survey.rate = std::max(survey.rate, load * give_m_per_n / std::min(kWantedGiveM, share * size_m));
@@ -181,12 +178,13 @@ void EffortPlanner::time_impact(const CachedBody& owner, const ActiveContact& ac
 }
 
 void EffortPlanner::weigh_joint(const Joint& joint, bool closes_loop, Survey& survey) const {
-    if (joint.type == JointType::distance && joint.spring_hz > 0) return;
     const float give_s2 = 1 / squared(2 * kPi * kJointStiffness * substep_hz_);
     // What a new joint will bear is not known yet.
     const Vec3 force = joint.linear_impulse == Vec3(0) ? settings_.gravity * survey.heaviest
                                                        : joint.linear_impulse * substep_hz_;
-    const float axis_torque = (std::fabs(joint.limit_impulse) + std::fabs(joint.motor_impulse)) * substep_hz_;
+    const bool slides = joint.type == JointType::slider || joint.type == JointType::wheel;
+    const float axis_torque =
+        slides ? 0 : (std::fabs(joint.limit_impulse) + std::fabs(joint.motor_impulse)) * substep_hz_;
     // What the joint's own load would do to the two bodies if they were free is what it gives by.
     Vec3 opening(0);
     Vec3 bending(0);
@@ -220,12 +218,12 @@ void EffortPlanner::weigh_joint(const Joint& joint, bool closes_loop, Survey& su
         survey.tree_rate = std::max(survey.tree_rate, glm::length(force) * (across + sideways) *
                                                           squared(kVibrationMargin / substep_hz_));
     }
-    if (joint.type == JointType::hinge) {
+    if (joint.type == JointType::hinge || joint.type == JointType::wheel) {
         const Vec3 axis =
             cache_.by_id(joint.a).motion.orientation * joint.frame_a.orientation * Vec3(0, 0, 1);
         bending -= axis * glm::dot(axis, bending);
     }
-    const bool holds_turn = joint.type == JointType::hinge || joint.type == JointType::weld;
+    const bool holds_turn = joint.type != JointType::ball && joint.type != JointType::distance;
     const float trouble = give_s2 * std::max(glm::length(opening) / (kMaxJointStretch * arms_m),
                                              holds_turn ? glm::length(bending) / kMaxJointBendRad : 0);
     survey.joint_trouble = std::max(survey.joint_trouble, trouble);
@@ -255,12 +253,15 @@ void EffortPlanner::weigh_joints(const ActiveSet& set, const IslandGroups& islan
         const Joint& joint = set.joints[i];
         const std::uint32_t a = node_of(joint.a);
         const std::uint32_t b = node_of(joint.b);
-        const bool spring = joint.type == JointType::distance && joint.spring_hz > 0;
-        const bool closes_loop = find_root(joined_, a) == find_root(joined_, b);
-        if (!spring) unite(joined_, find_root(joined_, a), b);
-        in_tree_[i] = spring || closes_loop ? 0 : 1;
         Survey& survey = surveys_[islands.island_of(std::min(a, b))];
         ++survey.joints;
+        in_tree_[i] = 0;
+        const bool spring = joint.type == JointType::distance && joint.spring_hz > 0;
+        if (spring || (cache_.by_id(joint.a).properties.soft && cache_.by_id(joint.b).properties.soft))
+            continue;
+        const bool closes_loop = find_root(joined_, a) == find_root(joined_, b);
+        unite(joined_, find_root(joined_, a), b);
+        in_tree_[i] = closes_loop ? 0 : 1;
         weigh_joint(joint, closes_loop, survey);
     }
 }
@@ -291,7 +292,9 @@ Effort EffortPlanner::decide(const Survey& survey, std::uint32_t weight) const {
 
     const float wanted_slices = std::max(survey.spin_slices, survey.grounded ? 1 : survey.impact_slices);
     const float slices =
-        weight > 1 ? std::min({std::ceil(wanted_slices), kMaxSlices, kMaxSliceWork * tick_share / cost}) : 1;
+        weight > 1 && !survey.has_actor
+            ? std::min({std::ceil(wanted_slices), kMaxSlices, kMaxSliceWork * tick_share / cost})
+            : 1;
     return {.level = static_cast<std::uint8_t>(level),
             .exact_joints = exact_joints,
             .slices = static_cast<std::uint8_t>(slices >= 2 ? slices : 1),
@@ -313,7 +316,7 @@ void EffortPlanner::plan(const Settings& settings, const ActiveSet& set, const I
         if (island == i && survey.mass > 0) screen(survey);
         if (!survey.look_at_contacts && weights[island] > kMaxImpactWeight) continue;
         for (const ActiveContact& active : set.contacts[i]) {
-            if (active.contact.sensor) continue;
+            if (active.contact.sensor || active.idle) continue;
             if (survey.look_at_contacts) weigh_contact(*set.bodies[i], active, survey);
             if (weights[island] <= kMaxImpactWeight) time_impact(*set.bodies[i], active, survey);
         }

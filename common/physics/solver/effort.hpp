@@ -67,8 +67,9 @@ private:
         float spin_rate;
         float spin_slices;
         float impact_slices;
-        bool grounded;  ///< It has a contact with a body that is not dynamic.
-        bool lively;    ///< Its bodies move too fast for a few millimetres to show.
+        bool grounded;   ///< It has a contact with a body that is not dynamic.
+        bool has_actor;  ///< Legs and wheels find their ground once a tick, so it cannot be sliced.
+        bool lively;     ///< Its bodies move too fast for a few millimetres to show.
 
         [[nodiscard]] std::uint32_t last_level() const { return last_record >> 4U; }
     };

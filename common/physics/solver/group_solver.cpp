@@ -1,7 +1,5 @@
 #include "physics/solver/group_solver.hpp"
 
-#include <bit>
-
 #include "physics/step/scratch.hpp"
 
 namespace backstep::physics {
@@ -44,8 +42,9 @@ void load_body(const CachedBody& body, const SolverContext& context, SolverBody&
     spin.orientation = body.motion.orientation * properties.mass.principal_axes;
     spin.gyroscopic = Vec3(inertia.y - inertia.z, inertia.z - inertia.x, inertia.x - inertia.y) *
                       properties.mass.inverse_inertia;
+    if ((properties.locks & kLockRotation) != 0) spin.gyroscopic = {};
     spin.max_angular_speed = max_angular_speed(properties, context.substep_hz);
-    spin.gravity_scale = 1;
+    spin.gravity_scale = properties.gravity_scale;
     spin.linear_decay = decay(properties.linear_damping * context.substep_s);
     spin.angular_decay = decay(properties.angular_damping * context.substep_s);
 }
@@ -68,6 +67,9 @@ void scale_impulses(const ActiveSet& set, const IslandGroup& group, float factor
         joint->angular_impulse *= factor;
         joint->motor_impulse *= factor;
         joint->limit_impulse *= factor;
+        joint->swing_motor_impulse *= factor;
+        joint->spring_impulse *= factor;
+        joint->cone_impulse *= factor;
     }
 }
 
@@ -76,14 +78,13 @@ void scale_impulses(const ActiveSet& set, const IslandGroup& group, float factor
 void GroupSolver::reserve(std::size_t bodies, std::size_t joints) {
     make_room(bodies_, bodies + 2 * kBatchLanes);
     make_room(spins_, bodies + 2 * kBatchLanes);
-    make_room(used_colours_, bodies);
+    colouring_.reserve(bodies);
     make_room(coloured_, kUsualContactsPerBody * bodies);
     make_room(batches_, coloured_.capacity() / kBatchLanes);
     if (rows_.capacity() < batches_.capacity() * lines_of_batch(2))
         rows_.reserve(batches_.capacity() * lines_of_batch(2));
-    make_room(joints_, joints);
-    make_room(joint_places_, joints);
-    tree_.reserve(bodies, joints);
+    joints_.reserve(bodies, joints);
+    extras_.reserve();
     slicer_.reserve(std::min<std::size_t>(bodies, 1000));
 }
 
@@ -100,6 +101,8 @@ void GroupSolver::load_bodies(const Settings& settings, const ActiveSet& set, co
         .gravity = {settings.gravity.x, settings.gravity.y, settings.gravity.z},
         .between_dynamic = make_softness(kContactStiffness, kContactDampingRatio, substep_hz),
         .against_fixed = make_softness(kFixedContactStiffness, kContactDampingRatio, substep_hz),
+        .joints = make_softness(kJointStiffness, kJointDampingRatio, substep_hz),
+        .tick_hz = static_cast<float>(settings.tick_rate_hz),
     };
     workers_->for_each(group.bodies.size(), 128, [&](std::size_t i, std::uint32_t /*thread*/) {
         load_body(*set.bodies[group.bodies[i]], context_, bodies_[i], spins_[i]);
@@ -120,36 +123,17 @@ void GroupSolver::store_bodies(const IslandGroup& group, std::span<SolvedBody> s
     });
 }
 
-/// For a constraint between the dynamic body with this index and any other body.
-std::uint32_t GroupSolver::take_colour(std::uint32_t index, std::uint32_t other, bool dynamic_other) {
-    std::uint32_t& used = used_colours_[index];
-    if (!dynamic_other) {
-        // The last word goes to what cannot give way.
-        const auto taken = static_cast<std::uint32_t>(std::countl_one(used));
-        if (taken >= kColours) return kOverflow;
-        const std::uint32_t colour = kColours - 1 - taken;
-        used |= 1U << colour;
-        return colour;
-    }
-    std::uint32_t& used_by_other = used_colours_[other];
-    const auto colour = static_cast<std::uint32_t>(std::countr_one(used | used_by_other));
-    if (colour == kOverflow) return kOverflow;
-    used |= 1U << colour;
-    used_by_other |= 1U << colour;
-    return colour;
-}
-
 void GroupSolver::batch_contacts(const IslandGroup& group) {
     // Each colour has a run of batches for each number of points. First count the lanes, then deal them out.
-    std::array<std::array<std::uint32_t, kMaxContactPoints>, kColours + 1> lanes{};
-    used_colours_.assign(group.bodies.size(), 0);
+    std::array<std::array<std::uint32_t, kMaxContactPoints>, kOverflow + 1> lanes{};
+    colouring_.reset(group.bodies.size());
     grow_to(coloured_, group.weight - group.bodies.size());
     std::size_t contact_count = 0;
     for (std::uint32_t owner = 0; owner < group.bodies.size(); ++owner) {
         for (const ContactSummary& contact : groups_.contacts_of(group.bodies[owner])) {
             if (contact.point_count == 0) continue;
             const std::uint32_t other = std::min(groups_.place_of(contact.other), still_);
-            const std::uint32_t colour = take_colour(owner, other, contact.dynamic_other);
+            const std::uint32_t colour = colouring_.take(owner, other, contact.dynamic_other);
             coloured_[contact_count++] = {&contact, owner, other, colour};
             ++lanes[colour][colour == kOverflow ? 0 : contact.point_count - 1U];
         }
@@ -214,38 +198,6 @@ void GroupSolver::finish_batches() {
     }
 }
 
-void GroupSolver::prepare_joints(const ActiveSet& set, const IslandGroup& group) {
-    tree_.clear();
-    joint_starts_ = {};
-    grow_to(joints_, group.joints.size());
-    grow_to(joint_places_, group.joints.size());
-    if (group.joints.empty()) return tree_.arrange(0);
-    used_colours_.assign(group.bodies.size(), 0);
-    for (std::size_t i = 0; i < group.joints.size(); ++i) {
-        const CachedBody& a = cache_.by_id(group.joints[i]->a);
-        const CachedBody& b = cache_.by_id(group.joints[i]->b);
-        joint_places_[i] = a.dynamic() ? take_colour(index_of(a), index_of(b), b.dynamic())
-                                       : take_colour(index_of(b), index_of(a), false);
-        ++joint_starts_[joint_places_[i] + 1];
-    }
-    for (std::size_t i = 1; i < joint_starts_.size(); ++i) joint_starts_[i] += joint_starts_[i - 1];
-    ColourStarts next = joint_starts_;
-    for (std::size_t i = 0; i < group.joints.size(); ++i) joint_places_[i] = next[joint_places_[i]]++;
-    workers_->for_each(group.joints.size(), 16, [&](std::size_t i, std::uint32_t /*thread*/) {
-        const CachedBody& a = cache_.by_id(group.joints[i]->a);
-        const CachedBody& b = cache_.by_id(group.joints[i]->b);
-        joints_[joint_places_[i]].prepare(*group.joints[i], a, index_of(a), b, index_of(b), context_);
-    });
-    for (std::size_t i = 0; i < group.joints.size(); ++i) {
-        if (!groups_.planner().is_in_tree(static_cast<std::size_t>(group.joints[i] - set.joints.data())))
-            continue;
-        joints_[joint_places_[i]].leave_to_tree();
-        tree_.add(joints_[joint_places_[i]]);
-    }
-    tree_.arrange(group.bodies.size());
-    tree_.factor(context_);
-}
-
 void GroupSolver::run(Kernels::OnBodies kernel) {
     workers_->for_ranges(still_ / kBatchLanes, 64,
                          [&](std::size_t first, std::size_t last, std::uint32_t /*thread*/) {
@@ -287,17 +239,6 @@ void GroupSolver::pass_on_impacts() {
     }
 }
 
-template <class Run>
-void GroupSolver::run_joints(const Run& run) {
-    if (joint_starts_.back() == 0) return;
-    for (std::uint32_t colour = 0; colour <= kOverflow; ++colour) {
-        JointSolver* joints = joints_.data() + joint_starts_[colour];
-        const std::size_t count = joint_starts_[colour + 1] - joint_starts_[colour];
-        workers_->for_each(count, colour == kOverflow ? count : 16,
-                           [&](std::size_t i, std::uint32_t /*thread*/) { run(joints[i]); });
-    }
-}
-
 void GroupSolver::solve(const Settings& settings, const ActiveSet& set, const IslandGroup& group,
                         Workers& workers, std::span<SolvedBody> solved) {
     workers_ = &workers;
@@ -326,24 +267,26 @@ void GroupSolver::solve_slice(const Settings& settings, const ActiveSet& set, co
     load_bodies(settings, set, group);
     batch_contacts(group);
     run_on_all(kernels_.prepare);
-    prepare_joints(set, group);
+    joints_.prepare(set, group, context_, still_, *workers_);
+    extras_.prepare(set, group, context_, still_);
 
-    const Softness joint_softness = make_softness(kJointStiffness, kJointDampingRatio, context_.substep_hz);
     pass_on_impacts();
     for (std::uint32_t substep = group.effort.substeps(settings); substep > 0; --substep) {
         run(kernels_.accelerate);
-        run_joints([&](JointSolver& joint) { joint.warm_start(context_); });
+        joints_.warm_start();
         run_by_colour(kernels_.warm_start);
         if (any_rolling_) run_by_colour(kernels_.warm_start_rolling);
-        run_joints([&](JointSolver& joint) { joint.push(context_, joint_softness); });
-        tree_.push(context_, joint_softness);
+        extras_.accelerate();
+        joints_.push();
         run_by_colour(kernels_.push);
         if (any_rolling_) run_by_colour(kernels_.resist_rolling);
+        extras_.hold();
         run(kernels_.advance);
         pass_on_impacts();
-        run_joints([&](JointSolver& joint) { joint.relax(context_); });
-        tree_.relax(context_);
+        extras_.relax();
+        joints_.relax();
         run_by_colour(kernels_.relax);
+        extras_.hold();
     }
     if (any_bouncy_ && run_on_all(kernels_.find_bounces)) {
         run_on_all(kernels_.aim_bounces);
@@ -351,7 +294,8 @@ void GroupSolver::solve_slice(const Settings& settings, const ActiveSet& set, co
     }
 
     run_on_all(kernels_.store);
-    run_joints([](const JointSolver& joint) { joint.store(); });
+    joints_.store(group);
+    extras_.finish();
     store_bodies(group, solved);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "physics/solver/island_groups.hpp"
-#include "physics/solver/joint_tree.hpp"
+#include "physics/solver/group_extras.hpp"
+#include "physics/solver/group_joints.hpp"
 #include "physics/solver/slicer.hpp"
 
 namespace backstep::physics {
@@ -41,13 +41,15 @@ inline float max_angular_speed(const Properties& body, float substep_hz) {
 }
 
 /// Moves a group of islands through the substeps of one tick (Catto, "Solver2D"; Macklin et al., "Small Steps
-/// in Physics Simulation"). Constraints are coloured greedily in canonical order, so that those of one colour
-/// share no dynamic body and can be solved in any order: eight at a time, and on any thread. A constraint's
-/// colour depends on its own island only.
+/// in Physics Simulation").
 class GroupSolver {
 public:
     GroupSolver(const Kernels& kernels, const BodyCache& cache, IslandGroups& groups)
-        : kernels_(kernels), cache_(cache), groups_(groups), slicer_(cache, groups) {}
+        : kernels_(kernels),
+          groups_(groups),
+          slicer_(cache, groups),
+          joints_(kernels, cache, groups),
+          extras_(groups) {}
 
     /// Makes room for a usual group of this size. Memory that is never written costs only addresses.
     void reserve(std::size_t bodies, std::size_t joints);
@@ -56,11 +58,7 @@ public:
                std::span<SolvedBody> solved);
 
 private:
-    static constexpr std::uint32_t kColours = 32;
-    /// For the constraints of a body that has used every colour. They are solved one after another.
-    static constexpr std::uint32_t kOverflow = kColours;
-    /// Where each colour starts in an array, and where the last one ends.
-    using ColourStarts = std::array<std::uint32_t, kColours + 2>;
+    static constexpr std::uint32_t kOverflow = Colouring::kOverflow;
 
     struct ColouredContact {
         const ContactSummary* summary;
@@ -68,33 +66,22 @@ private:
         std::uint32_t other;
         std::uint32_t colour;
     };
-    struct alignas(64) CacheLine {
-        std::array<std::byte, 64> bytes;
-    };
 
     void solve_slice(const Settings& settings, const ActiveSet& set, const IslandGroup& group,
                      std::span<SolvedBody> solved);
     void load_bodies(const Settings& settings, const ActiveSet& set, const IslandGroup& group);
     void store_bodies(const IslandGroup& group, std::span<SolvedBody> solved);
-    [[nodiscard]] std::uint32_t index_of(const CachedBody& body) const {
-        return body.awake ? groups_.place_of(body.awake_index) : still_;
-    }
-    std::uint32_t take_colour(std::uint32_t index, std::uint32_t other, bool dynamic_other);
     void batch_contacts(const IslandGroup& group);
     [[nodiscard]] std::size_t lines_of_batch(std::size_t points) const;
     void finish_batches();
-    void prepare_joints(const ActiveSet& set, const IslandGroup& group);
 
     void run(Kernels::OnBodies kernel);
     bool run(Kernels::OnContacts kernel, std::size_t first_batch, std::size_t last_batch, bool in_parallel);
     bool run_on_all(Kernels::OnContacts kernel);
     bool run_by_colour(Kernels::OnContacts kernel);
     void pass_on_impacts();
-    template <class Run>
-    void run_joints(const Run& run);
 
     const Kernels& kernels_;
-    const BodyCache& cache_;
     const IslandGroups& groups_;
     Slicer slicer_;
     Workers* workers_ = nullptr;
@@ -104,19 +91,17 @@ private:
     std::vector<SolverSpin> spins_;
     std::uint32_t still_ = 0;  ///< The index of the body at rest, which follows the last batch of bodies.
 
-    std::vector<std::uint32_t> used_colours_;  ///< A bit set for each body.
+    Colouring colouring_;
     std::vector<ColouredContact> coloured_;
     std::vector<ContactBatch> batches_;
-    ColourStarts batch_starts_{};
+    Colouring::Starts batch_starts_{};
     std::vector<CacheLine> rows_;
     bool any_bouncy_ = false;
     bool any_elastic_ = false;
     bool any_rolling_ = false;
 
-    std::vector<JointSolver> joints_;
-    std::vector<std::uint32_t> joint_places_;
-    ColourStarts joint_starts_{};
-    JointTree tree_;
+    GroupJoints joints_;
+    GroupExtras extras_;
 };
 
 }  // namespace backstep::physics

@@ -30,7 +30,7 @@ void IslandGroups::summarize_contacts(const ActiveSet& set) {
             const CachedBody& other = cache_[active.other_slot];
             *summary++ = {.contact = &active,
                           .other = other.awake ? other.awake_index : still,
-                          .point_count = active.contact.point_count,
+                          .point_count = active.idle ? std::uint8_t{0} : active.contact.point_count,
                           .dynamic_other = active.against_fixed == 0,
                           .bouncy = active.restitution > 0,
                           .elastic = active.elastic > 0,

@@ -8,7 +8,7 @@ namespace backstep::physics {
 struct ContactSummary {
     ActiveContact* contact;
     std::uint32_t other;       ///< The number of bodies in the set, if the other body stands still.
-    std::uint8_t point_count;  ///< Zero for a sensor's contact, which is not solved.
+    std::uint8_t point_count;  ///< Zero for a contact that is not solved: a sensor's, or an idle one.
     bool dynamic_other;
     bool bouncy;
     bool elastic;

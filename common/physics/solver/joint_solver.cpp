@@ -1,61 +1,61 @@
 #include "physics/solver/joint_solver.hpp"
 
-#include <backstep/math.hpp>
+#include <utility>
+
+#define BACKSTEP_LANES 1
+#include "physics/solver/joint_drive.hpp"
 
 namespace backstep::physics {
 namespace {
 
-/// A joint that was torn far apart, as by a teleport, closes no faster than this, in m/s or rad/s.
-constexpr float kMaxClosingSpeed = 20;
+/// The rows have single precision, and a pivot below this share of its entry is their rounding error.
+constexpr double kLeastPivot = 1e-6;
+
+struct Layout {
+    std::uint8_t linear;
+    std::uint8_t locked;
+    std::uint8_t all;
+};
+/// By JointType.
+constexpr std::array<Layout, 6> kLayouts{{{3, 5, 6}, {3, 3, 6}, {1, 1, 1}, {3, 6, 6}, {2, 5, 6}, {2, 4, 6}}};
 
 Vec3 spin_from(const Mat3& axes, Vec3 inverse_inertia, Vec3 angular_impulse) {
     return axes * ((angular_impulse * axes) * inverse_inertia);
 }
 
-float closing_bias(float error, const Softness& softness) {
-    return std::clamp(error * softness.bias_rate, -kMaxClosingSpeed, kMaxClosingSpeed);
-}
-
-/// The hinge's angle, within half a turn of the middle of its limits.
-float hinge_angle(Quat turn, const Joint& joint) {
-    const float angle = 2 * arc_tangent(turn.z, turn.w);
-    const float from_middle = angle - 0.5F * (joint.lower_rad + joint.upper_rad);
-    if (from_middle > kPi) return angle - 2 * kPi;
-    return from_middle < -kPi ? angle + 2 * kPi : angle;
-}
-
 }  // namespace
 
-void JointSolver::prepare(Joint& joint, const CachedBody& a, std::uint32_t index_a, const CachedBody& b,
+void JointSolver::prepare(const Joint& joint, JointLane<float>& lane, std::uint32_t index_a,
                           std::uint32_t index_b, const SolverContext& context) {
-    const auto end_of = [](const CachedBody& body, std::uint32_t index, const Pose& frame) {
-        const MassData& mass = body.properties.mass;
-        // Bodies that stand still share a SolverSpin that is not turned.
-        const Quat to_solver = body.awake ? glm::conjugate(mass.principal_axes) : body.motion.orientation;
+    const auto end_of = [](const JointLane<float>::End& end, std::uint32_t index) {
         return End{index,
-                   body.dynamic(),
-                   mass.inverse_mass,
-                   mass.inverse_inertia,
-                   {to_solver * (frame.position_m - mass.centre_m), to_solver * frame.orientation}};
+                   end.inverse_mass > 0,
+                   end.inverse_mass,
+                   from_lane(end.inverse_inertia),
+                   {from_lane(end.anchor_m), from_lane(end.frame)}};
     };
     joint_ = &joint;
+    lane_ = &lane;
     in_tree_ = false;
-    a_ = end_of(a, index_a, joint.frame_a);
-    b_ = end_of(b, index_b, joint.frame_b);
-    offset_m_ = b.pose().position_m - a.pose().position_m;
-    constexpr std::array<std::size_t, 4> kLockedRows{5, 3, 1, 6};  // by JointType
-    locked_rows_ = kLockedRows[static_cast<std::size_t>(joint.type)];
-    const bool driven = joint.type == JointType::hinge && (joint.limited || joint.max_motor_torque > 0);
-    row_count_ = locked_rows_ + (driven ? 1 : 0);
+    a_ = end_of(lane.a, index_a);
+    b_ = end_of(lane.b, index_b);
+    const Layout layout = kLayouts[static_cast<std::size_t>(joint.type)];
+    linear_rows_ = layout.linear;
+    locked_rows_ = layout.locked;
+    row_count_ = is_driven(joint) ? layout.all : layout.locked;
+    if (joint.type == JointType::wheel) {
+        axle_ = {.lower = -kUnlimited,
+                 .upper = kUnlimited,
+                 .motor_speed = lane.drive.motor_speed,
+                 .most = std::exchange(lane.drive.most, 0),
+                 .motor_impulse = std::exchange(lane.drive.motor_impulse, {})};
+    }
     build_rows(context);
 
     for (std::size_t i = 0; i < locked_rows_; ++i) {
-        impulses_[i] = is_angular(i) ? glm::dot(joint.angular_impulse, rows_[i].arm_b)
-                                     : glm::dot(joint.linear_impulse, rows_[i].linear);
+        impulses_[i] = i < linear_rows_ ? glm::dot(joint.linear_impulse, rows_[i].linear)
+                                        : glm::dot(joint.angular_impulse, rows_[i].arm_b);
     }
-    motor_impulse_ = driven ? joint.motor_impulse : 0;
-    lower_impulse_ = driven && joint.limited ? std::max(joint.limit_impulse, 0.0F) : 0;
-    upper_impulse_ = driven && joint.limited ? std::max(-joint.limit_impulse, 0.0F) : 0;
 }
 
 void JointSolver::build_rows(const SolverContext& context) {
@@ -63,83 +63,110 @@ void JointSolver::build_rows(const SolverContext& context) {
     const Quat turn_b = context.spins[b_.index].orientation;
     const Mat3 axes_a = glm::mat3_cast(turn_a);
     const Mat3 axes_b = glm::mat3_cast(turn_b);
-    const Vec3 anchor_a = axes_a * a_.frame.position_m;
-    const Vec3 anchor_b = axes_b * b_.frame.position_m;
+    Vec3 anchor_a_m = axes_a * a_.frame.position_m;
+    anchor_b_m_ = axes_b * b_.frame.position_m;
     const Vec3 moved_m = context.bodies[b_.index].moved_m - context.bodies[a_.index].moved_m;
-    const Vec3 gap_m = offset_m_ + (anchor_b - anchor_a) + moved_m;
+    const Vec3 gap_m = from_lane(lane_->offset_m) + (anchor_b_m_ - anchor_a_m) + moved_m;
 
-    const auto set_row = [&](std::size_t i, Vec3 linear, Vec3 arm_a, Vec3 arm_b, float error) {
-        rows_[i] = {linear,
-                    arm_a,
-                    arm_b,
-                    spin_from(axes_a, a_.inverse_inertia, arm_a),
-                    spin_from(axes_b, b_.inverse_inertia, arm_b),
-                    error};
+    std::size_t count = 0;
+    const auto add_row = [&](Vec3 linear, Vec3 arm_a, Vec3 arm_b, float error) {
+        if (count == row_count_) return;
+        rows_[count++] = {linear,
+                          arm_a,
+                          arm_b,
+                          spin_from(axes_a, a_.inverse_inertia, arm_a),
+                          spin_from(axes_b, b_.inverse_inertia, arm_b),
+                          error};
     };
-    const auto set_linear_row = [&](std::size_t i, Vec3 direction, float error) {
-        set_row(i, direction, glm::cross(anchor_a, direction), glm::cross(anchor_b, direction), error);
+    const auto add_linear = [&](Vec3 direction, float rest_m = 0) {
+        add_row(direction, glm::cross(anchor_a_m, direction), glm::cross(anchor_b_m_, direction),
+                glm::dot(gap_m, direction) - rest_m);
     };
-    if (joint_->type == JointType::distance) {
+    const JointType type = joint_->type;
+    if (type == JointType::distance) {
         const float length_m = glm::length(gap_m);
-        set_linear_row(0, length_m > 1e-6F ? gap_m / length_m : Vec3(0, 1, 0), length_m - joint_->length_m);
-    } else {
-        set_linear_row(0, {1, 0, 0}, gap_m.x);
-        set_linear_row(1, {0, 1, 0}, gap_m.y);
-        set_linear_row(2, {0, 0, 1}, gap_m.z);
+        add_linear(length_m > 1e-6F ? gap_m / length_m : Vec3(0, 1, 0), joint_->length_m);
+        return factor();
     }
-    if (row_count_ > 3) {
-        const Quat frame_a = turn_a * a_.frame.orientation;
-        Quat turn = glm::conjugate(frame_a) * (turn_b * b_.frame.orientation);
-        if (turn.w < 0) turn = -turn;
-        Vec3 error = 2.0F * Vec3(turn.x, turn.y, turn.z);
-        if (joint_->type == JointType::hinge) {
-            const Vec3 axis_b = turn * Vec3(0, 0, 1);
-            error = {-axis_b.y, axis_b.x, joint_->limited ? hinge_angle(turn, *joint_) : 0};
-        }
-        const Mat3 directions = glm::mat3_cast(frame_a);
-        for (std::size_t i = 3; i < row_count_; ++i) {
-            const auto axis = static_cast<int>(i - 3);
-            set_row(i, {}, directions[axis], directions[axis], error[axis]);
-        }
+
+    const Quat frame_a = turn_a * a_.frame.orientation;
+    const Mat3 directions = glm::mat3_cast(frame_a);
+    const Float4 turn = shortest(to_lane(glm::conjugate(frame_a) * (turn_b * b_.frame.orientation)));
+    const auto add_turn = [&](int axis, float error) {
+        add_row({}, directions[axis], directions[axis], error);
+    };
+    const int travel_axis = type == JointType::slider ? 2 : 1;
+    if (linear_rows_ == 3) {
+        for (int axis = 0; axis < 3; ++axis) add_linear(unit_axis(axis, 1));
+    } else {
+        anchor_a_m += gap_m;  // the track is a's, wherever b is on it
+        add_linear(directions[0]);
+        add_linear(directions[3 - travel_axis]);
+    }
+    if (type == JointType::hinge || type == JointType::wheel) {
+        const Float3 axis_b = axis_of(turn);
+        add_turn(0, -axis_b.y);
+        add_turn(1, axis_b.x);
+        if (type == JointType::wheel) add_linear(directions[travel_axis]);
+        add_turn(2, twist_of(turn, lane_->drive));
+    } else {
+        for (int axis = 0; axis < 3; ++axis) add_turn(axis, 2 * component(from_lane(turn.xyz), axis));
+        if (type == JointType::slider) add_linear(directions[travel_axis]);
     }
     factor();
-    if (row_count_ > locked_rows_) free_axis_row();
+    if (row_count_ == locked_rows_) return;
+    free_rows();
+    if (type == JointType::ball) ball_ = measure_ball(turn, lane_->drive);
 }
 
-void JointSolver::factor() {
+/// The speed of one row from a unit impulse on another.
+double JointSolver::response_of(std::size_t i, std::size_t j) const {
     const auto wide_dot = [](Vec3 x, Vec3 y) { return glm::dot(glm::dvec3(x), glm::dvec3(y)); };
-    const double inverse_mass = static_cast<double>(a_.inverse_mass) + b_.inverse_mass;
+    return (static_cast<double>(a_.inverse_mass) + b_.inverse_mass) *
+               wide_dot(rows_[i].linear, rows_[j].linear) +
+           wide_dot(rows_[i].arm_a, rows_[j].spin_a) + wide_dot(rows_[i].arm_b, rows_[j].spin_b);
+}
+
+/// A free row gets its entries of L under the locked rows only.
+void JointSolver::factor() {
     for (std::size_t i = 0; i < row_count_; ++i) {
         Column scaled;  // row i of L D
-        for (std::size_t j = 0; j <= i; ++j) {
-            const double entry = inverse_mass * wide_dot(rows_[i].linear, rows_[j].linear) +
-                                 wide_dot(rows_[i].arm_a, rows_[j].spin_a) +
-                                 wide_dot(rows_[i].arm_b, rows_[j].spin_b);
+        for (std::size_t j = 0; j <= i && j < locked_rows_; ++j) {
+            const double entry = response_of(i, j);
             double rest = entry;
             for (std::size_t k = 0; k < j; ++k) rest -= scaled[k] * factors_[j][k];
             scaled[j] = rest;
-            // The rows themselves have single precision, and a smaller pivot is their rounding error.
-            factors_[i][j] = j < i ? rest * factors_[j][j] : 1 / std::max(rest, 1e-6 * entry);
+            factors_[i][j] = j < i ? rest * factors_[j][j] : 1 / std::max(rest, kLeastPivot * entry);
         }
     }
 }
 
-/// Adds to the row about a hinge's axis so much of each locked row that it no longer affects them, nor they
-/// it. It then stands for the swing of the whole hinge, and not for the turn of a body about its own centre.
-void JointSolver::free_axis_row() {
-    Column shares{};
-    shares[locked_rows_] = 1;
-    for (std::size_t i = locked_rows_; i-- > 0;) {
-        for (std::size_t j = i + 1; j < row_count_; ++j) shares[i] -= factors_[j][i] * shares[j];
+/// Adds to each free row so much of each locked row that it no longer affects them, nor they it. It then
+/// stands for the swing of a whole hinge, and not for the turn of a body about its own centre.
+void JointSolver::free_rows() {
+    Vec3 diagonal(1);
+    for (std::size_t free = locked_rows_; free < row_count_; ++free) {
+        const double least = kLeastPivot * response_of(free, free);
+        Column shares{};
+        for (std::size_t i = locked_rows_; i-- > 0;) {
+            shares[i] = -factors_[free][i];
+            for (std::size_t j = i + 1; j < locked_rows_; ++j) shares[i] -= factors_[j][i] * shares[j];
+        }
+        Row& row = rows_[free];
+        for (Vec3 Row::*part : {&Row::linear, &Row::arm_a, &Row::arm_b, &Row::spin_a, &Row::spin_b}) {
+            glm::dvec3 sum(row.*part);
+            for (std::size_t i = 0; i < locked_rows_; ++i) sum += glm::dvec3(rows_[i].*part) * shares[i];
+            row.*part = Vec3(sum);
+        }
+        for (std::size_t i = 0; i < locked_rows_; ++i)
+            row.error += static_cast<float>(shares[i] * rows_[i].error);
+        diagonal[static_cast<int>(free - locked_rows_)] =
+            static_cast<float>(std::max(response_of(free, free), least));
     }
-    Row& axis = rows_[locked_rows_];
-    for (Vec3 Row::*part : {&Row::linear, &Row::arm_a, &Row::arm_b, &Row::spin_a, &Row::spin_b}) {
-        glm::dvec3 sum(0);
-        for (std::size_t i = 0; i < row_count_; ++i) sum += glm::dvec3(rows_[i].*part) * shares[i];
-        axis.*part = Vec3(sum);
-    }
-    for (std::size_t i = 0; i < locked_rows_; ++i)
-        axis.error += static_cast<float>(shares[i] * rows_[i].error);
+    free_response_ = {to_lane(diagonal), {}};
+    if (joint_->type == JointType::ball)
+        free_response_.across =
+            to_lane(Vec3(glm::dvec3(response_of(3, 4), response_of(4, 5), response_of(5, 3))));
 }
 
 JointSolver::Column JointSolver::solve_locked(Column right_side) const {
@@ -161,15 +188,20 @@ float JointSolver::speed_of(const Row& row, const SolverContext& context) const 
            glm::dot(row.arm_a, a.angular_velocity);
 }
 
-void JointSolver::apply(const Column& impulses, const SolverContext& context) const {
+void JointSolver::apply(const Column& impulses, const SolverContext& context) {
     glm::dvec3 linear(0);
+    glm::dvec3 about_b(0);
     glm::dvec3 spin_a(0);
     glm::dvec3 spin_b(0);
     for (std::size_t i = 0; i < row_count_; ++i) {
         linear += glm::dvec3(rows_[i].linear) * impulses[i];
+        about_b += glm::dvec3(rows_[i].arm_b) * impulses[i];
         spin_a += glm::dvec3(rows_[i].spin_a) * impulses[i];
         spin_b += glm::dvec3(rows_[i].spin_b) * impulses[i];
     }
+    lane_->all_linear = lane_->all_linear + to_lane(Vec3(linear));
+    lane_->all_angular =
+        lane_->all_angular + to_lane(Vec3(about_b - glm::cross(glm::dvec3(anchor_b_m_), linear)));
     if (a_.dynamic) {
         context.bodies[a_.index].velocity -= Vec3(linear) * a_.inverse_mass;
         context.bodies[a_.index].angular_velocity -= Vec3(spin_a);
@@ -183,32 +215,35 @@ void JointSolver::apply(const Column& impulses, const SolverContext& context) co
 void JointSolver::warm_start(const SolverContext& context) {
     Column impulses{};
     std::copy_n(impulses_.begin(), locked_rows_, impulses.begin());
-    if (row_count_ > locked_rows_) impulses[locked_rows_] = motor_impulse_ + lower_impulse_ - upper_impulse_;
+    if (row_count_ == locked_rows_) return apply(impulses, context);
+    if (joint_->type == JointType::ball) {
+        const Float3 turn = ball_impulse(lane_->drive, ball_);
+        impulses = {impulses[0], impulses[1], impulses[2], turn.x, turn.y, turn.z};
+    } else {
+        impulses[locked_rows_] = axis_impulse(lane_->drive);
+        if (joint_->type == JointType::wheel) impulses[5] = axis_impulse(axle_);
+    }
     apply(impulses, context);
 }
 
-/// The impulse about a hinge's axis, given its speed.
-float JointSolver::solve_axis(float speed, const SolverContext& context, const Softness& softness) {
-    const auto mass = static_cast<float>(factors_[locked_rows_][locked_rows_]);
-    const float most = joint_->max_motor_torque * context.substep_s;
-    const float motor = std::clamp(motor_impulse_ + mass * (joint_->motor_speed - speed), -most, most);
-    float total = motor - motor_impulse_;
-    motor_impulse_ = motor;
-    if (!joint_->limited) return total;
-
-    const auto hold = [&](float sign, float room_rad, float& impulse) {
-        const Softness& soft = room_rad > 0 ? kRigid : softness;
-        const float bias = room_rad > 0 ? room_rad * context.substep_hz : closing_bias(room_rad, soft);
-        const float speed_now = sign * (speed + total / mass);
-        const float held = std::max(
-            impulse - mass * soft.mass_scale * (speed_now + bias) - soft.impulse_scale * impulse, 0.0F);
-        total += sign * (held - impulse);
-        impulse = held;
-    };
-    const float angle = rows_[locked_rows_].error;
-    hold(1, angle - joint_->lower_rad, lower_impulse_);
-    hold(-1, joint_->upper_rad - angle, upper_impulse_);
-    return total;
+/// Sets the free rows of `change`.
+template <bool Relaxing>
+void JointSolver::drive(const SolverContext& context, Column& change) {
+    if (joint_->type == JointType::ball) {
+        const Float3 spin{speed_of(rows_[3], context), speed_of(rows_[4], context),
+                          speed_of(rows_[5], context)};
+        const Float3 turn =
+            solve_ball<Relaxing>(lane_->drive, ball_, spin, free_response_, inverse(free_response_), context);
+        change = {change[0], change[1], change[2], turn.x, turn.y, turn.z};
+        return;
+    }
+    const Row& row = rows_[locked_rows_];
+    const float added = solve_axis<Relaxing>(lane_->drive, row.error, speed_of(row, context),
+                                             free_response_.diagonal.x, context);
+    change[locked_rows_] = added;
+    if (joint_->type != JointType::wheel) return;
+    const float speed = speed_of(rows_[5], context) + added * static_cast<float>(response_of(4, 5));
+    change[5] = solve_axis<Relaxing>(axle_, 0, speed, free_response_.diagonal.y, context);
 }
 
 JointSolver::Column JointSolver::wanted_change(const SolverContext& context, const Softness& softness) const {
@@ -234,22 +269,23 @@ void JointSolver::add_impulses(Column change, const SolverContext& context, cons
 
 Vec3 JointSolver::pull_stiffness(bool is_b) const {
     if (joint_->type == JointType::weld) return {};
-    const float impulse = locked_rows_ == 1 ? std::fabs(impulses_[0])
-                                            : glm::length(Vec3(impulses_[0], impulses_[1], impulses_[2]));
+    float squared = 0;
+    for (std::size_t i = 0; i < linear_rows_; ++i) squared += impulses_[i] * impulses_[i];
+    const float impulse = std::sqrt(squared);
     const Vec3 arm_m = end(is_b).frame.position_m;
     return (length_squared(arm_m) - arm_m * arm_m) * (impulse / (glm::length(arm_m) + 1e-9F));
 }
 
-void JointSolver::solve(const SolverContext& context, const Softness& softness) {
+template <bool Relaxing>
+void JointSolver::solve(const SolverContext& context) {
+    const Softness& softness = Relaxing ? kRigid : context.joints;
     if (in_tree_ && row_count_ == locked_rows_) return;
     Column change{};
     if (!in_tree_) {
         change = solve_locked(wanted_change(context, softness));
         accumulate(change, softness);
     }
-    if (row_count_ > locked_rows_) {
-        change[locked_rows_] = solve_axis(speed_of(rows_[locked_rows_], context), context, softness);
-    }
+    if (row_count_ > locked_rows_) drive<Relaxing>(context, change);
     apply(change, context);
 }
 
@@ -268,36 +304,32 @@ void JointSolver::solve_spring(const SolverContext& context) {
     apply({change}, context);
 }
 
-void JointSolver::push(const SolverContext& context, const Softness& softness) {
+void JointSolver::push(const SolverContext& context) {
     if (is_spring()) {
         solve_spring(context);
     } else {
-        solve(context, softness);
+        solve<false>(context);
     }
 }
 
 void JointSolver::relax(const SolverContext& context) {
     build_rows(context);
-    if (!is_spring()) solve(context, kRigid);
+    if (!is_spring()) solve<true>(context);
 }
 
 void JointSolver::store() const {
     Vec3 linear(0);
     Vec3 angular(0);
     for (std::size_t i = 0; i < locked_rows_; ++i) {
-        if (is_angular(i)) {
+        if (i >= linear_rows_) {
             angular += rows_[i].arm_b * impulses_[i];
         } else {
             linear += rows_[i].linear * impulses_[i];
         }
     }
-    const float limit = lower_impulse_ - upper_impulse_;
-    const bool finite =
-        within(absolute(linear) + absolute(angular) + std::fabs(motor_impulse_) + std::fabs(limit), 0, 1e30F);
-    joint_->linear_impulse = finite ? linear : Vec3(0);
-    joint_->angular_impulse = finite ? angular : Vec3(0);
-    joint_->motor_impulse = finite ? motor_impulse_ : 0;
-    joint_->limit_impulse = finite ? limit : 0;
+    lane_->linear_impulse = to_lane(linear);
+    lane_->angular_impulse = to_lane(angular);
+    if (joint_->type == JointType::wheel) lane_->drive.motor_impulse = axle_.motor_impulse;
 }
 
 }  // namespace backstep::physics

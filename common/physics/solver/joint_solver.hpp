@@ -1,13 +1,11 @@
 #pragma once
 
-#include "physics/step/body_cache.hpp"
+#include "physics/solver/joint_lane.hpp"
 
 namespace backstep::physics {
 
-inline constexpr Softness kRigid{.bias_rate = 0, .mass_scale = 1, .impulse_scale = 0};
-
-/// One joint during a step. All of its rows are solved together, exactly, and a hinge's limits and motor act
-/// through them; so a small weight on a long arm is held as firmly as a door.
+/// One joint of any type during a step. All of its locked rows are solved together, exactly, and its limits,
+/// motor and spring act through them; so a small weight on a long arm is held as firmly as a door.
 class JointSolver {
 public:
     static constexpr std::size_t kMaxRows = 6;
@@ -31,17 +29,18 @@ public:
         float error;
     };
 
-    /// `index_a` and `index_b` are those of the bodies' SolverBody. The joint must outlive the step.
-    void prepare(Joint& joint, const CachedBody& a, std::uint32_t index_a, const CachedBody& b,
-                 std::uint32_t index_b, const SolverContext& context);
+    /// `index_a` and `index_b` are those of the bodies' SolverBody. The joint and its lane must outlive the
+    /// step.
+    void prepare(const Joint& joint, JointLane<float>& lane, std::uint32_t index_a, std::uint32_t index_b,
+                 const SolverContext& context);
     void warm_start(const SolverContext& context);
-    void push(const SolverContext& context, const Softness& softness);
+    void push(const SolverContext& context);
     /// Call after the bodies have advanced.
     void relax(const SolverContext& context);
-    /// Writes the impulses to the joint.
+    /// Writes the impulses to the lane.
     void store() const;
 
-    // For a JointTree. It solves the locked rows, and `push` and `relax` then only the limits and the motor.
+    // For a JointTree. It solves the locked rows, and `push` and `relax` then only the free ones.
 
     void leave_to_tree() { in_tree_ = true; }
     [[nodiscard]] const End& end(bool is_b) const { return is_b ? b_ : a_; }
@@ -56,35 +55,40 @@ public:
 
 private:
     void build_rows(const SolverContext& context);
+    [[nodiscard]] double response_of(std::size_t i, std::size_t j) const;
     void factor();
-    void free_axis_row();
+    void free_rows();
     [[nodiscard]] Column solve_locked(Column right_side) const;
     [[nodiscard]] float speed_of(const Row& row, const SolverContext& context) const;
-    void apply(const Column& impulses, const SolverContext& context) const;
-    void solve(const SolverContext& context, const Softness& softness);
+    void apply(const Column& impulses, const SolverContext& context);
+    template <bool Relaxing>
+    void solve(const SolverContext& context);
+    template <bool Relaxing>
+    void drive(const SolverContext& context, Column& change);
     void accumulate(Column& change, const Softness& softness);
     void solve_spring(const SolverContext& context);
-    [[nodiscard]] float solve_axis(float speed, const SolverContext& context, const Softness& softness);
     [[nodiscard]] bool is_spring() const {
         return joint_->type == JointType::distance && joint_->spring_hz > 0;
     }
-    [[nodiscard]] bool is_angular(std::size_t row) const { return row >= 3; }
 
-    Joint* joint_;
+    const Joint* joint_;
+    JointLane<float>* lane_;
     bool in_tree_;
     End a_;
     End b_;
-    Vec3 offset_m_;  ///< From a's centre to b's, at the start of the tick.
-    /// The rows that are held at zero. A hinge with limits or a motor has one more, about its axis.
+    Vec3 anchor_b_m_;  ///< From b's centre.
+    /// First come the rows that are held at zero, and of those the linear ones. A driven joint has one more
+    /// for each free axis.
+    std::size_t linear_rows_;
     std::size_t locked_rows_;
     std::size_t row_count_;
     std::array<Row, kMaxRows> rows_;
-    /// The system's matrix is L D L^T: this holds L below its diagonal, and the inverse of D on it.
+    /// The locked rows' matrix is L D L^T: this holds L below its diagonal, and the inverse of D on it.
     std::array<Column, kMaxRows> factors_;
     std::array<float, kMaxRows> impulses_;
-    float motor_impulse_;
-    float lower_impulse_;
-    float upper_impulse_;
+    Symmetric<float> free_response_;
+    BallTurn<float> ball_;
+    Drive<float> axle_;  ///< A wheel's motor.
 };
 
 }  // namespace backstep::physics

@@ -8,6 +8,8 @@
 
 #include <cstddef>
 
+#include "physics/solver/lane_types.hpp"
+
 #if BACKSTEP_LANES > 1 && defined(__x86_64__)
 #include <immintrin.h>
 #elif BACKSTEP_LANES > 1
@@ -27,14 +29,9 @@ using Float = float;
 using Float = float __attribute__((vector_size(4 * BACKSTEP_LANES)));
 #endif
 
-struct Float3 {
-    Float x, y, z;
-};
-/// Four floats that are adjacent in each lane's record. Also a quaternion.
-struct Float4 {
-    Float3 xyz;
-    Float w;
-};
+using Float3 = Triple<Float>;
+using Float4 = Quadruple<Float>;
+using Symmetric3 = Symmetric<Float>;
 
 BACKSTEP_INLINE Float splat(float value) {
     return value - Float{};
@@ -169,6 +166,27 @@ BACKSTEP_INLINE Float3 cross(const Float3& a, const Float3& b) {
 template <class Mask>
 BACKSTEP_INLINE Float3 choose(Mask mask, const Float3& yes, const Float3& no) {
     return {mask ? yes.x : no.x, mask ? yes.y : no.y, mask ? yes.z : no.z};
+}
+
+BACKSTEP_INLINE Float clamped(Float value, Float limit) {
+    return larger(smaller(value, limit), -limit);
+}
+
+BACKSTEP_INLINE Float3 operator*(const Symmetric3& m, const Float3& v) {
+    return {m.diagonal.x * v.x + m.across.x * v.y + m.across.z * v.z,
+            m.across.x * v.x + m.diagonal.y * v.y + m.across.y * v.z,
+            m.across.z * v.x + m.across.y * v.y + m.diagonal.z * v.z};
+}
+/// Of a positive definite matrix. It is scaled first, so that the determinant stays in range.
+BACKSTEP_INLINE Symmetric3 inverse(const Symmetric3& m) {
+    const Float scale = splat(1) / (m.diagonal.x + m.diagonal.y + m.diagonal.z);
+    const Float3 d = m.diagonal * scale;
+    const Float3 a = m.across * scale;
+    const Float3 diagonal{d.y * d.z - a.y * a.y, d.z * d.x - a.z * a.z, d.x * d.y - a.x * a.x};
+    const Float3 across{a.y * a.z - a.x * d.z, a.z * a.x - a.y * d.x, a.x * a.y - a.z * d.y};
+    const Float determinant = d.x * diagonal.x + a.x * across.x + a.z * across.z;
+    const Float factor = scale / larger(determinant, d.x * d.y * d.z * splat(1e-6F));
+    return {diagonal * factor, across * factor};
 }
 
 template <class Mask>

@@ -7,17 +7,6 @@
 #include "physics/step/scratch.hpp"
 
 namespace backstep::physics {
-namespace {
-
-void go_idle(ActiveContact& active) {
-    active.contact.reusable = false;
-    active.contact.friction_impulse = active.contact.rolling_impulse = {};
-    active.contact.twist_impulse = active.peak_impulse = active.approach_speed = 0;
-    for (ContactPoint& point : active.contact.points) point.impulse = 0;
-    active.least_separation_m = kWorldExtentM;
-}
-
-}  // namespace
 
 void Slicer::reserve(std::size_t bodies) {
     make_room(bodies_, bodies);
@@ -54,7 +43,8 @@ void Slicer::find_points(const Settings& settings, const ActiveSet& set, const I
             if (contacts[first].contact.sensor) continue;
             const std::size_t found = find_again(narrow_phase, owner, contacts.subspan(first, count));
             for (std::size_t i = first; i < first + count; ++i) {
-                if (i >= first + found) go_idle(contacts[i]);
+                contacts[i].idle = false;
+                if (i >= first + found) set_idle(contacts[i], kWorldExtentM);
                 summaries[i].point_count = i < first + found ? contacts[i].contact.point_count : 0;
             }
         }
@@ -100,7 +90,8 @@ void Slicer::advance(const ActiveSet& set, const IslandGroup& group, std::span<c
         for (const ActiveContact& active : set.contacts[index]) {
             if (!active.contact.sensor)
                 *impact = {highest(impact->peak_impulse, active.peak_impulse),
-                           highest(impact->approach_speed, active.approach_speed)};
+                           highest(impact->approach_speed, active.approach_speed),
+                           impact->tick_impulse + active.tick_impulse};
             ++impact;
         }
     }
@@ -118,6 +109,7 @@ void Slicer::end(const ActiveSet& set, const IslandGroup& group, std::span<Solve
         ++saved;
         for (ActiveContact& active : set.contacts[index]) {
             active.peak_impulse = impact->peak_impulse;
+            active.tick_impulse = impact->tick_impulse;
             active.approach_speed = impact++->approach_speed;
         }
     }

@@ -34,6 +34,7 @@ private:
     struct Impact {
         float peak_impulse;
         float approach_speed;
+        float tick_impulse;
     };
 
     std::size_t find_again(const NarrowPhase& narrow_phase, const CachedBody& owner,

@@ -18,6 +18,14 @@ struct BodyFrame {
     float unused = 0;
 };
 
+/// The change in a body's angular velocity from an angular impulse. Not for the kernels.
+inline Vec3 spin_from(const BodyFrame& frame, Vec3 v) {
+    const Vec3 across = frame.inverse_inertia_across;
+    return frame.inverse_inertia_diagonal * v + Vec3(across.x * v.y + across.z * v.z,
+                                                     across.x * v.x + across.y * v.z,
+                                                     across.z * v.x + across.y * v.y);
+}
+
 /// What constraints read and write during the substeps. All bodies that stand still share one, at rest.
 struct alignas(64) SolverBody {
     alignas(16) Vec3 velocity;
@@ -43,7 +51,7 @@ struct ActiveContact {
 
     float friction;
     float restitution;
-    float fall;           ///< How much of gravity accelerates the owner relative to the other: -1, 0 or 1.
+    float fall;           ///< How much of gravity accelerates the owner relative to the other.
     float against_fixed;  ///< 1 if the other body is not dynamic, else 0.
 
     /// 1 if every dynamic body of the pair is springy enough to pass an impact on, else 0.
@@ -55,12 +63,13 @@ struct ActiveContact {
     float least_separation_m;  ///< At the end of the tick.
     float peak_impulse;
     float approach_speed;
-    float unused;
+    float tick_impulse;
 
     // These two are about the pair.
     bool is_new;
     bool was_touching;
     bool strikes;  ///< The pair has not touched in this place before.
+    bool idle;     ///< It is not solved: legs or wheels see to the pair, or a slice has no use for it.
     std::uint32_t other_slot;
     const BodyFrame* other_frame;
     const BodyFrame* owner_frame;
@@ -91,6 +100,8 @@ struct Softness {
     float impulse_scale;
 };
 
+inline constexpr Softness kRigid{.bias_rate = 0, .mass_scale = 1, .impulse_scale = 0};
+
 // Stiffness is a frequency, as a fraction of the substep rate. From about 0.18 between dynamic bodies, two
 // passes a substep no longer damp the slow sway of a large stack, and it starts to shiver.
 inline constexpr float kContactStiffness = 0.15F;
@@ -105,7 +116,11 @@ struct SolverContext {
     float gravity[3];
     Softness between_dynamic;
     Softness against_fixed;
+    Softness joints;
+    float tick_hz;
 };
+
+struct JointBatch;
 
 /// One compilation of solver_kernels.hpp.
 struct Kernels {
@@ -128,6 +143,14 @@ struct Kernels {
     OnContacts aim_bounces;
     OnContacts bounce;
     OnContacts store;
+
+    using OnJoints = void (*)(const SolverContext&, const JointBatch* first, const JointBatch* last);
+    std::size_t joint_batch_bytes;
+    OnJoints prepare_joints;
+    OnJoints warm_start_joints;
+    OnJoints push_joints;
+    OnJoints relax_joints;
+    OnJoints store_joints;
 };
 
 extern const Kernels kScalarKernels;

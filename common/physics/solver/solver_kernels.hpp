@@ -3,6 +3,7 @@
 #pragma once
 
 #include "physics/solver/contact_rows.hpp"
+#include "physics/solver/joint_kernels.hpp"
 
 namespace backstep::physics {
 namespace {
@@ -111,6 +112,7 @@ struct Solve {
             twist_load = twist_load + impulse * point.twist_radius_m;
         }
         velocities.shove(rows, rows.normal * applied);
+        if constexpr (Relaxing) rows.tick_impulse = rows.tick_impulse + load;
         solve_friction(rows, load, twist_load, rows.friction_impulse, velocities);
         block.write(velocities);
     }
@@ -246,6 +248,7 @@ struct Rebound {
         }
         for (unsigned i = 0; i < Points; ++i) {
             rows.points()[i].peak_impulse = larger(impulses[i], rows.points()[i].peak_impulse);
+            rows.tick_impulse = rows.tick_impulse + impulses[i];
         }
         block.write(fastest > Float{}, velocities, before);
         block.changed = true;
@@ -323,7 +326,9 @@ struct Bounce {
         Float twist_load{};
         for (unsigned i = 0; i < Points; ++i) {
             PointRow& point = rows.points()[i];
+            const Float earlier = point.bounce_impulse;
             part(rows, point, unrest > Float{}, point.bounce_target, point.bounce_impulse, velocities);
+            rows.tick_impulse = rows.tick_impulse + (point.bounce_impulse - earlier);
             load = load + point.bounce_impulse;
             twist_load = twist_load + point.bounce_impulse * point.twist_radius_m;
         }
@@ -349,6 +354,12 @@ constexpr Kernels make_kernels() {
         .aim_bounces = for_each_block<AimBounces>,
         .bounce = for_each_block<Bounce>,
         .store = for_each_block<Store>,
+        .joint_batch_bytes = sizeof(JointRows) * (kBatchLanes / kLanes),
+        .prepare_joints = for_each_joint_block<PrepareJoints>,
+        .warm_start_joints = for_each_joint_block<WarmStartJoints>,
+        .push_joints = for_each_joint_block<SolveJoints<false>>,
+        .relax_joints = for_each_joint_block<SolveJoints<true>>,
+        .store_joints = for_each_joint_block<StoreJoints>,
     };
 }
 

@@ -6,6 +6,8 @@
 
 namespace backstep::physics {
 
+class Actors;
+
 /// What one step works on: whole islands, in canonical order.
 struct ActiveSet {
     /// By rising id: the awake dynamic bodies, and the other bodies that move.
@@ -17,6 +19,11 @@ struct ActiveSet {
     /// For each pair of the last tick that is gone, its foremost contact, in no fixed order. They point into
     /// the last tick's pages.
     std::vector<const Contact*> ended_contacts;
+
+    /// False if no body of the world has a force, a lock, legs or wheels.
+    bool has_extras = false;
+    const Table<Load>* loads = nullptr;
+    Actors* actors = nullptr;
 };
 
 /// How many of one owner's contacts, from the first on, are with the same body.
@@ -24,6 +31,16 @@ inline std::size_t pair_size(std::span<const ActiveContact> contacts) {
     std::size_t count = 1;
     while (count < contacts.size() && contacts[count].other_slot == contacts[0].other_slot) ++count;
     return count;
+}
+
+/// Takes a contact out of the solve.
+inline void set_idle(ActiveContact& active, float separation_m) {
+    active.idle = true;
+    active.contact.reusable = false;
+    active.contact.friction_impulse = active.contact.rolling_impulse = {};
+    active.contact.twist_impulse = active.peak_impulse = active.approach_speed = active.tick_impulse = 0;
+    for (ContactPoint& point : active.contact.points) point.impulse = 0;
+    active.least_separation_m = separation_m;
 }
 
 inline void add(LimitCount& total, const LimitCount& part) {

@@ -37,10 +37,12 @@ void BodyCache::add(const Properties& properties, const Tables& tables) {
     body.crowded = false;
     crowd_counter_.add(body.counted_bucket = 0);
     broad_phase_.add(slot, properties);
+    census_.count(properties, 1);
 }
 
 void BodyCache::remove(BodyId id) {
     set_awake(by_id(id), false);
+    census_.count(by_id(id).properties, -1);
     crowd_counter_.remove(by_id(id).counted_bucket);
     broad_phase_.remove(slots_[id]);
     free_slots_.push_back(slots_[id]);
@@ -83,7 +85,8 @@ Aabb BodyCache::fat_box_of(const CachedBody& body) const {
 
     const float turn_rad = std::min(turning_speed(body.properties, body.motion) * tick_s_, 1.0F);
     body.turn_m = turn_rad * turning_reach_m(body.properties);
-    const float margin_m = speculative_margin_m(body.properties, fall_m_) + body.turn_m;
+    const float margin_m =
+        speculative_margin_m(body.properties, fall_m_) + body.turn_m + body.properties.probe_m;
     const Vec3 travel_m = body.motion.velocity * tick_s_;
     body.reach = bounds_of(body.shape, frame.pose).grown(margin_m).swept(travel_m);
     body.reach_ball.centre_m = frame.pose.position_m + 0.5F * travel_m;

@@ -11,7 +11,7 @@ namespace backstep::physics {
 /// Two bodies have a contact, even at rest, within the sum of their margins, so that the solver stops them at
 /// the surface. `fall_m` is how far gravity moves a body in a tick.
 inline float speculative_margin_m(const Properties& body, float fall_m) {
-    return lowest(0.0075F, 0.5F * body.inner_radius_m) + 0.5F * fall_m;
+    return lowest(0.0075F, 0.5F * body.inner_radius_m) + 0.5F * fall_m * std::fabs(body.gravity_scale);
 }
 inline float fall_in_a_tick_m(const Settings& settings) {
     return glm::length(settings.gravity) * settings.tick_s() * settings.tick_s();
@@ -43,6 +43,25 @@ struct alignas(64) CachedBody {
     [[nodiscard]] BodyId id() const { return properties.id; }
     [[nodiscard]] bool dynamic() const { return properties.dynamic(); }
     [[nodiscard]] const Pose& pose() const { return frame.pose; }
+    [[nodiscard]] Vec3 velocity_at(Vec3 point_m) const {
+        return motion.velocity + glm::cross(motion.angular_velocity, point_m - frame.pose.position_m);
+    }
+};
+static_assert(sizeof(CachedBody) == std::size_t{6} * 64);
+
+/// How many bodies there are of the kinds that most worlds do without, so that those pay nothing for them.
+struct Census {
+    int sensors = 0;
+    int kinematic = 0;
+    int locked = 0;
+    int actors = 0;
+
+    void count(const Properties& body, int change) {
+        sensors += body.sensor ? change : 0;
+        kinematic += body.type == BodyType::kinematic && !body.sensor ? change : 0;
+        locked += body.locks != 0 ? change : 0;
+        actors += body.role != BodyRole::plain ? change : 0;
+    }
 };
 
 /// The bodies of the world that was last synced, in a form that is quick to reach, with their broad phase.
@@ -60,6 +79,7 @@ public:
     [[nodiscard]] CachedBody& by_id(BodyId id) { return bodies_[slots_[id]]; }
     [[nodiscard]] const CachedBody& by_id(BodyId id) const { return bodies_[slots_[id]]; }
     [[nodiscard]] std::size_t slot_count() const { return bodies_.size(); }
+    [[nodiscard]] const Census& census() const { return census_; }
 
     /// By rising id.
     [[nodiscard]] std::span<const BodyId> crowded() const { return crowded_; }
@@ -104,6 +124,7 @@ private:
     std::vector<Slot> slots_;                ///< By id.
     std::vector<std::uint64_t> awake_bits_;  ///< By id.
     std::uint32_t awake_count_ = 0;
+    Census census_;
     std::vector<Motion*> destinations_;
 
     Settings settings_;

@@ -27,7 +27,8 @@ private:
     /// An island that is over the limit by itself, if one was simulated. Whoever disturbs it can give up at
     /// once, and need not walk a pile's contacts to learn that.
     BodySet dominant_island_;
-    std::vector<BodyId> swept_;  ///< Those whose paths were tested against other islands.
+    /// Those whose paths were tested against other islands, and those that lost a joint.
+    std::vector<BodyId> never_reused_;
     std::vector<ContactEvent> events_;
     StepReport report_;
     std::uint32_t reused_bodies_ = 0;

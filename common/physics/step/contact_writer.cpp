@@ -7,8 +7,6 @@
 namespace backstep::physics {
 namespace {
 
-/// Bodies touch if they pushed each other in the tick, or ended it this close.
-constexpr float kTouchM = 0.002F;
 /// Bodies that touch go on touching up to here, so that a rattle is not a stream of events.
 constexpr float kPartedM = 0.01F;
 
@@ -17,7 +15,8 @@ constexpr float kMinHitSpeed = 0.5F;
 
 bool has_finite_impulses(const Contact& contact) {
     const Vec3 friction = absolute(contact.friction_impulse) + absolute(contact.rolling_impulse);
-    float sum = friction.x + friction.y + friction.z + std::fabs(contact.twist_impulse);
+    float sum = friction.x + friction.y + friction.z + std::fabs(contact.twist_impulse) +
+                std::fabs(contact.tick_impulse);
     for (const ContactPoint& point : contact.points) sum += point.impulse;
     return sum < 1e30F;
 }
@@ -26,13 +25,14 @@ void write_record(const ActiveContact& active, Contact& record) {
     record = active.contact;
     record.touching = record.sensor || active.peak_impulse > 0 ||
                       active.least_separation_m < (active.was_touching ? kPartedM : kTouchM);
+    record.tick_impulse = record.sensor ? 0 : active.tick_impulse;
     if (!record.reusable) {
         record.found_at = {};
         record.steady_orientation = kNoRotation;
     }
     if (!has_finite_impulses(record)) {
         record.friction_impulse = {};
-        record.twist_impulse = 0;
+        record.twist_impulse = record.tick_impulse = 0;
         record.rolling_impulse = {};
         for (ContactPoint& point : record.points) point.impulse = 0;
     }
@@ -43,20 +43,8 @@ void write_record(const ActiveContact& active, Contact& record) {
 ContactEvent ContactWriter::event_of(const Contact& contact, ContactEvent::Kind kind,
                                      float approach_speed) const {
     const Pose& other = cache_.by_id(contact.other).pose();
-    Vec3 point_m = cache_.by_id(contact.owner).pose().position_m;
-    if (!contact.sensor) {
-        // The middle of the points that are about as deep as the deepest.
-        const std::span points(contact.points.data(), contact.point_count);
-        const float deepest_m = contact.least_separation_m();
-        Vec3 sum(0);
-        float count = 0;
-        for (const ContactPoint& point : points) {
-            if (point.separation_m > deepest_m + kTouchM) continue;
-            sum += point.anchor_m;
-            ++count;
-        }
-        point_m = other.to_parent(sum / count);
-    }
+    const Vec3 point_m =
+        contact.sensor ? cache_.by_id(contact.owner).pose().position_m : other.to_parent(contact.middle_m());
     const Vec3 to_owner = other.orientation * contact.normal;
     return {
         .kind = kind,

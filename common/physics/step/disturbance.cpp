@@ -148,11 +148,15 @@ bool Disturbance::find(const CachedStep& cached, const Tables& now) {
     for_each_version(now.contacts, before.contacts,
                      [&](const Contact& contact) { mark_pair(contact.owner, contact.other); });
     for_each_version(now.joints, before.joints, [&](const Joint& joint) { mark_pair(joint.a, joint.b); });
+    const auto mark_own = [&](const auto& record) { mark(record.id); };
+    for_each_version(now.loads, before.loads, mark_own);
+    for_each_version(now.characters, before.characters, mark_own);
+    for_each_version(now.vehicles, before.vehicles, mark_own);
+    for_each_version(now.wheels, before.wheels, [&](const Wheel& wheel) { mark(wheel.vehicle); });
     for_each_version(now.vacancies, before.vacancies, [&](const Vacancy& vacancy) {
         cache_.query(wake_bounds(vacancy), [&](const CachedBody& body) { mark(body.id()); });
     });
-    // These looked at bodies that they had no contact with.
-    for (const BodyId id : cached.swept_) mark(id);
+    for (const BodyId id : cached.never_reused_) mark(id);
     before.vacancies.for_each([&](const Vacancy& vacancy) {
         if (vacancy.kind == Vacancy::Kind::seeks_sensor && cached.stepped_.contains(vacancy.id))
             mark(vacancy.id);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "physics/step/scratch.hpp"
+#include "physics/world/joints.hpp"
 
 namespace backstep::physics {
 namespace {
@@ -89,17 +90,24 @@ void Resimulator::reuse_records(const CachedStep& cached, Tables& tables, StepRe
             [&](const Motion& motion) { return reused_.contains(motion.id); }, motions_);
     });
 
-    after.contact_links.for_each_unshared_page(cached.before_.contact_links, [&](std::uint32_t page) {
-        merge_page(
-            tables.contact_links, after.contact_links, page,
-            [&](const Link& link) { return reused_.contains(link.target); }, links_);
-    });
-    const auto joint_reused = [&](const Joint& joint) {
-        return reused_.contains(joint.a) || reused_.contains(joint.b);
+    const auto merge_table = [&](auto& table, const auto& earlier, const auto& later, const auto& is_reused,
+                                 auto& room) {
+        later.for_each_unshared_page(
+            earlier, [&](std::uint32_t page) { merge_page(table, later, page, is_reused, room); });
     };
-    after.joints.for_each_unshared_page(cached.before_.joints, [&](std::uint32_t page) {
-        merge_page(tables.joints, after.joints, page, joint_reused, joints_);
-    });
+    const Tables& before = cached.before_;
+    const auto own_reused = [&](const auto& record) { return reused_.contains(record.id); };
+    merge_table(
+        tables.contact_links, before.contact_links, after.contact_links,
+        [&](const Link& link) { return reused_.contains(link.target); }, links_);
+    merge_table(
+        tables.joints, before.joints, after.joints,
+        [&](const Joint& joint) { return reused_.contains(joint.a) || reused_.contains(joint.b); }, joints_);
+    merge_table(tables.characters, before.characters, after.characters, own_reused, characters_);
+    merge_table(tables.vehicles, before.vehicles, after.vehicles, own_reused, vehicles_);
+    merge_table(
+        tables.wheels, before.wheels, after.wheels,
+        [&](const Wheel& wheel) { return reused_.contains(wheel.vehicle); }, wheels_);
 }
 
 void Resimulator::reuse_events(const CachedStep& cached, std::vector<ContactEvent>& events) {
@@ -143,11 +151,15 @@ void Resimulator::finish(CachedStep& cached, const ActiveSet& set, Tables& table
 
     cached.stepped_.reset(tables.motions.page_limit());
     if (reusing_) reused_.for_each([&](BodyId id) { cached.stepped_.insert(id); });
-    cached.swept_.clear();
-    make_room(cached.swept_, 0);
+    cached.never_reused_.clear();
+    make_room(cached.never_reused_, 0);
     for (const CachedBody* body : set.bodies) {
         if (body->dynamic()) cached.stepped_.insert(body->id());
-        if (body->swept) cached.swept_.push_back(body->id());
+        if (body->swept) cached.never_reused_.push_back(body->id());
+    }
+    for (const Joint& joint : set.joints) {
+        if (!is_broken(joint)) continue;
+        cached.never_reused_.push_back(cache_.by_id(joint.a).dynamic() ? joint.a : joint.b);
     }
     cached.before_ = before_;
     cached.after_ = tables;

@@ -41,6 +41,9 @@ private:
     std::vector<Contact> contacts_;
     std::vector<Link> links_;
     std::vector<Joint> joints_;
+    std::vector<Character> characters_;
+    std::vector<Vehicle> vehicles_;
+    std::vector<Wheel> wheels_;
     std::vector<ContactEvent> events_;
 };
 

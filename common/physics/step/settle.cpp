@@ -18,6 +18,15 @@ constexpr float kLeastSpeed = 1e-5F;
 /// In between it is at rest if it trembles, or slows so quickly that it would stop within this distance.
 constexpr float kStoppingM = 0.002F;
 
+/// Whether a motor turns or pushes it, and has not met a limit.
+bool is_running(const Joint& joint) {
+    if (joint.motor_speed == 0) return false;
+    if (joint.type == JointType::wheel) return joint.max_motor_torque > 0;
+    if (joint.servo || joint.limit_impulse != 0) return false;
+    return (joint.type == JointType::hinge && joint.max_motor_torque > 0) ||
+           (joint.type == JointType::slider && joint.max_motor_force > 0);
+}
+
 void stop(Motion& motion) {
     motion.velocity = motion.angular_velocity = {};
 }
@@ -29,7 +38,8 @@ std::uint32_t Settler::rest_ticks(const CachedBody& body, const Motion& before, 
     const float radius_m = body.properties.outer_radius_m;
     if (!body.dynamic() || !(speed < std::min(kRestSpeed, radius_m))) return 0;
     const Motion& now = body.motion;
-    if (length_squared(now.velocity - before.velocity - fall_) < 0.25F * length_squared(fall_))
+    const Vec3 fall = unlocked_velocity(fall_ * body.properties.gravity_scale, body.properties.locks);
+    if (length_squared(now.velocity - before.velocity - fall) < 0.25F * length_squared(fall))
         return 0;  // in free fall
     // The solver may leave a velocity that it undoes again in each substep.
     if (travel_speed >= still_speed_) {
@@ -121,9 +131,7 @@ void Settler::sleep_islands(const ActiveSet& set) {
         const CachedBody& a = cache_.by_id(joint.a);
         const CachedBody& b = cache_.by_id(joint.b);
         if (a.awake && b.awake) tie(a.awake_index, b.awake_index);
-        const bool driven =
-            joint.type == JointType::hinge && joint.motor_speed != 0 && joint.max_motor_torque > 0;
-        if (driven && joint.limit_impulse == 0) tie(a.awake ? a.awake_index : b.awake_index, restless);
+        if (is_running(joint)) tie(a.awake ? a.awake_index : b.awake_index, restless);
     }
     for (std::uint32_t i = 0; i < restless; ++i) {
         if (find_root(parents_, i) == restless) continue;

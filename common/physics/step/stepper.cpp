@@ -1,17 +1,19 @@
-
-
 #include <backstep/math.hpp>
 #include <backstep/physics.hpp>
 
 #include <stdexcept>
 #include <tuple>
 
+#include "physics/actors/actor_records.hpp"
 #include "physics/collision/contact_finder.hpp"
 #include "physics/solver/inertia.hpp"
 #include "physics/step/contact_writer.hpp"
+#include "physics/step/destinations.hpp"
 #include "physics/step/resimulator.hpp"
+#include "physics/step/sensing.hpp"
 #include "physics/step/settle.hpp"
-#include "physics/world/internals.hpp"
+#include "physics/world/edits.hpp"
+#include "physics/world/joints.hpp"
 
 namespace backstep::physics {
 namespace {
@@ -41,34 +43,87 @@ struct Stepper::Parts {
     explicit Parts(const StepOptions& options)
         : workers(options.threads), solver(kernels_for(options.vector_path), cache, workers) {}
 
-    /// The cache must be in sync with the tables.
-    StepReport step(Tables& tables, WakeListener* listener, std::vector<ContactEvent>& events) {
+    /// With a cached step, it costs only the islands that differ from that.
+    StepReport step(World& world, std::vector<ContactEvent>& events, CachedStep* cached) {
+        const StandardFloatMode float_mode;
+        Tables& tables = Internals::tables(world);
+        raise_characters(world);
+        steer_to_destinations(tables);
+        cache.sync(tables);
+        late_events.clear();
+        make_room(late_events, 0);
+        take_ended_touches(tables);
+        sensing.update(tables, late_events);
+
+        StepReport report =
+            simulate(tables, cached != nullptr ? resimulator.begin(*cached, tables) : nullptr, events);
+        if (cached != nullptr) resimulator.finish(*cached, set, tables, events, report);
+        reused_bodies = cached != nullptr ? cached->reused_bodies() : 0;
+        add_late_events(events);
+        return report;
+    }
+
+    StepReport simulate(Tables& tables, WakeListener* listener, std::vector<ContactEvent>& events) {
         StepReport report;
         events.clear();
         finder.find(tables, listener, set, report);
+        set.has_extras = cache.census().locked + cache.census().actors > 0 || tables.loads.size() > 0;
+        set.loads = &tables.loads;
+        set.actors = &actors;
+        actors.plan(tables, set);
         allow_for_impacts(set, cache, tables.settings.tick_s());
         solver.solve(tables.settings, set);
+        write_joints(tables);
         settler.settle(tables, set, solver, report);
 
         writer.write(set, tables, events);
         cache.write_motions(set.bodies, tables);
-        for (const Joint& joint : set.joints) tables.joints.put(joint);
+        actors.write(tables);
+        for (const JointId id : broken) erase_joint(tables, id);
         tables.vacancies.clear();
+        tables.loads.clear();
         ++tables.tick;
         return report;
     }
 
-    /// Apart from the step, so that no cached run has them.
-    static void add_ended_touches(Tables& tables, std::vector<ContactEvent>& events) {
+    /// Before the bodies settle, so that those which lose a joint stay awake.
+    void write_joints(Tables& tables) {
+        broken.clear();
+        for (const Joint& joint : set.joints) {
+            tables.joints.put(joint);
+            if (!is_broken(joint)) continue;
+            broken.push_back(joint.id);
+            for (const BodyId id : {joint.a, joint.b}) {
+                if (cache.by_id(id).dynamic()) cache.by_id(id).motion.rest_ticks = 0;
+            }
+            const Vec3 on_b =
+                glm::normalize(joint.force != Vec3(0) ? limited(joint.force, 1) : Vec3(0, 1, 0));
+            late_events.push_back(
+                {.kind = ContactEvent::Kind::broke,
+                 .a = std::min(joint.a, joint.b),
+                 .b = std::max(joint.a, joint.b),
+                 .point_m = cache.by_id(joint.b).motion.pose().to_parent(joint.frame_b.position_m),
+                 .normal = is_unit(on_b) ? (joint.a < joint.b ? -on_b : on_b) : Vec3(0, 1, 0),
+                 .joint = joint.id});
+        }
+    }
+
+    void take_ended_touches(Tables& tables) {
         if (tables.ended_touches.size() == 0) return;
         tables.ended_touches.for_each([&](const EndedTouch& touch) {
-            events.push_back({ContactEvent::Kind::end, touch.sensor != 0, touch.a, touch.b, touch.point_m,
-                              touch.normal, 0, touch.part_a, touch.part_b});
+            late_events.push_back({ContactEvent::Kind::end, touch.sensor != 0, touch.a, touch.b,
+                                   touch.point_m, touch.normal, 0, touch.part_a, touch.part_b});
         });
         tables.ended_touches.clear();
+    }
+
+    void add_late_events(std::vector<ContactEvent>& events) const {
+        if (late_events.empty()) return;
+        events.insert(events.end(), late_events.begin(), late_events.end());
         // A pair that touches again at once has its end first.
         std::ranges::sort(events, {}, [](const ContactEvent& event) {
-            return std::tuple(event.a, event.b, event.kind != ContactEvent::Kind::end);
+            return std::tuple(event.a, event.b, event.kind != ContactEvent::Kind::end, event.kind,
+                              event.joint);
         });
     }
 
@@ -80,6 +135,11 @@ struct Stepper::Parts {
     Settler settler{cache, workers};
     ContactWriter writer{cache, workers};
     Resimulator resimulator{cache, solver.islands()};
+    Actors actors{cache, workers};
+    Sensing sensing{cache};
+    /// Those that no cached run has: of edits, of kinematic bodies in sensors, and of joints that broke.
+    std::vector<ContactEvent> late_events;
+    std::vector<JointId> broken;
 
     /// By tick. Empty until a tick is run for the second time, so that a server never pays for them.
     std::vector<CachedStep> cached_steps;
@@ -104,23 +164,11 @@ const BodyCache& Internals::bodies(Stepper& stepper, const World& world) {
 
 StepReport Internals::step(Stepper& stepper, World& world, std::vector<ContactEvent>& events,
                            CachedStep& cached) {
-    const StandardFloatMode float_mode;
-    Stepper::Parts& parts = *stepper.parts_;
-    parts.cache.sync(tables(world));
-    StepReport report = parts.step(tables(world), parts.resimulator.begin(cached, tables(world)), events);
-    parts.resimulator.finish(cached, parts.set, tables(world), events, report);
-    parts.reused_bodies = cached.reused_bodies();
-    Stepper::Parts::add_ended_touches(tables(world), events);
-    return report;
+    return stepper.parts_->step(world, events, &cached);
 }
 
 StepReport Stepper::step(World& world, std::vector<ContactEvent>& events) {
-    const StandardFloatMode float_mode;
-    parts_->reused_bodies = 0;
-    parts_->cache.sync(Internals::tables(world));
-    const StepReport report = parts_->step(Internals::tables(world), nullptr, events);
-    Parts::add_ended_touches(Internals::tables(world), events);
-    return report;
+    return parts_->step(world, events, nullptr);
 }
 
 StepReport Stepper::step(World& world, std::vector<ContactEvent>& events, std::int64_t tick) {

@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "physics/composite/pieces.hpp"
+#include "physics/step/sensing.hpp"
 #include "physics/world/internals.hpp"
 #include "physics/world/union_find.hpp"
 
@@ -25,10 +26,19 @@ void for_each_contact(const World& world, BodyId id, const Visit& visit) {
 }
 
 Touch touch_of(const World& world, BodyId id, const Contact& contact) {
-    const Vec3 to_owner = world.motion(contact.other).orientation * contact.normal;
-    if (id == contact.owner)
-        return {contact.other, to_owner, contact.sensor, contact.owner_part, contact.other_part};
-    return {contact.owner, -to_owner, contact.sensor, contact.other_part, contact.owner_part};
+    const Pose other = centred_pose(world, contact.other);
+    Touch touch{contact.other,
+                other.orientation * contact.normal,
+                contact.sensor,
+                contact.owner_part,
+                contact.other_part,
+                contact.sensor ? world.motion(contact.owner).position_m : other.to_parent(contact.middle_m()),
+                contact.tick_impulse};
+    if (id == contact.owner) return touch;
+    touch.other = contact.owner;
+    touch.normal = -touch.normal;
+    std::swap(touch.part, touch.other_part);
+    return touch;
 }
 
 }  // namespace
@@ -70,6 +80,13 @@ void World::for_each_touch(BodyId id, const std::function<void(const Touch&)>& v
     const StandardFloatMode float_mode;
     for_each_contact(*this, id, [&](const Contact& contact) {
         if (contact.touching) visit(touch_of(*this, id, contact));
+    });
+    for_each_sensing(*tables_, properties(id), [&](const Link& link) {
+        const ContactEvent event = event_of(*tables_, link, ContactEvent::Kind::begin);
+        visit({.other = id == event.a ? event.b : event.a,
+               .normal = id == event.a ? -event.normal : event.normal,
+               .sensor = true,
+               .point_m = event.point_m});
     });
 }
 

@@ -15,10 +15,8 @@ float core_m(const CachedBody& body) {
 
 float free_fraction(const CachedBody& mover, Vec3 travel_m, const CachedBody& obstacle) {
     const Pose& pose = obstacle.pose();
-    const std::size_t parts =
-        mover.shape.kind == ShapeKind::compound ? compound_of(mover.shape).parts.size() : 1;
     float fraction = 1;
-    for (std::uint32_t index = 0; index < parts; ++index) {
+    for (std::uint32_t index = 0; index < part_count(mover.shape); ++index) {
         const Part part = part_of(mover.shape, index);
         fraction = std::min(
             fraction, sweep_core(obstacle.shape, pose.to_local(mover.pose().to_parent(part.pose.position_m)),
@@ -70,7 +68,8 @@ Vec3 swept_travel_m(const Tables& tables, const BodyCache& cache, const Solver& 
     if (!body.dynamic() || !within(travel_m, -kWorldExtentM, kWorldExtentM)) return travel_m;
     const float core = core_m(body);
     const Vec3 expected_m =
-        (body.motion.velocity + tables.settings.gravity * (0.5F * tables.settings.tick_s())) *
+        (body.motion.velocity +
+         tables.settings.gravity * (0.5F * body.properties.gravity_scale * tables.settings.tick_s())) *
         tables.settings.tick_s();
     // A body that spins fast may have been missed by its contacts, though its path is straight.
     const bool spins = body.turn_m > 4 * core && length_squared(travel_m) > core * core;
@@ -80,8 +79,8 @@ Vec3 swept_travel_m(const Tables& tables, const BodyCache& cache, const Solver& 
 
     const Vec3 centre_m = body.pose().position_m;
     float fraction = 1;
-    const Aabb cores = body.shape.kind == ShapeKind::compound ? bounds_of(body.shape, body.pose())
-                                                              : Aabb{centre_m, centre_m}.grown(core);
+    const Aabb cores =
+        has_pieces(body.shape) ? bounds_of(body.shape, body.pose()) : Aabb{centre_m, centre_m}.grown(core);
     cache.query(cores.swept(travel_m), [&](const CachedBody& other) {
         if (other.properties.type == BodyType::fixed && can_collide(tables, body, other))
             fraction = std::min(fraction, free_fraction(body, travel_m, other));

@@ -50,6 +50,25 @@ inline Vec3 perpendicular(Vec3 unit) {
     return glm::normalize(std::fabs(unit.x) > 0.6F ? Vec3(unit.y, -unit.x, 0) : Vec3(0, unit.z, -unit.y));
 }
 
+/// Without its part along y.
+inline Vec3 level(Vec3 v) {
+    return {v.x, 0, v.z};
+}
+inline Vec3 cut_to(Vec3 v, float limit) {
+    const float squared = length_squared(v);
+    return squared > limit * limit ? v * (limit / std::sqrt(squared)) : v;
+}
+/// Zeroes the components whose bits are set, of the lowest three.
+inline Vec3 without_axes(Vec3 v, unsigned bits) {
+    return {(bits & 1) != 0 ? 0 : v.x, (bits & 2) != 0 ? 0 : v.y, (bits & 4) != 0 ? 0 : v.z};
+}
+inline Vec3 unlocked_velocity(Vec3 velocity, Locks locks) {
+    return without_axes(velocity, locks);
+}
+inline Vec3 unlocked_spin(Vec3 angular_velocity, Locks locks) {
+    return without_axes(angular_velocity, locks >> 3U);
+}
+
 struct Ball {
     Vec3 centre_m{};
     float radius_m = 0;

@@ -7,7 +7,9 @@ namespace backstep::physics {
 std::vector<Overlap> World::find_overlaps(std::size_t limit) const {
     constexpr float kHarmlessOverlapM = 0.01F;
     std::set<std::pair<BodyId, BodyId>> joined;
-    joints().for_each([&](const Joint& joint) { joined.emplace(std::minmax(joint.a, joint.b)); });
+    joints().for_each([&](const Joint& joint) {
+        if (!joint.collide) joined.emplace(std::minmax(joint.a, joint.b));
+    });
 
     Stepper stepper;
     const Queries queries(*this, stepper);

@@ -10,18 +10,10 @@
 
 namespace backstep::physics {
 
+using detail::ManyPerBody;
 using detail::PerBody;
 
 inline constexpr std::uint32_t kBodyPageLimit = PerBody::kPageLimit;
-
-/// A record with several instances for a body, which lie side by side in that body's page.
-struct ManyPerBody {
-    static constexpr std::uint32_t kPageLimit = kBodyPageLimit;
-    static std::uint64_t key_of(BodyId body, std::uint32_t item) { return std::uint64_t{body} << 32 | item; }
-    static std::uint32_t page_of(std::uint64_t key) {
-        return static_cast<std::uint32_t>(key >> 32) / kBodiesPerPage;
-    }
-};
 
 /// A record with one instance for each distinct hull. Ids are hashes, which spread evenly over the pages.
 struct PerHull {
@@ -74,6 +66,9 @@ struct GeometryUse : PerHull {
     }
 };
 
+/// Bodies touch if they pushed each other in the tick, or ended it this close.
+inline constexpr float kTouchM = 0.002F;
+
 struct ContactPoint {
     Vec3 anchor_m{};         ///< Midway between the surfaces when it was found.
     float separation_m = 0;  ///< When it was found. Negative: overlap.
@@ -98,6 +93,7 @@ struct Contact : ManyPerBody {
     Vec3 normal{};            ///< From the other to the owner.
     Vec3 friction_impulse{};  ///< On the owner, in the world's frame.
     float twist_impulse = 0;
+    float tick_impulse = 0;  ///< Along the normal, over the whole tick.
     std::array<ContactPoint, kMaxContactPoints> points{};
     Pose found_at;  ///< If reusable: the owner's centred pose when the points were found.
     /// If reusable: the other's orientation when it was last seen to turn. The contact pushes as if it still
@@ -120,6 +116,19 @@ struct Contact : ManyPerBody {
         return least_m;
     }
 
+    /// The middle of the points that are about as deep as the deepest. Not for a sensor's.
+    [[nodiscard]] Vec3 middle_m() const {
+        const float deepest_m = least_separation_m();
+        Vec3 sum(0);
+        float count = 0;
+        for (std::size_t i = 0; i < point_count; ++i) {
+            if (points[i].separation_m > deepest_m + kTouchM) continue;
+            sum += points[i].anchor_m;
+            ++count;
+        }
+        return sum / count;
+    }
+
     static constexpr void fields(auto&& visit, auto&... contact) {
         visit("owner", contact.owner...);
         visit("other", contact.other...);
@@ -130,6 +139,7 @@ struct Contact : ManyPerBody {
         visit("normal", contact.normal...);
         visit("friction_impulse", contact.friction_impulse...);
         visit("twist_impulse", contact.twist_impulse...);
+        visit("tick_impulse", contact.tick_impulse...);
         visit("points", contact.points...);
         visit("found_at", contact.found_at...);
         visit("steady_orientation", contact.steady_orientation...);
@@ -146,7 +156,7 @@ struct Contact : ManyPerBody {
 struct Vacancy : PerBody {
     enum class Kind : std::uint32_t {
         wakes_all,
-        /// The body was added asleep. Only it wakes, and only if a sensor is there.
+        /// The body was added asleep. Only it is concerned, and only if a sensor is there.
         seeks_sensor,
         count
     };
@@ -183,6 +193,51 @@ struct EndedTouch : ManyPerBody {
         visit("normal", touch.normal...);
         visit("part_a", touch.part_a...);
         visit("part_b", touch.part_b...);
+    }
+};
+
+/// What acts on a body throughout the next step, which drops the record.
+struct Load : PerBody {
+    BodyId id = 0;
+    Vec3 force{};
+    Vec3 torque{};
+
+    [[nodiscard]] BodyId key() const { return id; }
+
+    static constexpr void fields(auto&& visit, auto&... load) {
+        visit("id", load.id...);
+        visit("applied_force", load.force...);
+        visit("applied_torque", load.torque...);
+    }
+};
+
+/// Where a kinematic body is on its way to.
+struct Destination : PerBody {
+    BodyId id = 0;
+    Pose pose;
+    std::uint32_t ticks_left = 0;  ///< Zero: it has arrived, and the next step stops it.
+
+    [[nodiscard]] BodyId key() const { return id; }
+
+    static constexpr void fields(auto&& visit, auto&... destination) {
+        visit("id", destination.id...);
+        visit("target", destination.pose...);
+        visit("ticks_left", destination.ticks_left...);
+    }
+};
+
+/// Only a body whose value is not zero has one.
+struct UserValue : PerBody {
+    BodyId id = 0;
+    std::uint32_t unused = 0;
+    std::uint64_t user = 0;
+
+    [[nodiscard]] BodyId key() const { return id; }
+
+    static constexpr void fields(auto&& visit, auto&... value) {
+        visit("id", value.id...);
+        visit("unused", value.unused...);
+        visit("user", value.user...);
     }
 };
 

@@ -1,11 +1,13 @@
-// A world as a whole: its hash, its bytes and its differences from another.
+// A world as a whole: its hash and its bytes.
 #include <backstep/archive.hpp>
 #include <backstep/math.hpp>
 
+#include "physics/actors/actor_records.hpp"
 #include "physics/shapes/compound.hpp"
+#include "physics/world/edits.hpp"
 #include "physics/world/geometry_store.hpp"
 #include "physics/world/hull_store.hpp"
-#include "physics/world/internals.hpp"
+#include "physics/world/joints.hpp"
 
 namespace backstep::physics {
 namespace {
@@ -17,6 +19,39 @@ constexpr float kRoundingAllowance = 1.001F;
 
 bool is_plausible(const Pose& pose) {
     return within(pose.position_m, -kFarthestM, kFarthestM) && is_unit(pose.orientation);
+}
+
+constexpr std::size_t kCommonPropertyBytes = offsetof(Properties, shape_offset_m);
+/// Added to the locks if the rest of the record follows.
+constexpr std::uint8_t kHasRareProperties = 0x80;
+
+void save_properties(Writer& writer, const PagedTable<Properties>& properties) {
+    const auto rare = [](const Properties& body) {
+        return std::as_bytes(std::span(&body, 1)).subspan(kCommonPropertyBytes);
+    };
+    const Properties plain;
+    writer(static_cast<std::uint32_t>(properties.size()));
+    properties.for_each([&](Properties body) {
+        const bool is_plain = same_bytes(rare(body), rare(plain));
+        if (!is_plain) body.locks |= kHasRareProperties;
+        writer.write(&body, is_plain ? kCommonPropertyBytes : sizeof body);
+    });
+}
+
+void load_properties(Reader& reader, PagedTable<Properties>& properties) {
+    BodyId lowest_id = 0;
+    for (std::size_t left = reader.read_count(kCommonPropertyBytes); left > 0; --left) {
+        Properties body;
+        reader.read(&body, kCommonPropertyBytes);
+        const auto rare = std::as_writable_bytes(std::span(&body, 1)).subspan(kCommonPropertyBytes);
+        if (body.locks >= kHasRareProperties) reader.read(rare.data(), rare.size());
+        body.locks %= kHasRareProperties;
+        check_scalars(body);
+        Reader::require(body.id < kBodyIdLimit, "an id is out of range");
+        Reader::require(body.id >= lowest_id, "ids are out of order");
+        lowest_id = body.id + 1;
+        properties.put(body);
+    }
 }
 
 // Contacts are most of a snapshot, so what a contact does not use is left out.
@@ -61,13 +96,6 @@ bool has_part(const Tables& tables, const Properties& body, std::uint32_t part) 
     return part < compound_of(shape_of(tables, body)).parts.size();
 }
 
-/// Such as "crate", "table part 2" or "level triangle 1207".
-std::string place_name(const World& world, BodyId id, std::uint32_t part, const BodyNamer& name_of) {
-    const Properties* body = world.properties().find(id);
-    if (body == nullptr || !is_composite(body->shape)) return name_of(id);
-    return name_of(id) + (is_surface(body->shape) ? " triangle " : " part ") + std::to_string(part);
-}
-
 void check_contact(const Contact& contact, const Tables& tables) {
     const Properties* owner = tables.properties.find(contact.owner);
     const Properties* other = tables.properties.find(contact.other);
@@ -103,27 +131,14 @@ void load_contacts(Reader& reader, Tables& tables) {
 
 /// A body must be one that add_body could have made.
 void check_properties(const Properties& body, const Tables& tables) {
-    const BodyDef def{
-        .type = body.type,
-        .shape = body.shape,
-        .half_extents_m = body.size_m,
-        .radius_m = body.size_m.x,
-        .half_height_m = body.size_m.y,
-        .hull = tables.hulls.find(body.hull),
-        .geometry = geometry_of(tables, body),
-        .density = body.density,
-        .friction = body.friction,
-        .restitution = body.restitution,
-        .linear_damping = body.linear_damping,
-        .angular_damping = body.angular_damping,
-        .layers = body.layers,
-        .collides_with = body.collides_with,
-        .sensor = body.sensor,
-        .rolling_resistance = body.rolling_resistance,
-    };
+    const BodyDef def = definition_of(tables, body);
     Reader::require(!find_problem(def), "a body's properties are out of range");
     Properties expected = make_properties(body.id, def);
     if (is_composite(body.shape)) expected.hull = body.hull;
+    if (body.role != BodyRole::plain) {
+        expected.role = body.role;
+        expected.probe_m = body.probe_m;
+    }
     Reader::require(same_bytes(std::span(&body, 1), std::span<const Properties>(&expected, 1)),
                     "a body's mass does not fit its shape");
 }
@@ -149,40 +164,53 @@ void check_bodies(const Tables& tables) {
 }
 
 void check_joint(const Joint& joint, const World& world) {
-    const JointDef def{
-        .type = joint.type,
-        .a = joint.a,
-        .b = joint.b,
-        .lower_rad = joint.lower_rad,
-        .upper_rad = joint.upper_rad,
-        .motor_speed = joint.motor_speed,
-        .max_motor_torque = joint.max_motor_torque,
-        .length_m = joint.length_m,
-        .spring_hz = joint.spring_hz,
-        .spring_damping_ratio = joint.spring_damping_ratio,
-    };
-    Reader::require(!world.find_problem(def) && is_plausible(joint.frame_a) && is_plausible(joint.frame_b) &&
-                        joint.unused == 0,
+    Reader::require(!find_problem(definition_of(joint)) && world.has_body(joint.a) &&
+                        world.has_body(joint.b) && is_plausible(joint.frame_a) && is_plausible(joint.frame_b),
                     "a joint is malformed");
+}
+
+void check_small_tables(const Tables& tables) {
+    const auto has_type = [&](BodyId id, BodyType type) {
+        const Properties* body = tables.properties.find(id);
+        return body != nullptr && body->type == type;
+    };
+    tables.ended_touches.for_each([](const EndedTouch& touch) {
+        Reader::require(touch.a < touch.b && touch.b < kBodyIdLimit, "an ended touch is malformed");
+    });
+    tables.loads.for_each([&](const Load& load) {
+        Reader::require(has_type(load.id, BodyType::dynamic), "a force is malformed");
+    });
+    tables.destinations.for_each([&](const Destination& destination) {
+        Reader::require(has_type(destination.id, BodyType::kinematic) && is_plausible(destination.pose),
+                        "a body's target is malformed");
+    });
+    tables.user_values.for_each([&](const UserValue& value) {
+        Reader::require(tables.motions.find(value.id) != nullptr && value.user != 0 && value.unused == 0,
+                        "a user value is malformed");
+    });
+    tables.sensed.for_each([&](const Link& link) {
+        const Properties* sensor = tables.properties.find(link.target);
+        Reader::require(has_type(link.body, BodyType::kinematic) &&
+                            !tables.properties.find(link.body)->sensor && sensor != nullptr && sensor->sensor,
+                        "a sensor's touch is malformed");
+    });
 }
 
 }  // namespace
 
 std::uint64_t World::hash() const {
     const std::int64_t now = tables_->tick;
-    const std::array parts{
-        static_cast<std::uint64_t>(now),  hash_record(tables_->settings), tables_->motions.hash(now),
-        tables_->properties.hash(now),    tables_->hull_points.hash(now), tables_->geometry_uses.hash(now),
-        tables_->contacts.hash(now),      tables_->joints.hash(now),      tables_->vacancies.hash(now),
-        tables_->ended_touches.hash(now),
-    };
-    return hash_bytes(std::as_bytes(std::span(parts)));
+    std::array<std::uint64_t, 32> parts{static_cast<std::uint64_t>(now), hash_record(tables_->settings),
+                                        tables_->properties.hash(now), tables_->contacts.hash(now)};
+    std::size_t count = 4;
+    Tables::for_each_plain(*tables_, [&](const auto& table) { parts.at(count++) = table.hash(now); });
+    return hash_bytes(std::as_bytes(std::span(parts).first(count)));
 }
 
 void World::save(Writer& writer) const {
-    writer(tables_->settings, tables_->tick, tables_->properties, tables_->hull_points,
-           tables_->geometry_uses, tables_->motions, tables_->joints, tables_->vacancies,
-           tables_->ended_touches);
+    writer(tables_->settings, tables_->tick);
+    save_properties(writer, tables_->properties);
+    Tables::for_each_plain(*tables_, [&](const auto& table) { writer(table); });
     save_contacts(writer, tables_->contacts);
 }
 
@@ -194,16 +222,16 @@ void World::load(Reader& reader) {
     const StandardFloatMode float_mode;
     World loaded;
     Tables& tables = *loaded.tables_;
-    reader(tables.settings, tables.tick, tables.properties, tables.hull_points, tables.geometry_uses,
-           tables.motions, tables.joints, tables.vacancies, tables.ended_touches);
-    tables.ended_touches.for_each([](const EndedTouch& touch) {
-        Reader::require(touch.a < touch.b && touch.b < kBodyIdLimit, "an ended touch is malformed");
-    });
+    reader(tables.settings, tables.tick);
+    load_properties(reader, tables.properties);
+    Tables::for_each_plain(tables, [&](auto& table) { reader(table); });
     Reader::require(!physics::find_problem(tables.settings), "the physics settings are out of range");
     Reader::require(tables.tick >= 0 && tables.tick < std::int64_t{1} << 62, "the tick is out of range");
     rebuild_hulls(tables);
     resolve_geometries(tables);
     check_bodies(tables);
+    check_small_tables(tables);
+    check_actors(tables);
     tables.joints.for_each([&](const Joint& joint) {
         check_joint(joint, loaded);
         tables.joint_links.put({.body = joint.a, .target = joint.id});
@@ -211,75 +239,6 @@ void World::load(Reader& reader) {
     });
     load_contacts(reader, tables);
     *this = std::move(loaded);
-}
-
-void World::diff(const World& theirs, Differ& differ, const BodyNamer& name_of) const {
-    const Tables& other = *theirs.tables_;
-    const auto body_name = [&](const auto& record) { return name_of(record.id); };
-    differ.tables(tables_->motions, other.motions, body_name);
-    // A body that only one world has is reported once, by its motion. Properties alone have a damaged id.
-    tables_->properties.for_each_difference(other.properties, [&](const Properties* a, const Properties* b) {
-        if (a != nullptr && b != nullptr) return differ.records(name_of(a->id), *a, *b);
-        const Properties* only = a != nullptr ? a : b;
-        if (only == nullptr || has_body(only->id) != theirs.has_body(only->id)) return;
-        differ.add({{"shape of " + name_of(only->id), "exists"},
-                    field_value(a != nullptr),
-                    field_value(b != nullptr)});
-    });
-    differ.tables(tables_->hull_points, other.hull_points,
-                  [](const HullPoints& hull) { return "hull " + std::to_string(hull.id); });
-    differ.tables(tables_->geometry_uses, other.geometry_uses,
-                  [](const GeometryUse& use) { return "geometry " + std::to_string(use.id); });
-    differ.tables(tables_->joints, other.joints,
-                  [](const Joint& joint) { return "joint " + std::to_string(joint.id); });
-    differ.tables(tables_->contacts, other.contacts, [&](const Contact& contact) {
-        return "contact of " + place_name(*this, contact.owner, contact.owner_part, name_of) + " and " +
-               place_name(*this, contact.other, contact.other_part, name_of);
-    });
-    differ.tables(tables_->vacancies, other.vacancies,
-                  [&](const Vacancy& vacancy) { return "space left by " + name_of(vacancy.id); });
-    differ.tables(tables_->ended_touches, other.ended_touches, [&](const EndedTouch& touch) {
-        return "ended touch of " + name_of(touch.a) + " and " + name_of(touch.b);
-    });
-    differ.records("physics", tables_->settings, other.settings);
-    if (tables_->tick != other.tick) {
-        differ.add({{"physics", "tick"}, field_value(tables_->tick), field_value(other.tick)});
-    }
-}
-
-float World::distance_m(const World& other) const {
-    float farthest = 0;
-    motions().for_each_difference(other.motions(), [&](const Motion* a, const Motion* b) {
-        if (a == nullptr || b == nullptr) return;
-        farthest = std::max(farthest, length_squared(a->position_m - b->position_m));
-    });
-    return std::sqrt(farthest);
-}
-
-std::optional<FieldName> World::inject_desync(const BodyNamer& name_of) {
-    const StandardFloatMode float_mode;
-    // At the speed limit, one more bit would be scaled away into other components.
-    constexpr float kFastest = kMaxSpeed * 0.999F;
-    const Motion* chosen = nullptr;
-    float best = -3;
-    motions().for_each([&](const Motion& body) {
-        const float speed = glm::length(body.velocity);
-        const float merit = speed > kFastest ? -2 : speed - (body.asleep ? 1.0F : 0.0F);
-        if (merit <= best || !properties(body.id).dynamic()) return;
-        best = merit;
-        chosen = &body;
-    });
-    if (chosen == nullptr) return {};
-
-    const BodyId id = chosen->id;
-    Vec3 velocity = chosen->velocity;
-    int axis = 0;
-    for (int other = 1; other < 3; ++other) {
-        if (std::abs(velocity[other]) > std::abs(velocity[axis])) axis = other;
-    }
-    velocity[axis] = std::bit_cast<float>(std::bit_cast<std::uint32_t>(velocity[axis]) ^ 1U);
-    set_velocity(id, velocity);
-    return FieldName{name_of(id), std::string("velocity.") + "xyz"[axis]};
 }
 
 }  // namespace backstep::physics

@@ -20,6 +20,14 @@ struct Tables {
     PagedTable<Joint> joints;
     PagedTable<Vacancy> vacancies;
     PagedTable<EndedTouch> ended_touches;
+    PagedTable<Load> loads;
+    PagedTable<Destination> destinations;
+    PagedTable<UserValue> user_values;
+    /// From a kinematic body to each sensor that it touches. Such a pair has no contact.
+    PagedTable<Link> sensed;
+    PagedTable<Character> characters;
+    PagedTable<Vehicle> vehicles;
+    PagedTable<Wheel> wheels;
 
     // Indices that follow from the above, so they are neither saved nor hashed.
 
@@ -31,6 +39,19 @@ struct Tables {
     PagedTable<Hull> hulls;
     /// The asset of each entry in `geometry_uses`. It is replaced, never changed. Null until there is one.
     std::shared_ptr<const GeometryList> geometries;
+    /// The characters that are crouched and want to stand, each with the target zero.
+    PagedTable<Link> rising;
+    /// Where the search for a free id starts: all below are in use.
+    BodyId bodies_full_to = 0;
+    JointId joints_full_to = 0;
+
+    /// Calls `visit(table)` for those whose records a snapshot holds as they are, in its order.
+    static void for_each_plain(auto& tables, const auto& visit) {
+        const auto each = [&](auto&... table) { (visit(table), ...); };
+        each(tables.hull_points, tables.geometry_uses, tables.motions, tables.joints, tables.vacancies,
+             tables.ended_touches, tables.loads, tables.destinations, tables.user_values, tables.sensed,
+             tables.characters, tables.vehicles, tables.wheels);
+    }
 };
 
 /// Null unless the body is composite and the tables have its asset.
