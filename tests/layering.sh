@@ -31,6 +31,7 @@ declare -A uses=(
     [client/app]="$below_client world render audio hud menu settings device input replay overlay"
     [tools/games/arena]=""
     [tools/games/example]=""
+    [tools/games/joyride]=""
     [tools/probe]="base physics arena"
     [tools/peers]="geometry runtime commands arena"
 )
@@ -64,7 +65,7 @@ offences() {
         grep -rsnE "^#include <(${banned[$folder]})" "$folder" || true
     done
     # The library knows no game. The service's sample config belongs to Arena's package.
-    grep -rsniE '\barena' common server client shaders --exclude=server.toml || true
+    grep -rsniE '\b(arena|joyride)' common server client shaders --exclude=server.toml || true
 }
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.."

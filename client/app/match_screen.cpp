@@ -103,7 +103,7 @@ GameWindow::Scene MatchScreen::compose(const TickPair& ticks, const Insight& ins
     }
     pacer_.note_frame(game_window_.now(), ticks, game_window_.settings().mode);
     view_at(ticks, game_window_.now(), game_window_.settings().motion(), view_);
-    effects_.advance(view_, game_window_.elapsed_s());
+    effects_.advance(view_, game_window_.elapsed_s(), ticks.self);
     mark(insight);
     camera_.update(view_, options_.client.camera_target(view_, ticks.self), std::exchange(camera_input_, {}),
                    game_window_.elapsed_s());

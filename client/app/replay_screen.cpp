@@ -150,7 +150,7 @@ GameWindow::Scene ReplayScreen::compose() {
     if (insight_.options.colouring == Colouring::island && source_ == Source::simulation &&
         options_.game.body_tools.find_islands)
         options_.game.body_tools.find_islands(player_.state(playback_.tick()), insight_.islands);
-    effects_.advance(view_, game_window_.elapsed_s());
+    effects_.advance(view_, game_window_.elapsed_s(), followed_);
     marks_.apply(insight_, {}, false, view_);
     follower_.update(view_, options_.client.camera_target(view_, followed_), std::exchange(camera_input_, {}),
                      game_window_.elapsed_s());

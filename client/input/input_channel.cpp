@@ -24,15 +24,17 @@ void InputChannel::send(Intent intent) {
 
 PlayerControls InputChannel::next_controls(Micros now) {
     const bool was_pushed = newest_.move != Vec2(0);
-    Vec2 brief_push{};
+    Intent pushing;  // a push that is over before the tick counts too
     while (queue_.pop(newest_)) {
         add(newest_.taps, unplayed_);
-        if (!was_pushed && newest_.move != Vec2(0)) brief_push = world_stick(newest_);
+        if (!was_pushed && newest_.move != Vec2(0)) pushing = newest_;
     }
     if (now > newest_.expires) newest_ = {.camera_yaw_rad = newest_.camera_yaw_rad};
-    PlayerControls controls{.move = newest_.move != Vec2(0) ? world_stick(newest_) : brief_push,
+    if (newest_.move != Vec2(0)) pushing = newest_;
+    PlayerControls controls{.move = world_stick(pushing),
                             .aim_rad = newest_.camera_yaw_rad,
-                            .held = newest_.held};
+                            .held = newest_.held,
+                            .stick = glm::clamp(pushing.move, -1.0F, 1.0F)};
     for (std::size_t action = 0; action < kMaxActions; ++action) {
         if (unplayed_[action] == 0) continue;
         --unplayed_[action];

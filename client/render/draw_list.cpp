@@ -68,7 +68,8 @@ Material material_of(const BodyView& body, const Camera& camera) {
 /// The camera dodges neither loose things nor poles, which would make it jitter. They turn to glass instead.
 bool is_in_the_way(const BodyView& body, float radius_m, const Camera& camera) {
     if (body.style == BodyStyle::prop)
-        return !is_surface(body.shape) && camera.is_blocked_by(body.position_m, radius_m);
+        return body.player == kNoSlot && !is_surface(body.shape) &&
+               camera.is_blocked_by(body.position_m, radius_m);
     if (body.style != BodyStyle::scenery || body.shape != ShapeKind::capsule || !camera.avatar_m)
         return false;
     // Close to the eye, a crossbar hides the scene even where it misses the avatar.

@@ -23,6 +23,9 @@ constexpr float kThinRadiusMetres = 1;
 /// teleported. The camera cuts to it.
 constexpr float kCutMetres = 6;
 constexpr float kTopSpeed = 30;
+constexpr float kFocusLagS = 0.06F;
+/// How long after the player has turned it the camera returns to its heading.
+constexpr float kLookAroundS = 1;
 /// A zone's frame, if it has one, stands within this of its volume.
 constexpr float kZoneFrameMetres = 1.5F;
 /// From this close, the camera looks out from under a crossbar.
@@ -233,8 +236,10 @@ void FollowCamera::update(const SceneView& view, const CameraTarget& wanted, con
     const Vec3 up(0, 1, 0);
     const Vec3 focus_m =
         target.centre_m + up * clear_distance_m(view, target.centre_m, up, 1.3F * wanted.scale, wanted.scale);
-    const bool teleported = avatar != nullptr && glm::distance(focus_m, focus_m_) >
-                                                     (kCutMetres + kTopSpeed * elapsed_s) * wanted.scale;
+    const bool teleported =
+        avatar != nullptr &&
+        glm::distance(focus_m, focus_m_) > (kCutMetres + kTopSpeed * elapsed_s) * wanted.scale +
+                                               glm::length(avatar->velocity) * (kFocusLagS + elapsed_s);
     const bool changed = subject != subject_ || wanted.scale != camera_.scale;
     const bool cut = changed || teleported;
     if (cut) {
@@ -246,7 +251,8 @@ void FollowCamera::update(const SceneView& view, const CameraTarget& wanted, con
                     : kPi;
         focus_m_ = focus_m;
     }
-    focus_m_ += (focus_m - focus_m_) * ease(elapsed_s, avatar != nullptr || input.watch_m ? 0.06F : 0.5F);
+    focus_m_ +=
+        (focus_m - focus_m_) * ease(elapsed_s, avatar != nullptr || input.watch_m ? kFocusLagS : 0.5F);
 
     if (input.face_interest && avatar != nullptr && wanted.interest_m) {
         const Vec3 offset = *wanted.interest_m - avatar->position_m;
@@ -255,6 +261,14 @@ void FollowCamera::update(const SceneView& view, const CameraTarget& wanted, con
         const float gap_rad = std::remainder(yaw_towards(offset) - camera_.yaw_rad, 2 * kPi);
         camera_.yaw_rad += gap_rad * ease(elapsed_s * eagerness, 0.35F);
     }
+    since_turn_s_ = input.turn_rad.x != 0 ? 0 : since_turn_s_ + elapsed_s;
+    if (avatar != nullptr && wanted.heading && !input.face_interest && since_turn_s_ > kLookAroundS) {
+        const float gap_rad = std::remainder(yaw_towards(*wanted.heading) - camera_.yaw_rad, 2 * kPi);
+        camera_.yaw_rad += gap_rad * ease(elapsed_s, 0.25F);
+    }
+    if (avatar != nullptr && !changed && asked_distance_m_ > 0)
+        wanted_distance_m_ *= wanted.distance_m / asked_distance_m_;
+    asked_distance_m_ = wanted.distance_m;
     camera_.yaw_rad = std::remainder(camera_.yaw_rad - input.turn_rad.x, 2 * kPi);
     camera_.pitch_rad = std::clamp(camera_.pitch_rad + input.turn_rad.y, radians(-10), radians(85));
     wanted_distance_m_ = std::clamp(wanted_distance_m_ * std::pow(0.88F, input.zoom_steps),

@@ -53,6 +53,8 @@ private:
     Vec3 focus_m_{};
     float wanted_distance_m_ = 0;
     float distance_m_ = 0;
+    float asked_distance_m_ = 0;  ///< By the game, without the player's zoom.
+    float since_turn_s_ = 1e6F;
 };
 
 }  // namespace backstep::client

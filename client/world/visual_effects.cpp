@@ -45,7 +45,8 @@ void VisualEffects::burst(std::uint64_t cause, const SparkBurst& sparks) {
     }
 }
 
-void VisualEffects::advance(SceneView& view, float elapsed_s) {
+void VisualEffects::advance(SceneView& view, float elapsed_s, PlayerSlot self) {
+    frame_.self = self;
     frame_.ground_marks.clear();
     frame_.streaks.clear();
     frame_.bursts.clear();

@@ -21,7 +21,7 @@ public:
     /// An effect may throw sparks, and a cancelled one takes them back.
     void note(const EffectEvent& event, const SceneView& view);
     /// Once a frame, with the scene that is about to be drawn.
-    void advance(SceneView& view, float elapsed_s);
+    void advance(SceneView& view, float elapsed_s, PlayerSlot self = kNoSlot);
     [[nodiscard]] std::span<const Streak> streaks() const { return frame_.streaks; }
     [[nodiscard]] std::span<const GroundMark> ground_marks() const { return frame_.ground_marks; }
 

@@ -13,31 +13,20 @@ namespace {
 
 using physics::BodyDef;
 using physics::BodyType;
-using physics::JointType;
 using physics::ShapeKind;
 
-// In the order of the enumerations.
+// In the order of the enumeration.
 constexpr auto kBodyTypes = words("dynamic", "static", "kinematic");
-constexpr auto kJointTypes = words("hinge", "ball", "distance", "weld");
 
 constexpr auto kAllBodyKeys =
     words("name", "type", "position", "rotation", "velocity", "angular_velocity", "density", "friction",
           "restitution", "rolling_resistance", "linear_damping", "angular_damping", "asleep", "sensor",
-          "layers", "collides_with", "colour", "transparent", "visible", "mirror");
-constexpr auto kAllJointKeys =
-    words("axis", "limits", "motor_speed", "max_motor_torque", "length", "spring_hz", "spring_damping_ratio");
+          "layers", "collides_with", "colour", "transparent", "visible", "mirror", "mass", "centre_of_mass",
+          "shape_offset", "gravity_scale", "lock_position", "lock_rotation", "soft");
 
 constexpr std::array<std::uint8_t, 3> kSceneryColour{0x8A, 0x92, 0x9E};
 constexpr std::array<std::uint8_t, 3> kGlassColour{0xBF, 0xE3, 0xF2};
 constexpr std::array<std::uint8_t, 3> kPropColour{0xC8, 0x93, 0x4F};
-
-std::uint32_t read_layers(TomlTable& table, std::string_view key, std::uint32_t fallback, int layers) {
-    if (!table.has(key)) return fallback;
-    std::uint32_t mask = 0;
-    for (const int layer : table.integers(key, std::nullopt, {1, static_cast<double>(layers)}))
-        mask |= 1U << (layer - 1);
-    return mask;
-}
 
 /// A value that the body's type would ignore is more likely a mistake than a wish.
 void refuse_contradictions(const TomlTable& table, const BodyDef& def) {
@@ -51,6 +40,35 @@ void refuse_contradictions(const TomlTable& table, const BodyDef& def) {
     if (def.asleep) table.fail("asleep", "needs a dynamic body");
     if (def.linear_damping != 0) table.fail("linear_damping", "needs a dynamic body");
     if (def.angular_damping != 0) table.fail("angular_damping", "needs a dynamic body");
+}
+
+/// One bit for each axis that the list names.
+unsigned read_axes(TomlTable& table, std::string_view key) {
+    unsigned bits = 0;
+    for (const std::string& axis : table.texts(key)) {
+        const std::size_t at =
+            axis.size() == 1 ? std::string_view("xyzXYZ").find(axis[0]) : std::string_view::npos;
+        if (at == std::string_view::npos)
+            table.fail(key, "expected \"x\", \"y\" or \"z\", found " + in_quotes(axis));
+        bits |= 1U << at % 3;
+    }
+    return bits;
+}
+
+void read_mass(TomlTable& table, BodyDef& def) {
+    for (const char* key :
+         {"mass", "centre_of_mass", "gravity_scale", "lock_position", "lock_rotation", "soft"}) {
+        if (def.type != BodyType::dynamic && table.has(key)) table.fail(key, "needs a dynamic body");
+    }
+    if (table.has("mass") && table.has("density"))
+        table.fail("mass", "takes the place of density; give only one");
+    if (table.has("mass")) def.mass_kg = table.number("mass", 0, kAnyNumber);
+    if (table.has("centre_of_mass")) def.centre_of_mass_m = table.vector("centre_of_mass", {}, kAnyNumber);
+    def.shape_offset_m = table.vector("shape_offset", {}, kAnyNumber);
+    def.gravity_scale = table.number("gravity_scale", def.gravity_scale, kAnyNumber);
+    def.locks = static_cast<physics::Locks>(read_axes(table, "lock_position") |
+                                            read_axes(table, "lock_rotation") << 3U);
+    def.soft = table.flag("soft", def.soft);
 }
 
 BodyDef read_all_but_shape(TomlTable& table, int layers) {
@@ -71,6 +89,7 @@ BodyDef read_all_but_shape(TomlTable& table, int layers) {
     def.sensor = table.flag("sensor", def.sensor);
     def.layers = read_layers(table, "layers", def.layers, layers);
     def.collides_with = read_layers(table, "collides_with", def.collides_with, layers);
+    read_mass(table, def);
     refuse_contradictions(table, def);
     return def;
 }
@@ -83,6 +102,18 @@ std::array<std::uint8_t, 3> parse_colour(const TomlTable& table, const std::stri
     }
     return {static_cast<std::uint8_t>(rgb >> 16), static_cast<std::uint8_t>(rgb >> 8),
             static_cast<std::uint8_t>(rgb)};
+}
+
+}  // namespace
+
+const TomlTable::Words kBodyKeys = kAllBodyKeys;
+
+std::uint32_t read_layers(TomlTable& table, std::string_view key, std::uint32_t fallback, int layers) {
+    if (!table.has(key)) return fallback;
+    std::uint32_t mask = 0;
+    for (const int layer : table.integers(key, std::nullopt, {1, static_cast<double>(layers)}))
+        mask |= 1U << (layer - 1);
+    return mask;
 }
 
 std::vector<BodyLook> read_looks(TomlTable& table, const BodyDef& def,
@@ -98,34 +129,6 @@ std::vector<BodyLook> read_looks(TomlTable& table, const BodyDef& def,
     if (finish == BodyFinish::transparent) return {{kGlassColour, finish}};
     return {{default_colour(def), finish}};
 }
-
-void read_hinge(TomlTable& table, physics::JointDef& def) {
-    def.axis = table.vector("axis", def.axis, kAnyNumber);
-    if (const std::vector<float> limits = table.numbers("limits", 2, {-180, 180}); !limits.empty()) {
-        def.limited = true;
-        def.lower_rad = std::clamp(radians(limits[0]), -kPi, kPi);
-        def.upper_rad = std::clamp(radians(limits[1]), -kPi, kPi);
-    }
-    def.motor_speed = table.number("motor_speed", 0, kAnyNumber);
-    def.max_motor_torque = table.number("max_motor_torque", 0, kAnyNumber);
-    if (def.motor_speed != 0 && def.max_motor_torque == 0) {
-        table.fail("motor_speed", "needs a max_motor_torque above zero");
-    }
-}
-
-void read_distance(TomlTable& table, physics::JointDef& def) {
-    if (table.has("length")) def.length_m = table.number("length", 0, kAnyNumber);
-    def.spring_hz = table.number("spring_hz", 0, kAnyNumber);
-    def.spring_damping_ratio = table.number("spring_damping_ratio", 0, kAnyNumber);
-    if (def.spring_damping_ratio != 0 && def.spring_hz == 0) {
-        table.fail("spring_damping_ratio", "needs a spring_hz above zero");
-    }
-}
-
-}  // namespace
-
-const TomlTable::Words kBodyKeys = kAllBodyKeys;
-const TomlTable::Words kJointKeys = kAllJointKeys;
 
 BodyPattern::BodyPattern(TomlTable& table, const SceneFormat& format, ShapeReader& shapes)
     : common_(read_all_but_shape(table, format.layers)), name_(table.text("name")) {
@@ -161,18 +164,6 @@ BodyDef BodyPattern::body(std::size_t index) const {
 
 BodyLook BodyPattern::look(std::size_t index) const {
     return looks_[index % looks_.size()];
-}
-
-physics::JointDef read_joint_kind(TomlTable& table, std::string_view type_key) {
-    physics::JointDef def;
-    def.type = static_cast<JointType>(table.choice(type_key, kJointTypes));
-    if (def.type == JointType::hinge) read_hinge(table, def);
-    if (def.type == JointType::distance) read_distance(table, def);
-    return def;
-}
-
-std::string joint_phrase(JointType type) {
-    return "a " + std::string(kJointTypes[static_cast<std::size_t>(type)]) + " joint";
 }
 
 std::array<std::uint8_t, 3> default_colour(const BodyDef& def) {

@@ -1,4 +1,4 @@
-// The keys that say what a body or a joint is like, wherever in a scene file they stand.
+// The keys that say what a body is like, wherever in a scene file they stand.
 #pragma once
 
 #include "scene/shape_keys.hpp"
@@ -6,7 +6,6 @@
 namespace backstep::scene {
 
 extern const TomlTable::Words kBodyKeys;
-extern const TomlTable::Words kJointKeys;
 
 /// What the bodies of one table have in common. Shapes and colours go to them in turn.
 class BodyPattern {
@@ -31,10 +30,10 @@ private:
     std::string name_;
 };
 
-/// Reads the joint's type from `type_key`, and those of kJointKeys that it has a use for.
-physics::JointDef read_joint_kind(TomlTable& table, std::string_view type_key);
-/// Such as "a hinge joint".
-std::string joint_phrase(physics::JointType type);
+std::uint32_t read_layers(TomlTable& table, std::string_view key, std::uint32_t fallback, int layers);
+/// At least one, from `colour`, `transparent` and `visible`. The last argument is the game's default.
+std::vector<BodyLook> read_looks(TomlTable& table, const physics::BodyDef& def,
+                                 const std::optional<std::array<std::uint8_t, 3>>& colour);
 
 /// That of a body whose table says nothing of it. A model that has colours is white, so that they show.
 std::array<std::uint8_t, 3> default_colour(const physics::BodyDef& def);

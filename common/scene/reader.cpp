@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <map>
 
+#include "scene/actor_keys.hpp"
 #include "scene/floor.hpp"
+#include "scene/joint_keys.hpp"
 #include "scene/layout.hpp"
 #include "toml/text.hpp"
 #include "toml/wording.hpp"
@@ -17,7 +19,8 @@ using physics::BodyId;
 using physics::JointDef;
 using physics::JointType;
 
-constexpr auto kTopKeys = words("gravity", "sleep", "substeps", "body", "grid", "stack", "chain", "joint");
+constexpr auto kTopKeys = words("gravity", "sleep", "substeps", "body", "grid", "stack", "chain", "joint",
+                                "character", "vehicle", "ragdoll");
 constexpr auto kGridKeys = words("shapes");
 constexpr auto kChainKeys = words("links", "gap", "joint", "hang_from");
 constexpr auto kLoneJointKeys = words("type", "bodies", "anchor", "anchor_b");
@@ -107,6 +110,9 @@ private:
         gather("grid", &SceneReader::read_grid);
         gather("stack", &SceneReader::read_stacks);
         gather("chain", &SceneReader::read_chains);
+        gather("character", &SceneReader::read_actors<ActorKind::character>);
+        gather("vehicle", &SceneReader::read_actors<ActorKind::vehicle>);
+        gather("ragdoll", &SceneReader::read_actors<ActorKind::ragdoll>);
         std::ranges::sort(tables, {}, [](const auto& entry) { return entry.first.place(); });
         for (auto& [table, read_one] : tables) (this->*read_one)(table);
 
@@ -138,7 +144,8 @@ private:
         const BodyPattern pattern(table, format_, shapes_);
         const Chain chain = read_chain(table, physics::bounds_of(pattern.body(0)));
         const JointDef kind = read_joint_kind(table, "joint");
-        if (kind.type == JointType::distance) table.fail("joint", "must be \"hinge\", \"ball\" or \"weld\"");
+        if (kind.type == JointType::distance || kind.type == JointType::wheel)
+            table.fail("joint", "must be \"hinge\", \"ball\", \"weld\" or \"slider\"");
         const std::string hang_from = table.text("hang_from");
 
         auto link_id = static_cast<BodyId>(scene_.looks.size());
@@ -152,8 +159,34 @@ private:
                 joint.b = link_id;
                 joint.anchor_m = frame.to_parent({0, -static_cast<float>(link) * chain.pitch_m, 0});
                 joint.axis = frame.orientation * kind.axis;
+                if (kind.cone_axis) joint.cone_axis = frame.orientation * *kind.cone_axis;
                 if (link > 0) add_joint(table, joint);
                 if (link == 0 && table.has("hang_from")) hangers_.push_back({&table, hang_from, joint});
+            }
+        }
+    }
+
+    /// A ragdoll's pelvis has its name, and the other limbs add theirs to that.
+    template <ActorKind Kind>
+    void read_actors(TomlTable& table) {
+        const ActorPattern pattern(table, Kind, format_, shapes_);
+        const Copies copies(table, pattern.pose());
+        const auto count = static_cast<double>(copies.size());
+        limit_bodies(table, "count", static_cast<double>(scene_.looks.size()) + count * pattern.body_count());
+        limit_joints(table, "count", count * (pattern.body_count() - 1));
+        for (std::uint64_t copy = 0; copy < copies.size(); ++copy) {
+            const auto first = static_cast<BodyId>(scene_.looks.size());
+            pattern.add(table, copies.frame(copy), copies.is_mirrored(copy), {first, joint_count_},
+                        scene_.start);
+            joint_count_ += pattern.body_count() - 1;
+            const std::string name = table.text("name") + (count > 1 ? '-' + std::to_string(copy + 1) : "");
+            for (std::uint32_t limb = 0; limb < pattern.body_count(); ++limb) {
+                scene_.looks.push_back(pattern.look(copy));
+                add_name(
+                    table,
+                    limb == 0 ? name : name + '-' + std::string(name_of(static_cast<physics::Limb>(limb))),
+                    first + limb);
+                if (format_.on_body) format_.on_body(table, first + limb);
             }
         }
     }
@@ -225,7 +258,7 @@ private:
             joint.anchor_m = table.vector("anchor", a_m, kInsideWorld);
             joint.anchor_b_m = table.vector("anchor_b", b_m, kInsideWorld);
         } else {
-            if (joint.type != JointType::weld) table.require("anchor");
+            if (joint.type == JointType::hinge || joint.type == JointType::ball) table.require("anchor");
             const bool b_moves = scene_.start.properties(joint.b).dynamic();
             joint.anchor_m = table.vector("anchor", b_moves ? b_m : a_m, kInsideWorld);
         }
@@ -233,10 +266,14 @@ private:
         add_joint(table, joint);
     }
 
+    void limit_joints(const TomlTable& table, std::string_view key, double added) const {
+        if (joint_count_ + added <= physics::kJointIdLimit) return;
+        table.fail(key, "a scene may have at most " + std::to_string(physics::kJointIdLimit) +
+                            (key == "joint" ? "" : " joints"));
+    }
+
     void add_joint(const TomlTable& table, const JointDef& joint) {
-        if (joint_count_ == physics::kJointIdLimit) {
-            table.fail("joint", "a scene may have at most " + std::to_string(physics::kJointIdLimit));
-        }
+        limit_joints(table, "joint", 1);
         refuse_problem(table, scene_.start.find_problem(joint));
         scene_.start.add_joint(joint_count_++, joint);
     }

@@ -44,6 +44,24 @@ Table<SceneLook> SceneFile::look_table() const {
     return table;
 }
 
+Table<SceneName> SceneFile::name_table() const {
+    Table<SceneName> table;
+    for (physics::BodyId id = 0; id < names.size(); ++id) {
+        SceneName entry{id};
+        std::copy_n(names[id].begin(), std::min(names[id].size(), kMaxBodyNameBytes), entry.letters.begin());
+        if (!names[id].empty()) table.put(entry);
+    }
+    return table;
+}
+
+std::string name_in(const Table<SceneName>& names, physics::BodyId id) {
+    const SceneName* entry = names.find(id);
+    if (entry == nullptr) return {};
+    // The table may have come over the network.
+    const std::string name(entry->letters.begin(), std::ranges::find(entry->letters, 0));
+    return find_body_name_problem(name) == nullptr ? name : "";
+}
+
 void apply_looks(const Table<SceneLook>& looks, SceneView& view) {
     for (BodyView& body : view.bodies) {
         if (const SceneLook* entry = looks.find(body.id)) entry->look.apply_to(body);

@@ -43,9 +43,12 @@ TEST(Pins, FallingHingesEndsOnTheTickWhenAllSleep) {
     EXPECT_EQ(hash_text(match.state().hash()), pin.hash);
 }
 
-TEST(Pins, TheWorkshopHasEveryPairOfShapesEveryJointAGoalAndANewRound) {
+TEST(Pins, TheWorkshopHasEveryPairOfShapesEveryJointEveryActorAGoalAndANewRound) {
     std::set<std::pair<physics::ShapeKind, physics::ShapeKind>> touched;
     std::set<physics::JointType> joints;
+    bool climbed = false;
+    bool drove = false;
+    bool fell_limp = false;
     bool scored = false;
     bool restarted = false;
     play(run_of("workshop"), 1, [&](const arena::ArenaState& state) {
@@ -57,6 +60,14 @@ TEST(Pins, TheWorkshopHasEveryPairOfShapesEveryJointAGoalAndANewRound) {
             });
         });
         world.joints().for_each([&](const physics::Joint& joint) { joints.insert(joint.type); });
+        world.characters().for_each([&](const physics::Character& character) {
+            climbed = climbed || (character.on_ground() && character.ground != 0);
+        });
+        world.vehicles().for_each([&](const physics::Vehicle& car) {
+            drove = drove || world.wheels(car.id)[0].compression_m > 0.05F;
+        });
+        world.joints().for_each(
+            [&](const physics::Joint& joint) { fell_limp = fell_limp || joint.cone_impulse > 0; });
         const bool has_score = state.match.score[0] + state.match.score[1] > 0;
         restarted = restarted || (scored && !has_score);
         scored = scored || has_score;
@@ -66,6 +77,7 @@ TEST(Pins, TheWorkshopHasEveryPairOfShapesEveryJointAGoalAndANewRound) {
     constexpr auto kMoving = static_cast<std::size_t>(physics::ShapeKind::mesh);
     EXPECT_EQ(touched.size(), kMoving * (kMoving + 1));
     EXPECT_EQ(joints.size(), static_cast<std::size_t>(physics::JointType::count));
+    EXPECT_TRUE(climbed && drove && fell_limp);
     EXPECT_TRUE(scored);
     EXPECT_TRUE(restarted);
 }

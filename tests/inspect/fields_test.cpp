@@ -61,6 +61,11 @@ R& first_record(Table<R>& table) {
 TEST(Fields, AFlippedBitInAnyOfThemChangesTheHashAndIsNamed) {
     ArenaState state = RecordedMatch({.setup = {FILES_DIR "/yard.toml"}, .bots = 1, .ticks = 2}).at(2);
     tables_of(state).vacancies.put({.id = 3});
+    state.world.add_character(900, {});
+    state.world.add_vehicle(901, {.position_m = {9, 0, 0}});
+    state.world.add_body(902, {.type = physics::BodyType::kinematic, .user = 5});
+    state.world.apply_force(901, {1, 2, 3});
+    state.world.move_to(902, {});
     const std::string hull = "hull " + std::to_string(first_record(tables_of(state).hull_points).id);
     const auto check_table = [&](auto Tables::*table, const std::string& object,
                                  const std::vector<std::string>& keys) {
@@ -74,6 +79,12 @@ TEST(Fields, AFlippedBitInAnyOfThemChangesTheHashAndIsNamed) {
     check_table(&Tables::contacts, "contact of ball and ground", {"owner", "other", "number"});
     check_table(&Tables::joints, "joint 0", {"id"});
     check_table(&Tables::vacancies, "space left by body 3", {"id"});
+    check_table(&Tables::characters, state.scene().name_of(900), {"id"});
+    check_table(&Tables::vehicles, state.scene().name_of(901), {"id"});
+    check_table(&Tables::wheels, "wheel 0 of " + state.scene().name_of(901), {"vehicle", "index"});
+    check_table(&Tables::loads, state.scene().name_of(901), {"id"});
+    check_table(&Tables::destinations, state.scene().name_of(902), {"id"});
+    check_table(&Tables::user_values, state.scene().name_of(902), {"id"});
     expect_each_flip_is_named(
         state, "physics", [](ArenaState & copy) -> auto& { return tables_of(copy).settings; });
     expect_each_flip_is_named(

@@ -141,11 +141,12 @@ TEST(Bodies, AJointWaitsWhileNeitherBodyIsDynamic) {
 TEST(Bodies, AKinematicOneMovesToItsTargetWithItsLoadAndStops) {
     Scene scene;
     const BodyId deck = scene.add(kinematic(box({}, {3, 0.1F, 3})));
-    const BodyId crate = scene.add(box({0, 0.6F, 0}));
+    const BodyId crate =
+        scene.add({.half_extents_m = {1, 0.5F, 1}, .position_m = {0, 0.6F, 0}, .friction = 5});
     scene.run_s(1);
     const Pose target{{1, 0.5F, 0}, rotation_from_degrees({0, 150, 0})};
-    scene.world.move_to(deck, target, 120);
-    scene.step(60);
+    scene.world.move_to(deck, target, 240);
+    scene.step(120);
     EXPECT_NEAR(scene.position(deck).x, 0.5F, 1e-5F);
     scene.run_s(3);
     EXPECT_LT(glm::distance(scene.position(deck), target.position_m), 1e-6F);

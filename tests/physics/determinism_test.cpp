@@ -288,8 +288,27 @@ TEST(Snapshot, ExtremeScenesStayFinite) {
             if (!find_problem(def)) scene.add(def);
         }
         ASSERT_GT(scene.next_body, 5U);
+        CharacterDef walker{.position_m = origin_m, .mass_kg = any_scale(-6, 12)};
+        walker.tuning = {.radius_m = any_scale(-2, 2),
+                         .height_m = 200,
+                         .step_height_m = any_scale(-3, 2),
+                         .acceleration = 1e4F};
+        scene.world.add_character(scene.next_body, walker);
+        scene.world.walk(scene.next_body++, random_vector(random, any_scale(0, 3)));
+        VehicleDef car{.position_m = origin_m, .tuning = {.acceleration = any_scale(0, 5), .anti_roll = 10}};
+        car.chassis.mass_kg = any_scale(-6, 12);
+        for (WheelDef& wheel : car.wheels) {
+            wheel.position_m = random_vector(random, any_scale(-3, 3));
+            wheel.spring_hz = any_scale(-1, 2);
+            wheel.grip = any_scale(-3, 2);
+        }
+        scene.world.add_vehicle(scene.next_body, car);
+        scene.world.drive(scene.next_body++, {1, 1});
         for (int attempt = 0; attempt < 8; ++attempt) {
-            JointDef def{.type = static_cast<JointType>(attempt % 4), .limited = true, .motor_speed = 240};
+            JointDef def{.type = static_cast<JointType>(attempt % 6),
+                         .axis = {1, 0, 0},
+                         .limited = true,
+                         .motor_speed = 240};
             def.a = random.below(scene.next_body);
             def.b = random.below(scene.next_body);
             def.anchor_m = random_vector(random, any_scale(0, 5));

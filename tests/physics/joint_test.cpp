@@ -140,7 +140,9 @@ TEST(Joints, ACartOnWheelJointsIsSprungDrivesAndSteers) {
                     .upper_m = 0.1F});
     }
     scene.run_s(3);
-    EXPECT_NEAR(scene.world.travel_m(0), 0.047F, 0.006F);
+    const float softness =
+        1 / 10.0F + 1 / 100.0F + 1 / 48.3F + 0.49F / 8.67F;  // of a wheel and the cart at that hub
+    EXPECT_NEAR(scene.world.travel_m(0), 250 * softness / (8 * kPi * 8 * kPi), 0.003F);
     EXPECT_NEAR(scene.world.joint(0).force.y, -250, 3);
     for (const JointId rear : {2U, 3U}) scene.world.set_motor(rear, -10, 60);
     scene.run_s(4);

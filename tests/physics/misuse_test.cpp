@@ -25,14 +25,19 @@ TEST(Misuse, ThrowsInWordsAndChangesNothing) {
     EXPECT_EQ(world.hash(), before);
 }
 
-TEST(Misuse, OnlyAHingeHasAMotorOrAnAngle) {
-    for (const JointType type : {JointType::ball, JointType::distance, JointType::weld}) {
+TEST(Misuse, AJointRefusesWhatItsTypeHasNoUseFor) {
+    for (const JointType type : {JointType::distance, JointType::weld}) {
         World world;
         world.add_body(0, {.asleep = true});
         world.add_body(1, {.position_m = {2, 0, 0}, .asleep = true});
         world.add_joint(5, {.type = type, .a = 0, .b = 1});
         const std::uint64_t before = world.hash();
-        const auto refuses = ::testing::ThrowsMessage<std::invalid_argument>("joint 5 is not a hinge");
+        const auto refuses =
+            ::testing::ThrowsMessage<std::invalid_argument>(::testing::StartsWith("joint 5 "));
+        EXPECT_THAT([&] { world.set_target(5, 1); }, refuses);
+        EXPECT_THAT([&] { world.set_target_rotation(5, kNoRotation); }, refuses);
+        EXPECT_THAT([&] { world.set_steering(5, 1); }, refuses);
+        EXPECT_THAT([&] { return world.travel_m(5); }, refuses);
         EXPECT_THAT([&] { world.set_motor(5, 1, 1); }, refuses);
         EXPECT_THAT([&] { return world.hinge_angle_rad(5); }, refuses);
         EXPECT_EQ(world.hash(), before);

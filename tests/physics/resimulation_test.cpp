@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "physics/course.hpp"
 #include "physics/random_scene.hpp"
 #include "physics/step/cached_step.hpp"
 
@@ -32,7 +33,8 @@ struct Twins {
         if (std::memcmp(&report, &expected, sizeof report) != 0) return failure() << "the report";
         const auto same = [](const ContactEvent& x, const ContactEvent& y) {
             return x.kind == y.kind && x.sensor == y.sensor && x.a == y.a && x.b == y.b &&
-                   x.point_m == y.point_m && x.normal == y.normal && x.approach_speed == y.approach_speed;
+                   x.point_m == y.point_m && x.normal == y.normal && x.approach_speed == y.approach_speed &&
+                   x.joint == y.joint;
         };
         if (!std::ranges::equal(events, plain_events, same)) return failure() << "the events";
         return ::testing::AssertionSuccess();
@@ -110,6 +112,45 @@ TEST(Resimulation, APushOnOnePyramidOfTenCostsOnePyramid) {
     Twins twins;
     EXPECT_EQ(twins.rerun(scene.world, scene.world, 8), 8U * 10 * 15);
     EXPECT_EQ(twins.rerun(scene.world, pushed, 8), 8U * 9 * 15);
+}
+
+TEST(Resimulation, AMispredictedCharacterCarOrRagdollCostsOnlyItself) {
+    Scene scene;
+    scene.add(body_of(asset_of(sheet(100, 400))));
+    Ragdoll doll;
+    for (int i = 0; i < 4; ++i) {
+        const float z_m = 20 * static_cast<float>(i);
+        scene.world.walk(add_character(scene, {.position_m = {0, 0, z_m}}), {4, 0, 0});
+        scene.world.drive(add_vehicle(scene, {.position_m = {30, 0, z_m}}), {.throttle = 1});
+        doll = add_ragdoll(scene, {.position_m = {-30, 0, z_m}});
+    }
+    scene.step(5);
+    const auto reused_after = [&](const std::function<void(World&)>& mispredict) {
+        World other = scene.world;
+        mispredict(other);
+        return Twins().rerun(scene.world, other, 8) / 8;
+    };
+    constexpr std::uint64_t kAll = std::uint64_t{4} * (2 + kLimbs);
+    EXPECT_EQ(reused_after([](World& world) { world.walk(1, {0, 0, 4}); }), kAll - 1);
+    EXPECT_EQ(reused_after([](World& world) { world.drive(2, {.steer = 1}); }), kAll - 1);
+    EXPECT_EQ(reused_after([&](World& world) {
+                  world.apply_force(doll.first_body, {900, 0, 0});
+              }),
+              kAll - kLimbs);
+}
+
+TEST(Resimulation, AWheelOrALegMeetsWhatOnlyOneRunPutsUnderIt) {
+    for (const BodyType type : {BodyType::dynamic, BodyType::kinematic}) {
+        Stage stage;
+        add_vehicle(stage, {.velocity = {6, 0, 0}});
+        stage.world.walk(add_character(stage, {.position_m = {0, 0.3F, 9}}), {4, 0, 0});
+        stage.add(fixed(box({-4.5F, 0.15F, 9}, {5, 0.15F, 1})));
+        World strewn = stage.world;
+        for (const Vec3 at_m : {Vec3(2.2F, 0.03F, 0.8F), Vec3(1, 0.03F, 9)})
+            strewn.add_body(
+                {.type = type, .half_extents_m = {0.3F, 0.03F, 0.3F}, .position_m = at_m, .asleep = true});
+        Twins().expect_exact_both_ways(stage.world, strewn, 25);
+    }
 }
 
 TEST(Resimulation, AnIslandWithMostOfTheBodiesIsReusedUntilItIsDisturbed) {

@@ -169,7 +169,7 @@ TEST(Vehicle, RidesOverAKerbAndALogLandsAJumpAndIsStoppedByAWall) {
             EXPECT_NEAR(car.position(car.id).y, 0.15F, 0.02F);
             EXPECT_GT(car.speed(), 0.9F * speed);
             car.drive({.throttle = 1}, 8);
-            EXPECT_NEAR(car.position(car.id).x, 98, 0.1F);
+            EXPECT_NEAR(car.world.bounds(car.id).high.x, 100, 0.01F);
         }
     }
     Driver car({.position_m = {0, 2, 0}, .velocity = {20, 0, 0}});

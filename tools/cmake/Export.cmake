@@ -1,5 +1,7 @@
 # The public targets, under the same names in this build and in the installed package.
 
+include("${CMAKE_CURRENT_LIST_DIR}/Embed.cmake")
+
 add_library(Backstep::physics ALIAS backstep_physics)
 set(base_targets backstep_base backstep_geometry)
 set(physics_targets backstep_physics)
@@ -57,4 +59,4 @@ configure_file(tools/cmake/BackstepConfig.cmake.in BackstepConfig.cmake @ONLY)
 # A program that was written for a release works with every later one.
 write_basic_package_version_file(BackstepConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES "${PROJECT_BINARY_DIR}/BackstepConfig.cmake" "${PROJECT_BINARY_DIR}/BackstepConfigVersion.cmake"
-        DESTINATION "${package_dir}" COMPONENT dev)
+              tools/cmake/Embed.cmake DESTINATION "${package_dir}" COMPONENT dev)

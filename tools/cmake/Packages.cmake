@@ -10,9 +10,12 @@ set(data_dir "${CMAKE_INSTALL_DATADIR}/backstep")
 install(FILES README.md CHANGELOG.md LICENSE NOTICES.md DESTINATION "${doc_dir}" COMPONENT server)
 install(DIRECTORY docs DESTINATION "${doc_dir}" COMPONENT server)
 install(DIRECTORY tools/games/arena/scenes DESTINATION "${data_dir}" COMPONENT server)
-if(TARGET backstep)
-    install(TARGETS backstep COMPONENT server)
-endif()
+install(FILES tools/games/joyride/race.toml DESTINATION "${data_dir}/scenes" COMPONENT server)
+foreach(program backstep joyride joyride-server)
+    if(TARGET ${program})
+        install(TARGETS ${program} COMPONENT server)
+    endif()
+endforeach()
 if(TARGET backstep-server)
     install(TARGETS backstep-server COMPONENT server)
     install(FILES server/server.toml DESTINATION "${data_dir}" COMPONENT server)
@@ -20,7 +23,7 @@ if(TARGET backstep-server)
     install(FILES server/backstep-server.service DESTINATION lib/systemd/system COMPONENT server)
 endif()
 if(TARGET backstep-client)
-    install(TARGETS backstep-client COMPONENT client)
+    install(TARGETS backstep-client joyride-client COMPONENT client)
 endif()
 
 if(NOT TARGET backstep-server)
@@ -54,8 +57,8 @@ set(CPACK_DEBIAN_SERVER_PACKAGE_CONTROL_EXTRA
     "${CMAKE_CURRENT_LIST_DIR}/debian/conffiles" "${CMAKE_CURRENT_LIST_DIR}/debian/prerm")
 
 set(CPACK_DEBIAN_CLIENT_DESCRIPTION "\
-The Vulkan client for Arena, a team ball game, with graphs of the netcode,
-a desync inspector and a replay viewer.")
+The Vulkan clients for Arena, a team ball game, and Joyride, a race, with
+graphs of the netcode, a desync inspector and a replay viewer.")
 # Its menu hosts a match by starting the backstep-server beside it.
 set(CPACK_DEBIAN_CLIENT_PACKAGE_DEPENDS "backstep-server (= ${PROJECT_VERSION}), fonts-dejavu-core")
 set(CPACK_DEBIAN_CLIENT_PACKAGE_RECOMMENDS "mesa-vulkan-drivers | vulkan-icd")

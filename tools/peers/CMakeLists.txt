@@ -20,7 +20,7 @@ list(FILTER jolt_definitions EXCLUDE REGEX "JPH_DEBUG_RENDERER|JPH_PROFILE_ENABL
 set_target_properties(Jolt::Jolt PROPERTIES INTERFACE_COMPILE_DEFINITIONS "${jolt_definitions};JPH_NO_DEBUG")
 
 # A library of its own keeps Jolt's instruction sets away from the other files.
-add_library(jolt_engine STATIC jolt_engine.cpp)
+add_library(jolt_engine STATIC jolt_actors.cpp jolt_engine.cpp)
 target_link_libraries(jolt_engine PRIVATE backstep_arena backstep_commands Jolt::Jolt)
 set_target_properties(jolt_engine PROPERTIES COMPILE_OPTIONS "-Wall;-Wextra")
 

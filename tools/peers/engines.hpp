@@ -1,6 +1,6 @@
 // Other engines, at their default solver settings and on one thread, filled with the bodies of one of our
 // worlds. The world must hold only static and dynamic bodies, with ids from 0 up, and no compound. Bullet
-// takes only boxes, spheres and capsules.
+// takes only boxes, spheres and capsules; Jolt also characters, vehicles, hinges and ball joints.
 #pragma once
 
 #include <backstep/physics.hpp>

@@ -12,6 +12,8 @@
 #include <Jolt/Physics/Collision/Shape/CylinderShape.h>
 #include <Jolt/Physics/Collision/Shape/HeightFieldShape.h>
 #include <Jolt/Physics/Collision/Shape/MeshShape.h>
+#include <Jolt/Physics/Collision/Shape/OffsetCenterOfMassShape.h>
+#include <Jolt/Physics/Collision/Shape/RotatedTranslatedShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/Physics/PhysicsSystem.h>
 #include <Jolt/Physics/StateRecorder.h>
@@ -22,12 +24,10 @@
 
 #include "engines.hpp"
 #include "geometry/surface.hpp"
+#include "jolt_actors.hpp"
 
 namespace backstep::peers {
 namespace {
-
-constexpr JPH::ObjectLayer kStatic = 0;
-constexpr JPH::ObjectLayer kMoving = 1;
 
 /// Static and moving bodies each get a tree of their own, as Jolt's manual advises.
 struct Trees final : JPH::BroadPhaseLayerInterface {
@@ -62,9 +62,15 @@ private:
     std::size_t read_ = 0;
 };
 
-JPH::Vec3 to_jolt(Vec3 v) {
-    return {v.x, v.y, v.z};
-}
+/// Keeps joined bodies apart. A body's subgroup is its id.
+struct JointFilter final : JPH::GroupFilter {
+    [[nodiscard]] bool CanCollide(const JPH::CollisionGroup& a, const JPH::CollisionGroup& b) const override {
+        const std::vector<physics::BodyId>& others = joined[a.GetSubGroupID()];
+        return std::ranges::find(others, b.GetSubGroupID()) == others.end();
+    }
+
+    std::vector<std::vector<physics::BodyId>> joined;
+};
 
 void start_jolt() {
     if (JPH::Factory::sInstance != nullptr) return;
@@ -158,42 +164,68 @@ public:
           scratch_(std::size_t{capacity_} * 24'000) {
         system_.Init(capacity_, 0, 16 * capacity_, 8 * capacity_, trees_, every_tree_, every_pair_);
         system_.SetGravity(to_jolt(world.settings().gravity));
+        filter_->joined.resize(world.body_count());
+        world.joints().for_each([&](const physics::Joint& joint) {
+            filter_->joined[joint.a].push_back(joint.b);
+            filter_->joined[joint.b].push_back(joint.a);
+        });
         world.properties().for_each([&](const physics::Properties& body) { add(world, body); });
+        world.joints().for_each([&](const physics::Joint& joint) {
+            add_joint(world, joint, *bodies_[joint.a], *bodies_[joint.b], system_);
+        });
         system_.OptimizeBroadPhase();
     }
 
     [[nodiscard]] Rollback rollback() const override { return Rollback::full; }
     void step() override {
+        for (auto& [id, character] : characters_) character.step(tick_s_, system_.GetGravity(), scratch_);
         if (system_.Update(tick_s_, 1, &scratch_, &jobs_) != JPH::EPhysicsUpdateError::None) {
             throw std::runtime_error("Jolt ran out of room for pairs or contacts");
         }
     }
     void save(std::size_t slot) override {
         saved_[slot].start_writing();
-        system_.SaveState(saved_[slot]);
+        save_to(saved_[slot]);
     }
     void restore(std::size_t slot, bool /*reuse*/) override {
         saved_[slot].start_reading();
         if (!system_.RestoreState(saved_[slot])) throw std::runtime_error("Jolt could not restore its state");
+        for (auto& [id, character] : characters_) character.get().RestoreState(saved_[slot]);
     }
     void push(physics::BodyId body, Vec3 velocity) override {
-        system_.GetBodyInterfaceNoLock().AddLinearVelocity(ids_[body], to_jolt(velocity));
+        if (bodies_[body] == nullptr) return characters_.at(body).get().SetLinearVelocity(to_jolt(velocity));
+        system_.GetBodyInterfaceNoLock().AddLinearVelocity(bodies_[body]->GetID(), to_jolt(velocity));
     }
     [[nodiscard]] std::vector<std::byte> snapshot() override {
         Recorder recorder;
-        system_.SaveState(recorder);
+        save_to(recorder);
         return recorder.bytes();
     }
 
 private:
+    void save_to(Recorder& recorder) const {
+        system_.SaveState(recorder);
+        for (const auto& [id, character] : characters_) character.get().SaveState(recorder);
+    }
+
     void add(const physics::World& world, const physics::Properties& body) {
+        if (body.role == physics::BodyRole::character) {
+            characters_.try_emplace(body.id, world, body.id, system_);
+            return bodies_.push_back(nullptr);
+        }
         JPH::Ref<JPH::Shape>& shape =
             shapes_[{body.shape, body.hull, body.size_m.x, body.size_m.y, body.size_m.z}];
         if (shape == nullptr) shape = make_shape(world, body);
         const physics::Motion& motion = world.motion(body.id);
-        const Quat turn = motion.orientation;
+        JPH::Ref<JPH::Shape> placed = shape;
+        if (body.shape_offset_m != Vec3(0))
+            placed =
+                new JPH::RotatedTranslatedShape(to_jolt(body.shape_offset_m), JPH::Quat::sIdentity(), placed);
+        if (body.has_given_centre)
+            placed = new JPH::OffsetCenterOfMassShape(
+                placed, to_jolt(body.given_centre_m) - placed->GetCenterOfMass());
         JPH::BodyCreationSettings settings(
-            shape, to_jolt(motion.position_m), {turn.x, turn.y, turn.z, turn.w},
+            placed, to_jolt(motion.position_m), to_jolt(motion.orientation),
             body.dynamic() ? JPH::EMotionType::Dynamic : JPH::EMotionType::Static,
             body.dynamic() ? kMoving : kStatic);
         settings.mLinearVelocity = to_jolt(motion.velocity);
@@ -205,8 +237,12 @@ private:
         settings.mAllowSleeping = world.settings().sleep;
         settings.mOverrideMassProperties = JPH::EOverrideMassProperties::CalculateInertia;
         settings.mMassPropertiesOverride.mMass = body.mass_kg();
-        ids_.push_back(system_.GetBodyInterfaceNoLock().CreateAndAddBody(
-            settings, motion.asleep ? JPH::EActivation::DontActivate : JPH::EActivation::Activate));
+        if (!filter_->joined[body.id].empty()) settings.mCollisionGroup = {filter_, 0, body.id};
+        JPH::BodyInterface& interface = system_.GetBodyInterfaceNoLock();
+        JPH::Body& added = *bodies_.emplace_back(interface.CreateBody(settings));
+        interface.AddBody(added.GetID(),
+                          motion.asleep ? JPH::EActivation::DontActivate : JPH::EActivation::Activate);
+        if (body.role == physics::BodyRole::vehicle) add_vehicle(world, body.id, added, system_);
     }
 
     float tick_s_;
@@ -219,7 +255,9 @@ private:
     JPH::PhysicsSystem system_;
     std::map<std::tuple<physics::ShapeKind, physics::HullId, float, float, float>, JPH::Ref<JPH::Shape>>
         shapes_;
-    std::vector<JPH::BodyID> ids_;
+    JPH::Ref<JointFilter> filter_ = new JointFilter;
+    std::vector<JPH::Body*> bodies_;  ///< By id. Null for a character.
+    std::map<physics::BodyId, JoltCharacter> characters_;
     std::array<Recorder, commands::kRollbackTicks + 1> saved_;
 };
 

@@ -86,6 +86,38 @@ shapes = [
 )";
 }
 
+/// `count` tables in a square on the mesh, each facing its own way. `keys` gives what else each has.
+void write_actors(const std::string& path, const char* table, int count, float spacing_m, float above_m,
+                  const std::function<std::string(Random&)>& keys) {
+    std::ofstream file(path);
+    file << "sleep = false\n[[body]]\nshape = 'mesh'\nfile = 'mesh.glb'\n";
+    Random random(1);
+    const int across = static_cast<int>(std::ceil(std::sqrt(count)));
+    for (int i = 0; i < count; ++i) {
+        const Vec2 at_m = (Vec2(i % across, i / across) - 0.5F * static_cast<float>(across - 1)) * spacing_m;
+        file << fmt::format("[[{}]]\nposition = [{:.2f}, {:.2f}, {:.2f}]\n{}\n", table, at_m.x,
+                            height_m(at_m.x, at_m.y) + above_m, at_m.y, keys(random));
+    }
+}
+
+void write_crowds(const std::string& folder) {
+    const auto walk = [](Random& random) {
+        const SinCos way = sin_cos(random.between(-kPi, kPi));
+        return fmt::format("walk = [{:.2f}, 0, {:.2f}]", 4 * way.cos, 4 * way.sin);
+    };
+    write_actors(folder + "/characters.toml", "character", 200, 5, 0.2F, walk);
+    write_actors(folder + "/far-apart.toml", "character", 64, 20, 0.2F, walk);
+    write_actors(folder + "/vehicles.toml", "vehicle", 100, 12, 1, [](Random& random) {
+        const float heading = random.between(-180, 180);
+        return fmt::format("rotation = [0, {:.0f}, 0]\nthrottle = 0.4\nsteer = {:.2f}", heading,
+                           random.between(0.3F, 0.8F));
+    });
+    write_actors(folder + "/ragdolls.toml", "ragdoll", 200, 4, 3, [](Random& random) {
+        const Vec3 degrees{random.between(-180, 180), random.between(-180, 180), random.between(-180, 180)};
+        return fmt::format("rotation = [{:.0f}, {:.0f}, {:.0f}]", degrees.x, degrees.y, degrees.z);
+    });
+}
+
 void write_levels(const std::string& folder) {
     for (const auto& [name, cells, cell_m] :
          {std::tuple("mesh", 224, 1.0F), {"wide", 708, 1.0F}, {"fine", 708, 224.0F / 708}}) {
@@ -103,6 +135,7 @@ void write_levels(const std::string& folder) {
         ++count;
     }
     write_scene(folder + "/field.toml", field + "]");
+    write_crowds(folder);
 }
 
 class OurTarget final : public RayTarget {

@@ -39,16 +39,26 @@ struct Targets {
     }
 };
 
-/// Returns the last kind of shape that it has.
+/// Returns the last kind of shape that a peer must take.
 ShapeKind require_portable(const physics::World& world) {
     ShapeKind last = ShapeKind::box;
-    bool portable = world.joints().size() == 0;
+    // Bullet sits these out.
+    if (world.joints().size() + world.characters().size() + world.vehicles().size() > 0)
+        last = ShapeKind::hull;
+    bool portable = true;
+    world.joints().for_each([&](const physics::Joint& joint) {
+        portable = portable && joint.type <= physics::JointType::ball && joint.motor_speed == 0 &&
+                   !joint.servo && joint.spring_hz == 0;
+    });
     world.properties().for_each([&](const physics::Properties& body) {
         last = std::max(last, body.shape);
         portable = portable && body.shape != ShapeKind::compound && !body.sensor &&
                    body.type != physics::BodyType::kinematic;
     });
-    if (!portable) throw UsageError("the peers take no joints, compounds, sensors or kinematic bodies");
+    if (!portable)
+        throw UsageError(
+            "the peers take no compounds, sensors or kinematic bodies, and only hinges and ball joints "
+            "without drives");
     return last;
 }
 

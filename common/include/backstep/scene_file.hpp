@@ -1,5 +1,5 @@
-// Scene files (docs/scenes.md) for any game: bodies and joints as a physics::World, and keys and tables of
-// the game's own.
+// Scene files (docs/scenes.md) for any game: bodies, joints, characters and vehicles as a physics::World, and
+// keys and tables of the game's own.
 #pragma once
 
 #include <backstep/physics.hpp>
@@ -42,6 +42,20 @@ struct SceneLook {
     }
 };
 
+/// A name as an entry of a Table, likewise.
+struct SceneName {
+    physics::BodyId id = 0;
+    std::array<std::uint8_t, kMaxBodyNameBytes> letters{};  ///< Zeros follow the last.
+
+    static constexpr std::uint32_t kPageLimit = SceneLook::kPageLimit;
+    static std::uint32_t page_of(physics::BodyId key) { return SceneLook::page_of(key); }
+    [[nodiscard]] physics::BodyId key() const { return id; }
+    static constexpr void fields(auto&& visit, auto&... entry) {
+        visit("id", entry.id...);
+        visit("name", entry.letters...);
+    }
+};
+
 /// What every scene file says.
 struct SceneFile {
     physics::World start;            ///< Its bodies have the ids from 0 up, in the file's order.
@@ -52,12 +66,16 @@ struct SceneFile {
     std::vector<Vec3> spawn_points_m;
 
     [[nodiscard]] Table<SceneLook> look_table() const;
+    [[nodiscard]] Table<SceneName> name_table() const;
 };
 
 /// For a game's `view`: gives the bodies the colours and finishes of their scene.
 void apply_looks(const Table<SceneLook>& looks, SceneView& view);
+/// For a game's `body_name`. Empty for a body without a name.
+std::string name_in(const Table<SceneName>& names, physics::BodyId id);
 
-/// A scene that a program holds as text; or the bytes of a file that such a scene names.
+/// A scene that a program holds as text; or the bytes of a file that such a scene names. The CMake function
+/// `backstep_embed` makes a list of them.
 struct BuiltInScene {
     std::string_view name;
     std::string_view text;

@@ -18,7 +18,7 @@ namespace backstep {
 /// How a body is drawn, and how the camera and smoothing treat it. Recordings hold these numbers.
 enum class BodyStyle : std::uint8_t {
     scenery,     ///< It never moves, and the camera stays in front of it.
-    prop,        ///< It turns to glass when it hides the player.
+    prop,        ///< It turns to glass when it hides the player, unless it is a player's.
     ball,        ///< With a football's pattern, and a trail.
     avatar,      ///< With its player's name above it. The camera follows one's own.
     projectile,  ///< It glows, has a trail, and does not blink when a rollback delays its shot.

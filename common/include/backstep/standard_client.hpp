@@ -27,6 +27,8 @@ struct PlayerControls {
     /// One bit for each of ClientDefinition::actions. Each press sets its bit on exactly one tick.
     std::uint16_t pressed = 0;
     std::uint16_t held = 0;
+    /// The same push as `move`, as the player makes it: x to the right and y ahead, each from -1 to 1.
+    Vec2 stick{};
 };
 
 struct CameraTarget {
@@ -37,11 +39,13 @@ struct CameraTarget {
     std::optional<Vec3> ahead_m{};
     /// What the player can have the camera keep facing. An arrow points to it while it is out of sight.
     std::optional<Vec3> interest_m{};
-    float distance_m = 9;
+    float distance_m = 9;  ///< The camera eases to a new one, and keeps the player's zoom.
     float pitch_rad = radians(17);
     /// Below 1 for a game of small things: the camera's distances, `distance_m` too, and the details of the
     /// picture shrink by it. By default it follows the size of an avatar that is under 40 cm across.
     float scale = 1;
+    /// For a vehicle: the camera swings round to look this way, unless the player has just turned it.
+    std::optional<Vec3> heading{};
 };
 
 /// The built-in sounds. `first_own` + i is ClientDefinition::clips[i].
@@ -97,6 +101,7 @@ struct Streak {
 
 /// What a game adds to one frame. It starts empty.
 struct Decoration {
+    PlayerSlot self = kNoSlot;               ///< Whom it is for, as Hud::self.
     std::vector<GroundMark> ground_marks{};  ///< A later one covers an earlier one.
     std::vector<Streak> streaks{};
     std::vector<SparkBurst> bursts{};  ///< They start now, and live on by themselves.

@@ -83,7 +83,7 @@ Properties character_properties(const Character& character, const Properties& bo
     def.collides_with = body.collides_with;
     Properties made = make_properties(character.id, def);
     made.role = BodyRole::character;
-    made.probe_m = highest(snap_m(character.tuning), headroom_m(character));
+    made.probe_m = highest(leg_reach_m(character.tuning), headroom_m(character));
     return made;
 }
 

@@ -11,8 +11,6 @@ constexpr Vec3 kUp{0, 1, 0};
 constexpr float kLaunchSpeed = 0.3F;
 /// The sphere that feels for the ground has this share of the radius, so that it clears the walls.
 constexpr float kProbeShare = 0.95F;
-/// A step must be free for this share of the radius beyond its edge.
-constexpr float kTreadShare = 0.4F;
 /// In radii: how near is touching; and how far it follows a cliff's edge downwards in a tick.
 constexpr float kNearShare = 0.007F;
 constexpr float kCliffShare = 0.1F;
@@ -80,12 +78,47 @@ public:
                 (is_walkable(met.normal) || (grounded_ && is_step(*met.other, met.point_m, met.normal)));
         }
         step_.acceleration_ = grounded_ ? ground_acceleration() : tuning_.air_acceleration;
-        predict_travel();
-        if (!land_by_probe() && !land_by_contact()) stay_in_air();
+        std::optional<Landing> landing = find_landing();
+        for (int attempt = 0; attempt < 3 && landing && give_up_steps(*landing); ++attempt)
+            landing = find_landing();
+        if (landing) {
+            land(*landing);
+        } else {
+            stay_in_air();
+        }
         if (record_.crouched) record_.can_stand = has_headroom({}) && has_headroom(travel_m_ + kUp * rise_m_);
     }
 
 private:
+    struct Landing {
+        Foothold hold;
+        Vec3 foot_m;   ///< The point of the capsule that will bear on it.
+        float rise_m;  ///< How much higher that will be.
+    };
+
+    std::optional<Landing> find_landing() {
+        predict_travel();
+        const std::optional<Landing> landing = land_by_probe();
+        return landing ? landing : land_by_contact();
+    }
+
+    /// What looked like a step, but would be walked into and not onto, is a wall. True if there is any.
+    bool give_up_steps(const Landing& landing) {
+        bool any = false;
+        for (Encounter& met : encounters_) {
+            if (!met.underfoot || is_walkable(met.normal) ||
+                landing.hold.point_m.y >= met.point_m.y - near_m_)
+                continue;
+            const Vec3 moved_m =
+                travel_m_ + kUp * landing.rise_m - met.other->velocity_at(met.point_m) * tick_s_;
+            if (met.gap_m + glm::dot(met.normal, moved_m) >= (kProbeShare - 1) * tuning_.radius_m - near_m_)
+                continue;
+            met.underfoot = false;
+            any = true;
+        }
+        return any;
+    }
+
     [[nodiscard]] bool is_walkable(Vec3 normal) const { return normal.y >= least_cosine_; }
     /// It pushes a lighter body out of its way, and climbs only others.
     [[nodiscard]] bool is_firm(const CachedBody& other) const {
@@ -147,7 +180,7 @@ private:
         travel_m_ = cut_to(travel_m_, kMaxSpeed * tick_s_);
     }
 
-    bool land_by_probe() {
+    [[nodiscard]] std::optional<Landing> land_by_probe() const {
         const float radius_m = tuning_.radius_m;
         const float steepest = std::sqrt(1 - least_cosine_ * least_cosine_) / least_cosine_;
         const Vec3 over_ground_m = travel_m_ - level(record_.ground_velocity + step_.carried_) * tick_s_;
@@ -155,15 +188,17 @@ private:
             lowest(glm::length(grounded_ ? over_ground_m : travel_m_) * steepest, tuning_.height_m / 2);
         const float above_m =
             highest(grounded_ ? tuning_.step_height_m : -rise_m_, by_slope_m) + 0.1F * radius_m;
-        const float below_m = grounded_ ? highest(snap_m(tuning_), by_slope_m)
-                                        : (1 - kProbeShare) * radius_m / least_cosine_ + near_m_;
+        // Going down a step, the capsule first rolls round its edge.
+        const float snap_m = highest(tuning_.step_height_m, radius_m) + 0.07F * radius_m;
+        const float below_m =
+            grounded_ ? highest(snap_m, by_slope_m) : (1 - kProbeShare) * radius_m / least_cosine_ + near_m_;
         const Vec3 origin_m = feet_m_ + travel_m_ + kUp * (rise_m_ + radius_m + above_m);
         std::optional<Foothold> hit = terrain_.cast({.origin_m = origin_m,
                                                      .direction = -kUp,
                                                      .length_m = above_m + below_m,
                                                      .radius_m = kProbeShare * radius_m,
                                                      .ahead_s = tick_s_});
-        if (!hit) return false;
+        if (!hit) return {};
 
         // The capsule rests a little higher than the smaller sphere.
         const float cosine = hit->normal.y;
@@ -171,25 +206,26 @@ private:
                                                 kProbeShare * cosine
                                           : (1 - kProbeShare) / highest(cosine, lowest(least_cosine_, 0.3F));
         const float rise_m = rise_m_ + above_m - hit->distance_m + higher * radius_m;
-        if (!grounded_ && rise_m < rise_m_ - near_m_) return false;
-        if (!hit->on_edge && is_walkable(hit->normal)) return land(*hit, rise_m);
+        if (!grounded_ && rise_m < rise_m_ - near_m_) return {};
+        const Vec3 foot_m = feet_m_ + (kUp - hit->normal) * radius_m;
+        if (!hit->on_edge && is_walkable(hit->normal)) return Landing{*hit, foot_m, rise_m};
 
         // On an edge, it goes by what is under its middle.
         const Vec3 centre_m = hit->point_m + hit->normal * (kProbeShare * radius_m);
         const std::optional<Foothold> under =
-            terrain_.ray(centre_m, -kUp, centre_m.y - hit->point_m.y + tuning_.step_height_m + radius_m);
+            terrain_.ray(centre_m, -kUp, centre_m.y - hit->point_m.y + leg_reach_m(tuning_));
         if (is_walkable(hit->normal)) {
             if (!under && rise_m < rise_m_ + glm::dot(slope_, over_ground_m) - kCliffShare * radius_m)
-                return false;
+                return {};
         } else if (!grounded_ || !under || !is_step(*hit->body, hit->point_m, hit->normal)) {
-            return false;
+            return {};
         }
         hit->normal = under && is_walkable(under->normal) ? under->normal : kUp;
-        return land(*hit, rise_m);
+        return Landing{*hit, foot_m, rise_m};
     }
 
     /// The probe has met something steep first, but it may still be touching a floor.
-    bool land_by_contact() {
+    [[nodiscard]] std::optional<Landing> land_by_contact() const {
         for (const Encounter& met : encounters_) {
             if (!met.underfoot || !is_walkable(met.normal) || met.gap_m > near_m_ || met.other->dynamic())
                 continue;
@@ -200,9 +236,9 @@ private:
             // Past an edge, that floor does not go on.
             const Vec3 point_m = met.point_m + travel_m_ - level(its_m);
             if (!terrain_.ray(point_m + kUp * tuning_.radius_m, -kUp, 1.5F * tuning_.radius_m)) continue;
-            return land({met.other, 0, point_m, met.normal, part_of(met)}, rise_m);
+            return Landing{{met.other, 0, point_m, met.normal, part_of(met)}, met.point_m, rise_m};
         }
-        return false;
+        return {};
     }
 
     [[nodiscard]] std::uint32_t part_of(const Encounter& met) const {
@@ -217,14 +253,15 @@ private:
         record_.ground_normal = hold.normal;
     }
 
-    /// `rise_m` is how much higher its feet will be.
-    bool land(const Foothold& hold, float rise_m) {
+    void land(const Landing& landing) {
+        const Foothold& hold = landing.hold;
+        const float rise_m = landing.rise_m;
         const Vec3 velocity = hold.body->velocity_at(hold.point_m);
         const Vec3 over_ground_m = travel_m_ - level(velocity) * tick_s_;
         if (hold.body->id() != record_.ground || !grounded_) record_.leg_impulse = 0;
         note_ground(hold);
         step_.stance_.ground = hold.body;
-        step_.foot_m_ = hold.point_m - over_ground_m;
+        step_.foot_m_ = landing.foot_m;
         step_.slope_ = slope_of(hold.normal);
         const float lift_m = rise_m - velocity.y * tick_s_ - glm::dot(step_.slope_, over_ground_m);
         // Rounding must not keep one that stands still from sleeping.
@@ -234,7 +271,6 @@ private:
         slope_ = step_.slope_;
         for (const Encounter& met : encounters_) adapt(met, hold);
         rise_m_ = std::clamp(rise_m, -kMaxSpeed * tick_s_, kMaxSpeed * tick_s_);
-        return true;
     }
 
     /// Its height is no longer the contacts' business.

@@ -23,8 +23,8 @@ bool feels(const Tables& tables, const CachedBody& actor, const CachedBody& othe
         const float top_m = character.crouched ? tuning.height_m : tuning.step_height_m;
         const Vec3 feet_m = actor.motion.position_m;
         return meets(
-            Aabb{feet_m - Vec3(side_m, snap_m(tuning), side_m), feet_m + Vec3(side_m, top_m, side_m)}.swept(
-                actor.motion.velocity * tables.settings.tick_s()),
+            Aabb{feet_m - Vec3(side_m, leg_reach_m(tuning), side_m), feet_m + Vec3(side_m, top_m, side_m)}
+                .swept(actor.motion.velocity * tables.settings.tick_s()),
             other);
     }
     const Vec3 up = actor.motion.orientation * Vec3(0, 1, 0);

@@ -9,6 +9,7 @@ namespace backstep::physics {
 namespace {
 
 constexpr float kArrivedGapM = 5e-5F;
+constexpr float kGrazingSine = 1e-4F;
 
 /// All is in the mover's frame, through which the piece comes. Its `distance_m` is the gap.
 template <class Separate>
@@ -52,7 +53,7 @@ std::optional<ShapeHit> advance_to(const Separate& separate_after, const Shape& 
         const float gap_m = std::exchange(gap->distance_m, gone_m);
         const float rate = -glm::dot(direction, gap->normal);
         if (gap_m < -kArrivedGapM) return gap;
-        if (rate <= 1e-4F) return {};
+        if (rate <= kGrazingSine) return {};
         // Floats cannot tell a finer gap so far along.
         if (gap_m <= kArrivedGapM + 2e-7F * gone_m || step == kMaxSteps) return gap;
         gone_m = lowest(gone_m + (gap_m - 0.5F * kArrivedGapM) / rate, length_m);
@@ -120,10 +121,17 @@ std::optional<ShapeHit> cast_convex(const Shape& shape, const Part& mover, Vec3 
     };
     const float radius_m = outer_radius_of(mover.shape) + kArrivedGapM;
     if (is_surface(shape.kind)) {
-        surface_of(shape).search_along(mover.pose.position_m, direction, radius_m, length_m,
-                                       [&](const geometry::Triangle& triangle) {
-                                           meet(to_local(mover.pose, triangle.corners_m), triangle.index);
-                                       });
+        surface_of(shape).search_along(
+            mover.pose.position_m, direction, radius_m, length_m, [&](const geometry::Triangle& triangle) {
+                // One that slides along a floor meets none of its inner edges.
+                Vec3 up = geometry::normal_of(triangle.corners_m);
+                const float height_m = glm::dot(mover.pose.position_m - triangle.corners_m[0], up);
+                up *= std::copysign(1.0F, height_m);
+                const float gap_m = std::fabs(height_m) -
+                                    reach_along(mover.shape, glm::conjugate(mover.pose.orientation) * -up);
+                if (gap_m >= -kArrivedGapM && glm::dot(direction, up) >= -kGrazingSine) return;
+                meet(to_local(mover.pose, triangle.corners_m), triangle.index);
+            });
     } else {
         for_each_part(
             shape, bounds_of(mover.shape, mover.pose).swept(direction * length_m).grown(kArrivedGapM),

@@ -3,6 +3,7 @@
 #include <bit>
 #include <utility>
 
+#include "physics/actors/probe_reach.hpp"
 #include "physics/solver/inertia.hpp"
 #include "physics/step/scratch.hpp"
 
@@ -85,12 +86,12 @@ Aabb BodyCache::fat_box_of(const CachedBody& body) const {
 
     const float turn_rad = std::min(turning_speed(body.properties, body.motion) * tick_s_, 1.0F);
     body.turn_m = turn_rad * turning_reach_m(body.properties);
-    const float margin_m =
-        speculative_margin_m(body.properties, fall_m_) + body.turn_m + body.properties.probe_m;
+    const float margin_m = speculative_margin_m(body.properties, fall_m_) + body.turn_m;
     const Vec3 travel_m = body.motion.velocity * tick_s_;
     body.reach = bounds_of(body.shape, frame.pose).grown(margin_m).swept(travel_m);
     body.reach_ball.centre_m = frame.pose.position_m + 0.5F * travel_m;
     body.reach_ball.radius_m = body.properties.outer_radius_m + margin_m + 0.5F * glm::length(travel_m);
+    if (body.properties.role != BodyRole::plain) add_probes(body);
     body.bucket = CrowdCounter::bucket_of(place_of(frame.pose.position_m, body.properties.inner_radius_m));
     body.needs_fat_box = !broad_phase_.fits(body.slot, body.reach, fat_box_of(body));
 }

@@ -1,19 +1,10 @@
-set(scene_entries "")
-foreach(scene arena city demolition falling-hinges park pile pile10k pyramids sleepy tabletop)
-    set(path "${CMAKE_CURRENT_SOURCE_DIR}/scenes/${scene}.toml")
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${path}")
-    file(READ "${path}" text)
-    string(APPEND scene_entries "        BuiltInScene{\"${scene}\", R\"toml(${text})toml\"},\n")
-endforeach()
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS scenes/park.glb)
-file(READ scenes/park.glb park_bytes HEX)
-string(REGEX REPLACE "(..)" "\\\\x\\1" park_bytes "${park_bytes}")
-configure_file(built_in_scenes.cpp.in built_in_scenes.cpp @ONLY)
-
 add_library(backstep_arena STATIC
     arena.cpp bot.cpp controls.cpp game.cpp offline_match.cpp placement.cpp player.cpp referee.cpp
-    scene.cpp scene_file.cpp state.cpp tactics.cpp view.cpp
-    "${CMAKE_CURRENT_BINARY_DIR}/built_in_scenes.cpp")
+    scene.cpp scene_file.cpp state.cpp tactics.cpp view.cpp)
+set(scenes arena city demolition falling-hinges park pile pile10k pyramids sleepy tabletop)
+list(TRANSFORM scenes REPLACE ".+" "scenes/\\0.toml")
+backstep_embed(backstep_arena backstep::arena::built_in_scenes ${scenes})
+backstep_embed(backstep_arena backstep::arena::built_in_files scenes/park.glb)
 target_link_libraries(backstep_arena PUBLIC Backstep::scene)
 target_include_directories(backstep_arena PUBLIC ..)
 
