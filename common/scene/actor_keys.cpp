@@ -45,7 +45,7 @@ physics::WheelDef read_wheel(TomlTable& table) {
 ActorPattern::ActorPattern(TomlTable& table, ActorKind kind, const SceneFormat& format, ShapeReader& shapes)
     : kind_(kind) {
     const std::array<TomlTable::Words, 3> own_keys{kCharacterKeys, kVehicleKeys, kRagdollKeys};
-    table.allow_only({kCommonKeys, own_keys[static_cast<std::size_t>(kind)], kRepeatKeys, format.body_keys,
+    table.allow_only({kCommonKeys, own_keys[static_cast<std::size_t>(kind)], kRepeatKeys,
                       kind == ActorKind::vehicle ? kShapeKeys : TomlTable::Words()});
     common_.position_m = table.vector("position", {}, kInsideWorld);
     common_.orientation = rotation_from_degrees(table.vector("rotation", {}, kAnyAngle));

@@ -10,7 +10,7 @@ enum class ActorKind : std::uint8_t { character, vehicle, ragdoll };
 /// What the copies of one such table have in common.
 class ActorPattern {
 public:
-    /// Refuses any key but its own, the game's and those that repeat it.
+    /// Refuses any key but its own and those that repeat it.
     ActorPattern(TomlTable& table, ActorKind kind, const SceneFormat& format, ShapeReader& shapes);
 
     [[nodiscard]] physics::Pose pose() const { return {common_.position_m, common_.orientation}; }

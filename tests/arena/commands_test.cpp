@@ -101,6 +101,19 @@ TEST_F(Command, BenchPushesTheHighestAwakeBodyUnlessToldAnother) {
     EXPECT_THAT(backstep("bench bare.toml --ticks 5").out, HasSubstr("a push to nothing\n"));
 }
 
+TEST_F(Command, ATraceGivesACharactersFeetAndTheGroundUnderACar) {
+    scratch.write("actors.toml", kGround + "[[character]]\nname = 'ana'\nwalk = [0, 0, 2]\n"
+                                           "[[vehicle]]\nname = 'car'\nposition = [5, 0, 0]\nbrake = 1");
+    ASSERT_EQ(backstep("run actors.toml --ticks 60 --trace t.csv --trace-every 60").status, 0);
+    const std::vector<std::string> rows = split(scratch.read("t.csv"), '\n');
+    ASSERT_EQ(rows.size(), 5U);
+    EXPECT_EQ(rows[1], "0,ana,0,0,0,0,0,0,1,0,0,0,0,0,0,0");
+    EXPECT_EQ(rows[2], "0,car,5,0,0,0,0,0,1,0,0,0,0,0,0,0");
+    EXPECT_NEAR(std::stof(split(rows[3], ',').at(3)), 0, 1e-4F);
+    EXPECT_NEAR(std::stof(split(rows[3], ',').at(4)), 1.95F, 0.01F);
+    EXPECT_NEAR(std::stof(split(rows[4], ',').at(3)), 0, 1e-3F);
+}
+
 TEST_F(Command, BadUsageGetsOneLineAndStatusTwo) {
     scratch.write("bad.toml", "[[body]]\nradios = 1");
     for (const auto& [arguments, message] : std::vector<std::pair<std::string, std::string>>{

@@ -53,6 +53,12 @@ TEST(InputChannel, EachTapActsExactlyOnceAtAnyRates) {
     }
 }
 
+TEST(InputChannel, TheRawStickIsTheSameWhereverTheCameraLooks) {
+    InputChannel channel;
+    channel.send({.move = {1, 1}, .camera_yaw_rad = 2});
+    EXPECT_EQ(channel.next_controls().stick, Vec2(1, 1));
+}
+
 TEST(InputChannel, AFullQueueLosesNoTap) {
     InputChannel channel;
     constexpr int kTaps = 3 * InputChannel::kCapacity;
@@ -154,6 +160,23 @@ TEST(FollowCamera, StartsTowardsTheOtherGoalAndCanFaceTheBall) {
     EXPECT_TRUE(sees(first, view.zones[1].centre_m));
     EXPECT_FALSE(sees(first, view.bodies[2].position_m));
     EXPECT_TRUE(sees(settle(follower, view, 0, {.face_interest = true}), view.bodies[2].position_m));
+}
+
+TEST(FollowCamera, SwingsBehindAVehicleAndEasesToANewDistance) {
+    const SceneView view{.bodies = {{.id = 1, .style = BodyStyle::avatar}}};
+    FollowCamera follower;
+    const auto film = [&](const CameraTarget& target, int frames, const CameraInput& input = {}) {
+        for (int frame = 0; frame < frames; ++frame) follower.update(view, target, input, 1.0F / 60);
+        return follower.camera();
+    };
+    const float near_m = glm::length(film({.body = 1, .ahead_m = Vec3(0, 0, 1), .distance_m = 5}, 120).eye_m);
+    const CameraTarget driving{.body = 1, .distance_m = 10, .heading = Vec3(1, 0, 0)};
+    EXPECT_LT(glm::length(film(driving, 1).eye_m), near_m + 0.5F);
+    EXPECT_GT(glm::length(film(driving, 120).eye_m), near_m + 4.5F);
+    EXPECT_NEAR(follower.camera().yaw_rad, kPi / 2, 0.01F);
+    film(driving, 1, {.turn_rad = {1, 0}});
+    EXPECT_NEAR(film(driving, 40).yaw_rad, kPi / 2 - 1, 0.01F) << "the player may look around";
+    EXPECT_NEAR(film(driving, 120).yaw_rad, kPi / 2, 0.01F);
 }
 
 TEST(FollowCamera, NoPlayerOfArenaStartsBehindACrossbar) {

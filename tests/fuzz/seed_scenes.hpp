@@ -6,7 +6,7 @@
 
 namespace backstep::fuzz {
 
-inline constexpr std::array<std::string_view, 4> kSeedScenes{
+inline constexpr std::array<std::string_view, 5> kSeedScenes{
     R"(gravity = [0, -10, 0]
 round_seconds = 2
 [[body]]
@@ -79,6 +79,35 @@ parts = [{ shape = "sphere" }, { shape = "hull", points = [[0, 0, 0], [1, 0, 0],
 [[body]]
 shape = "cylinder"
 position = [-1, 0.55, -1]
+)",
+    R"([[body]]
+name = "deck"
+type = "kinematic"
+half_extents = [9, 1, 9]
+shape_offset = [0, -1, 0]
+[[body]]
+type = "static"
+sensor = true
+[[character]]
+walk = [1, 0, 0]
+crouch = true
+[[vehicle]]
+name = "car"
+position = [0, 0, 3]
+throttle = 0.5
+wheels = [{ position = [1, 0.34, 0], steer = 1 }, { position = [-1, 0.34, 0.8] }, { position = [-1, 0.34, -0.8] }]
+[[ragdoll]]
+name = "doll"
+position = [0, 0, -3]
+[[joint]]
+type = "slider"
+bodies = ["deck", "doll-head"]
+limits = [-1, 0]
+break_force = 900
+[[joint]]
+type = "wheel"
+bodies = ["car", "doll"]
+spring_hz = 2
 )"};
 
 /// They live as long as the process, so that an input finds the assets that it names.

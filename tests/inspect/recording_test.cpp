@@ -128,6 +128,17 @@ TEST(PoseTrack, ShowsWhatTheStateDoesToAMillimetreOnAnotherRevision) {
     EXPECT_EQ(player.players_at(5)[1], "ann");
 }
 
+TEST(PoseTrack, KeepsWheelsAndWhereACharactersFeetAre) {
+    const testing::TempDir dir;
+    const std::string scene = dir.write("actors.toml", "[[character]]\n[[vehicle]]\nposition = [9, 0, 0]");
+    const RecordedMatch match({.setup = {scene}, .ticks = 12, .revision = arena::kSimulationRevision + 1});
+    Replay player(arena::definition(), dir.write("other.replay", match.text()));
+    SceneView shown;
+    ASSERT_EQ(player.show(6, shown), Source::pose_track);
+    EXPECT_EQ(shown.find(0)->origin_m, Vec3(0, -0.9F, 0));
+    EXPECT_NE(shown.find(physics::wheel_view_id(1, 3)), nullptr);
+}
+
 TEST(PoseTrack, BlendsMotionButNotATeleport) {
     constexpr arena::BodyId kBall = 1;
     const RecordedMatch match(

@@ -109,9 +109,14 @@ struct RandomScene {
         if (random.chance(0.1F)) {
             world.add_character(body, {.position_m = def.position_m, .velocity = def.velocity});
         } else if (random.chance(0.05F)) {
-            VehicleDef kart{.position_m = def.position_m, .velocity = def.velocity};
-            kart.chassis.half_extents_m *= 0.4F;
-            for (WheelDef& wheel : kart.wheels) wheel.position_m *= Vec3(0.5F, 1, 0.7F);
+            static VehicleDef kart = [] {
+                VehicleDef small;
+                small.chassis.half_extents_m *= 0.4F;
+                for (WheelDef& wheel : small.wheels) wheel.position_m *= Vec3(0.5F, 1, 0.7F);
+                return small;
+            }();
+            kart.position_m = def.position_m;
+            kart.velocity = def.velocity;
             world.add_vehicle(body, kart);
         } else {
             world.add_body(body, def);

@@ -5,6 +5,7 @@
 #include <Jolt/Core/TempAllocator.h>
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
 #include <Jolt/Physics/Collision/CastResult.h>
+#include <Jolt/Physics/Collision/GroupFilterTable.h>
 #include <Jolt/Physics/Collision/RayCast.h>
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
@@ -60,16 +61,6 @@ private:
     std::vector<std::byte> bytes_;
     std::size_t size_ = 0;
     std::size_t read_ = 0;
-};
-
-/// Keeps joined bodies apart. A body's subgroup is its id.
-struct JointFilter final : JPH::GroupFilter {
-    [[nodiscard]] bool CanCollide(const JPH::CollisionGroup& a, const JPH::CollisionGroup& b) const override {
-        const std::vector<physics::BodyId>& others = joined[a.GetSubGroupID()];
-        return std::ranges::find(others, b.GetSubGroupID()) == others.end();
-    }
-
-    std::vector<std::vector<physics::BodyId>> joined;
 };
 
 void start_jolt() {
@@ -164,13 +155,11 @@ public:
           scratch_(std::size_t{capacity_} * 24'000) {
         system_.Init(capacity_, 0, 16 * capacity_, 8 * capacity_, trees_, every_tree_, every_pair_);
         system_.SetGravity(to_jolt(world.settings().gravity));
-        filter_->joined.resize(world.body_count());
-        world.joints().for_each([&](const physics::Joint& joint) {
-            filter_->joined[joint.a].push_back(joint.b);
-            filter_->joined[joint.b].push_back(joint.a);
-        });
         world.properties().for_each([&](const physics::Properties& body) { add(world, body); });
+        const JPH::Ref<JPH::GroupFilterTable> apart = new JPH::GroupFilterTable(world.joints().size() > 0 ? capacity_ : 0);
         world.joints().for_each([&](const physics::Joint& joint) {
+            apart->DisableCollision(joint.a, joint.b);
+            for (const physics::BodyId id : {joint.a, joint.b}) bodies_[id]->SetCollisionGroup({apart, 0, id});
             add_joint(world, joint, *bodies_[joint.a], *bodies_[joint.b], system_);
         });
         system_.OptimizeBroadPhase();
@@ -237,7 +226,6 @@ private:
         settings.mAllowSleeping = world.settings().sleep;
         settings.mOverrideMassProperties = JPH::EOverrideMassProperties::CalculateInertia;
         settings.mMassPropertiesOverride.mMass = body.mass_kg();
-        if (!filter_->joined[body.id].empty()) settings.mCollisionGroup = {filter_, 0, body.id};
         JPH::BodyInterface& interface = system_.GetBodyInterfaceNoLock();
         JPH::Body& added = *bodies_.emplace_back(interface.CreateBody(settings));
         interface.AddBody(added.GetID(),
@@ -255,7 +243,6 @@ private:
     JPH::PhysicsSystem system_;
     std::map<std::tuple<physics::ShapeKind, physics::HullId, float, float, float>, JPH::Ref<JPH::Shape>>
         shapes_;
-    JPH::Ref<JointFilter> filter_ = new JointFilter;
     std::vector<JPH::Body*> bodies_;  ///< By id. Null for a character.
     std::map<physics::BodyId, JoltCharacter> characters_;
     std::array<Recorder, commands::kRollbackTicks + 1> saved_;

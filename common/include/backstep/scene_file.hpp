@@ -87,7 +87,8 @@ struct SceneFormat {
     std::vector<std::string_view> keys{};       ///< More keys and tables at the top.
     std::vector<std::string_view> body_keys{};  ///< More keys in a table of bodies.
     int layers = 32;                            ///< How many collision layers a file may name.
-    /// Once for each table of bodies. It may change their definition, and give them a default colour.
+    /// Once for each table of bodies. It may change their definition, and give them a default colour. Of a
+    /// character, a vehicle or a ragdoll it may change the pose, velocity, mass and layers.
     std::function<void(TomlTable&, physics::BodyDef&, std::optional<std::array<std::uint8_t, 3>>& colour)>
         read_bodies{};
     /// For each body, with the table that it came from.

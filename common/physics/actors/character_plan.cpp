@@ -14,6 +14,7 @@ constexpr float kProbeShare = 0.95F;
 /// In radii: how near is touching; and how far it follows a cliff's edge downwards in a tick.
 constexpr float kNearShare = 0.007F;
 constexpr float kCliffShare = 0.1F;
+constexpr float kSameFaceCosine = 0.99F;
 /// A normal with less than this of y is a wall's.
 constexpr float kUprightSine = 0.05F;
 
@@ -73,9 +74,7 @@ public:
 
     void run() {
         for (Encounter& met : encounters_) {
-            met.underfoot =
-                !is_character(*met.other) &&
-                (is_walkable(met.normal) || (grounded_ && is_step(*met.other, met.point_m, met.normal)));
+            met.underfoot = is_underfoot(met);
         }
         step_.acceleration_ = grounded_ ? ground_acceleration() : tuning_.air_acceleration;
         std::optional<Landing> landing = find_landing();
@@ -125,9 +124,26 @@ private:
         return other.frame.inverse_mass <= body_.frame.inverse_mass;
     }
 
+    /// The highest that a step may be at that place.
+    [[nodiscard]] float step_top_m(Vec3 point_m) const {
+        const float uphill_m = highest(glm::dot(slope_, point_m - record_.ground_point_m), 0);
+        return record_.ground_point_m.y + uphill_m + tuning_.step_height_m + near_m_;
+    }
+
+    [[nodiscard]] bool is_underfoot(const Encounter& met) const {
+        if (is_character(*met.other)) return false;
+        if (!is_walkable(met.normal)) return grounded_ && is_step(*met.other, met.point_m, met.normal);
+        if (!grounded_ || met.point_m.y <= step_top_m(met.point_m) || !is_firm(*met.other)) return true;
+        // A wide capsule meets the edge of a step at a gentle angle, even one that is too high. A ramp's own
+        // normal is the contact's.
+        const float out_m = 0.5F * tuning_.radius_m;
+        const std::optional<Foothold> face = terrain_.ray(met.point_m + met.normal * out_m, -met.normal, 2 * out_m);
+        return face && glm::dot(face->normal, met.normal) > kSameFaceCosine;
+    }
+
     /// For something steep that it meets at this point.
     [[nodiscard]] bool is_step(const CachedBody& other, Vec3 point_m, Vec3 normal) const {
-        const float top_m = record_.ground_point_m.y + tuning_.step_height_m + near_m_;
+        const float top_m = step_top_m(point_m);
         if (normal.y < -kUprightSine || point_m.y > top_m || !is_firm(other) ||
             length_squared(level(normal)) < 1e-6F)
             return false;

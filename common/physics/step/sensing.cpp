@@ -33,14 +33,13 @@ ContactEvent event_of(const Tables& tables, const Link& link, ContactEvent::Kind
 }
 
 void end_sensings(Tables& tables, const Properties& body) {
-    std::vector<Link> links;
-    for_each_sensing(tables, body, [&](const Link& link) { links.push_back(link); });
-    for (const Link& link : links) {
+    const PagedTable<Link> sensed = tables.sensed;
+    for_each_sensing(sensed, body, [&](const Link& link) {
         const ContactEvent event = event_of(tables, link, ContactEvent::Kind::end);
         tables.ended_touches.put(
             {.a = event.a, .b = event.b, .sensor = 1, .point_m = event.point_m, .normal = event.normal});
         tables.sensed.erase(link.key());
-    }
+    });
 }
 
 void Sensing::note_pairs(const CachedBody& body) {

@@ -8,11 +8,11 @@ namespace backstep::physics {
 
 /// Calls `visit(link)` for each entry of `sensed` with this body. For a sensor it costs all of them.
 template <class Visit>
-void for_each_sensing(const Tables& tables, const Properties& body, const Visit& visit) {
-    if (tables.sensed.size() == 0) return;
-    for (const Link& link : records_of(tables.sensed, body.id)) visit(link);
+void for_each_sensing(const PagedTable<Link>& sensed, const Properties& body, const Visit& visit) {
+    if (sensed.size() == 0) return;
+    for (const Link& link : records_of(sensed, body.id)) visit(link);
     if (!body.sensor) return;
-    tables.sensed.for_each([&](const Link& link) {
+    sensed.for_each([&](const Link& link) {
         if (link.target == body.id) visit(link);
     });
 }

@@ -81,7 +81,7 @@ void World::for_each_touch(BodyId id, const std::function<void(const Touch&)>& v
     for_each_contact(*this, id, [&](const Contact& contact) {
         if (contact.touching) visit(touch_of(*this, id, contact));
     });
-    for_each_sensing(*tables_, properties(id), [&](const Link& link) {
+    for_each_sensing(tables_->sensed, properties(id), [&](const Link& link) {
         const ContactEvent event = event_of(*tables_, link, ContactEvent::Kind::begin);
         visit({.other = id == event.a ? event.b : event.a,
                .normal = id == event.a ? -event.normal : event.normal,
@@ -92,6 +92,8 @@ void World::for_each_touch(BodyId id, const std::function<void(const Touch&)>& v
 
 bool World::is_supported(BodyId id, Vec3 up, float min_cosine) const {
     const StandardFloatMode float_mode;
+    if (const Character* walker = characters().find(id); walker != nullptr && walker->on_ground())
+        return glm::dot(walker->ground_normal, up) >= min_cosine;
     bool supported = false;
     for_each_contact(*this, id, [&](const Contact& contact) {
         if (!contact.touching || contact.sensor) return;

@@ -10,14 +10,19 @@ namespace {
 
 constexpr float kLargestFloat = std::numeric_limits<float>::max();
 
-/// Those that have a contact with a body which has contact links.
-std::vector<BodyId> partners_of(const Tables& tables, BodyId id) {
-    std::vector<BodyId> partners;
-    for (const Contact& contact : records_of(tables.contacts, id)) {
-        if (partners.empty() || partners.back() != contact.other) partners.push_back(contact.other);
-    }
-    for (const Link& link : records_of(tables.contact_links, id)) partners.push_back(link.target);
-    return partners;
+/// Calls `visit(id)` for each body that has a contact with a dynamic one. It may drop that pair's contacts.
+template <class Visit>
+void for_each_partner(const Tables& tables, BodyId id, const Visit& visit) {
+    const auto walk = [&](const auto& table, auto partner) {
+        for (BodyId next = 0;; ++next) {
+            const auto records = records_of(table, id);
+            const auto found = std::ranges::lower_bound(records, next, {}, partner);
+            if (found == records.end()) return;
+            visit(next = (*found).*partner);
+        }
+    };
+    walk(tables.contacts, &Contact::other);
+    walk(tables.contact_links, &Link::target);
 }
 
 void forget_points(Tables& tables, BodyId owner, BodyId other) {
@@ -158,7 +163,7 @@ void replace_properties(World& world, const Properties& body) {
     if (!body.dynamic() && reshaped) leave_place(world, body.id);
     // What it rests on or holds up may not know of it yet.
     if (!body.dynamic() || !world.motion(body.id).contacts_known) wake_around(world, body.id);
-    for (const BodyId id : body.dynamic() ? partners_of(tables, body.id) : std::vector<BodyId>()) {
+    const auto update_pair = [&](BodyId id) {
         wake_if_dynamic(world, id);
         const std::uint64_t its_rank = owner_rank(world.properties(id));
         const bool owned = owner_rank(before) < its_rank;
@@ -168,7 +173,8 @@ void replace_properties(World& world, const Properties& body) {
         } else if (reshaped) {
             forget_points(tables, owner, other);
         }
-    }
+    };
+    if (body.dynamic()) for_each_partner(tables, body.id, update_pair);
     tables.properties.put(body);
     edit_awake(tables, body.id).rest_ticks = 0;
 }

@@ -8,7 +8,7 @@ namespace {
 /// In a replay the board comes from a file, so nothing is taken on trust.
 Player player_in(const Board& board, PlayerSlot self) {
     Player player = self < kSeats ? board.players[self] : Player();
-    player.gate %= board.course.gates_m.size();
+    if (player.gate >= board.course.gates_m.size()) player.gate = 0;
     return player;
 }
 
