@@ -10,7 +10,8 @@ using ::testing::HasSubstr;
 using namespace physics;
 
 TEST(ActorTables, HaveTheDocumentedDefaults) {
-    const auto scene = parse_scene("[[character]]\n[[vehicle]]\nposition = [9, 0, 0]\n[[ragdoll]]\nname = 'doll'", "s.toml", 60);
+    const auto scene = parse_scene(
+        "[[character]]\n[[vehicle]]\nposition = [9, 0, 0]\n[[ragdoll]]\nname = 'doll'", "s.toml", 60);
     const CharacterTuning& tuning = scene->start.character(0).tuning;
     EXPECT_EQ(Vec3(tuning.radius_m, tuning.height_m, tuning.step_height_m), Vec3(0.3F, 1.8F, 0.35F));
     EXPECT_EQ(tuning.max_slope_rad, radians(50));
@@ -72,7 +73,8 @@ type = "ball"
 bodies = ["lift", "doll-2-head"]
 anchor = [0, 0, 0]
 cone = 45
-)", "s.toml", 60);
+)",
+                                   "s.toml", 60);
     const World& world = scene->start;
     EXPECT_EQ(world.character(id_of(*scene, "ana-2")).walk, Vec3(-2, 0, -1));
     EXPECT_EQ(world.character(0).tuning.max_slope_rad, radians(30));
@@ -93,7 +95,8 @@ cone = 45
 TEST(ActorTables, AMistakeNamesItsLineKeyAndCause) {
     const std::string pair = "[[body]]\nname = 'a'\n[[body]]\nname = 'b'\n[[joint]]\nbodies = ['a', 'b']\n";
     for (const auto& [text, message] : std::vector<std::pair<std::string, std::string>>{
-             {"[[character]]\nhieght = 2", "s.toml:2: hieght: unknown key; the nearest known one is \"height\""},
+             {"[[character]]\nhieght = 2",
+              "s.toml:2: hieght: unknown key; the nearest known one is \"height\""},
              {"[[character]]\nheight = 0.5", "s.toml:2: height: must be from twice the radius"},
              {"[[character]]\nmax_slope = 90", "s.toml:2: max_slope: must be from 0 to 85"},
              {"[[character]]\nwalk = [1, 1, 0]", "s.toml:2: walk: must be level"},
@@ -102,16 +105,20 @@ TEST(ActorTables, AMistakeNamesItsLineKeyAndCause) {
              {"[[character]]\nball = true", "s.toml:2: ball: unknown key"},
              {"[[vehicle]]\nthrottle = 50", "s.toml:2: throttle: "},
              {"[[vehicle]]\nwheels = []", "s.toml:2: wheels: must be from 1 to 64"},
-             {"[[vehicle]]\nwheels = [\n{ position = [0, 0, 0], radius = 0 }]", "s.toml:3: radius: must be from"},
+             {"[[vehicle]]\nwheels = [\n{ position = [0, 0, 0], radius = 0 }]",
+              "s.toml:3: radius: must be from"},
              {"[[ragdoll]]\nvelocity = [900, 0, 0]", "s.toml:2: velocity: must be at most"},
-             {"[[ragdoll]]\ncount = [90, 1, 90]\nspacing = [2, 0, 2]", "s.toml:2: count: a scene may have at most 65536 joints"},
+             {"[[ragdoll]]\ncount = [90, 1, 90]\nspacing = [2, 0, 2]",
+              "s.toml:2: count: a scene may have at most 65536 joints"},
              {"[[body]]\nmass = 2\ndensity = 3", "s.toml:2: mass: takes the place of density"},
              {"[[body]]\nlock_rotation = ['up']", "s.toml:2: lock_rotation: expected \"x\""},
              {pair + "type = 'slider'\nmax_motor_torque = 1", "s.toml:8: max_motor_torque: "},
              {pair + "type = 'slider'\ntarget = 1", "s.toml:8: target: needs a servo or a spring"},
-             {pair + "type = 'wheel'\naxis = [0, 1, 1]", "s.toml:8: axis: of a wheel must be at right angles"},
+             {pair + "type = 'wheel'\naxis = [0, 1, 1]",
+              "s.toml:8: axis: of a wheel must be at right angles"},
          }) {
-        EXPECT_THAT([&given = text] { parse_scene(given, "s.toml", 60); }, ::testing::ThrowsMessage<UsageError>(HasSubstr(message)));
+        EXPECT_THAT([&given = text] { parse_scene(given, "s.toml", 60); },
+                    ::testing::ThrowsMessage<UsageError>(HasSubstr(message)));
     }
 }
 

@@ -102,8 +102,9 @@ TEST_F(Command, BenchPushesTheHighestAwakeBodyUnlessToldAnother) {
 }
 
 TEST_F(Command, ATraceGivesACharactersFeetAndTheGroundUnderACar) {
-    scratch.write("actors.toml", kGround + "[[character]]\nname = 'ana'\nwalk = [0, 0, 2]\n"
-                                           "[[vehicle]]\nname = 'car'\nposition = [5, 0, 0]\nbrake = 1");
+    scratch.write("actors.toml", kGround +
+                                     "[[character]]\nname = 'ana'\nwalk = [0, 0, 2]\n"
+                                     "[[vehicle]]\nname = 'car'\nposition = [5, 0, 0]\nbrake = 1");
     ASSERT_EQ(backstep("run actors.toml --ticks 60 --trace t.csv --trace-every 60").status, 0);
     const std::vector<std::string> rows = split(scratch.read("t.csv"), '\n');
     ASSERT_EQ(rows.size(), 5U);

@@ -22,7 +22,8 @@ struct Match {
     [[nodiscard]] const physics::Motion& motion() const { return park().world.motion(me().body); }
     void get_in() {
         run(2);
-        for (int tick = 0; tick < 200 && me().mode == Mode::walking; ++tick) run(1, to_input({0, 1}, kPi / 2, kRun, kUse));
+        for (int tick = 0; tick < 200 && me().mode == Mode::walking; ++tick)
+            run(1, to_input({0, 1}, kPi / 2, kRun, kUse));
         ASSERT_EQ(me().mode, Mode::driving);
     }
 
@@ -86,11 +87,14 @@ TEST(Joyride, BotsRaceLapsAlsoWhenThereAreTooFewCars) {
     std::vector<std::unique_ptr<Controller>> bots;
     for (std::uint64_t seed = 0; seed < 8; ++seed) bots.push_back(match.made.make_bot(seed));
     for (int tick = 0; tick < 60 * 60; ++tick) {
-        for (PlayerSlot slot = 0; slot < 8; ++slot) match.inputs.set(slot, bots[slot]->next_input(*match.state, slot));
+        for (PlayerSlot slot = 0; slot < 8; ++slot)
+            match.inputs.set(slot, bots[slot]->next_input(*match.state, slot));
         match.game->step(*match.state, match.inputs, match.effects);
         ASSERT_TRUE(match.park().valid()) << tick;
     }
-    EXPECT_GE(std::ranges::count_if(match.park().players, [](const Player& player) { return player.laps >= 2; }), 4);
+    EXPECT_GE(
+        std::ranges::count_if(match.park().players, [](const Player& player) { return player.laps >= 2; }),
+        4);
 }
 
 /// Notes where each player was the first time that a tick ran, which is what was shown, and the last.
@@ -112,7 +116,8 @@ public:
             Sight& sight = sights[slot].try_emplace(park.world.tick(), Sight{at_m}).first->second;
             sight.last_m = at_m;
             for_each_slot(inputs.present & ~(std::uint64_t{1} << slot), [&](PlayerSlot other) {
-                sight.near_another |= glm::distance(park.world.motion(park.players[other].body).position_m, at_m) < 6;
+                sight.near_another |=
+                    glm::distance(park.world.motion(park.players[other].body).position_m, at_m) < 6;
             });
         });
     }
@@ -135,7 +140,8 @@ TEST(Joyride, At100MsWithLossOnesOwnBodyIsCorrectedOnlyNearOthers) {
         LinkProfile link = kWan;
         link.loss = 0.05F;
         clients.push_back(std::make_unique<VirtualClient>(
-            match, VirtualClient::Setup{.link = link, .game = std::move(witness), .controller = made.make_bot(seed)}));
+            match, VirtualClient::Setup{
+                       .link = link, .game = std::move(witness), .controller = made.make_bot(seed)}));
         match.run_for(kSecond);
     }
     match.run_for(45 * kSecond);
@@ -153,7 +159,8 @@ TEST(Joyride, At100MsWithLossOnesOwnBodyIsCorrectedOnlyNearOthers) {
             alone += tick >= calm_from ? 1 : 0;
         }
     }
-    std::printf("measured: own body off by over 2 cm: on %d of %d ticks alone, and on %d near others\n", snaps, alone, corrected_near_others);
+    std::printf("measured: own body off by over 2 cm: on %d of %d ticks alone, and on %d near others\n",
+                snaps, alone, corrected_near_others);
     EXPECT_GT(alone, 5000);
     EXPECT_GT(corrected_near_others, 0);
     EXPECT_EQ(snaps, 0);

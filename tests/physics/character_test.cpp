@@ -97,10 +97,12 @@ TEST_P(Walking, ItsStepHeightAndSlopeLimitHoldAtAnySize) {
         const Vec3 velocity{random.between(1, 8), 0, random.between(-1, 1)};
         for (const float share : {0.97F, 1.03F}) {
             const float height_m = tuning.step_height_m * share + (share > 1 ? 0.01F : 0);
-            Walker stepper(Course().floor().block({2, 0, -50}, {50, height_m, 50}), GetParam(), {.tuning = tuning});
+            Walker stepper(Course().floor().block({2, 0, -50}, {50, height_m, 50}), GetParam(),
+                           {.tuning = tuning});
             stepper.walk(velocity, 4 / velocity.x);
             EXPECT_NEAR(stepper.feet().y, share < 1 ? height_m : 0, 0.003F) << seed;
-            Walker climber(Course().floor().slope(tuning.max_slope_rad * share * 180 / kPi, {2, 0, 0}), GetParam(), {.tuning = tuning});
+            Walker climber(Course().floor().slope(tuning.max_slope_rad * share * 180 / kPi, {2, 0, 0}),
+                           GetParam(), {.tuning = tuning});
             climber.walk(velocity, 6 / velocity.x);
             EXPECT_EQ(climber.feet().x > 4, share < 1) << seed;
         }
@@ -111,7 +113,8 @@ TEST_P(Walking, ACarCannotRamItThroughAThinWall) {
     for (const float speed : {5.0F, 20.0F, 55.0F}) {
         for (const float gap_m : {0.0F, 0.4F, 2.0F}) {
             Walker walker(Course().floor().block({0.3F + gap_m, 0, -9}, {0.32F + gap_m, 9, 9}), GetParam());
-            walker.world.drive(add_vehicle(walker, {.position_m = {-4, 0, 0}, .velocity = {speed, 0, 0}}), {.throttle = 1});
+            walker.world.drive(add_vehicle(walker, {.position_m = {-4, 0, 0}, .velocity = {speed, 0, 0}}),
+                               {.throttle = 1});
             EXPECT_LT(most_in(walker, 3, [&] { return walker.feet().x - gap_m; }), 0.15F) << speed;
             EXPECT_LT(walker.feet().x - gap_m, 0.01F);
             EXPECT_GT(walker.feet().y, -0.01F);

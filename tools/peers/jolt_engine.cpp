@@ -156,10 +156,12 @@ public:
         system_.Init(capacity_, 0, 16 * capacity_, 8 * capacity_, trees_, every_tree_, every_pair_);
         system_.SetGravity(to_jolt(world.settings().gravity));
         world.properties().for_each([&](const physics::Properties& body) { add(world, body); });
-        const JPH::Ref<JPH::GroupFilterTable> apart = new JPH::GroupFilterTable(world.joints().size() > 0 ? capacity_ : 0);
+        const JPH::Ref<JPH::GroupFilterTable> apart =
+            new JPH::GroupFilterTable(world.joints().size() > 0 ? capacity_ : 0);
         world.joints().for_each([&](const physics::Joint& joint) {
             apart->DisableCollision(joint.a, joint.b);
-            for (const physics::BodyId id : {joint.a, joint.b}) bodies_[id]->SetCollisionGroup({apart, 0, id});
+            for (const physics::BodyId id : {joint.a, joint.b})
+                bodies_[id]->SetCollisionGroup({apart, 0, id});
             add_joint(world, joint, *bodies_[joint.a], *bodies_[joint.b], system_);
         });
         system_.OptimizeBroadPhase();

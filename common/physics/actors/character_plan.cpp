@@ -137,7 +137,8 @@ private:
         // A wide capsule meets the edge of a step at a gentle angle, even one that is too high. A ramp's own
         // normal is the contact's.
         const float out_m = 0.5F * tuning_.radius_m;
-        const std::optional<Foothold> face = terrain_.ray(met.point_m + met.normal * out_m, -met.normal, 2 * out_m);
+        const std::optional<Foothold> face =
+            terrain_.ray(met.point_m + met.normal * out_m, -met.normal, 2 * out_m);
         return face && glm::dot(face->normal, met.normal) > kSameFaceCosine;
     }
 
