@@ -3,6 +3,7 @@
 #include <cmath>
 #include <functional>
 #include <span>
+#include <type_traits>
 #include <vector>
 
 #include "geometry/bounds.hpp"
@@ -30,9 +31,9 @@ public:
 
     [[nodiscard]] const Bounds& bounds() const { return bounds_; }
 
-    /// Calls `visit(leaf)` for each one that overlaps the box.
-    template <class Visit>
-    void search(const Bounds& box, const Visit& visit) const {
+    /// Calls `visit(leaf)` for each one that overlaps the box, and reaches into `part`.
+    template <class Visit, class Part = Everywhere>
+    void search(const Bounds& box, const Visit& visit, const Part& part = {}) const {
         std::array<std::uint32_t, kMaxPending> pending;
         pending[0] = 0;
         for (std::size_t count = nodes_.empty() ? 0 : 1; count > 0;) {
@@ -42,13 +43,23 @@ public:
                 continue;
             }
             const Node& node = nodes_[child];
-            const auto hit = (node.sides[0] <= box.high.x) & (node.sides[1] <= box.high.y) &
-                             (node.sides[2] <= box.high.z) & (node.sides[3] >= box.low.x) &
-                             (node.sides[4] >= box.low.y) & (node.sides[5] >= box.low.z);
+            auto hit = (node.sides[0] <= box.high.x) & (node.sides[1] <= box.high.y) &
+                       (node.sides[2] <= box.high.z) & (node.sides[3] >= box.low.x) &
+                       (node.sides[4] >= box.low.y) & (node.sides[5] >= box.low.z);
+            if constexpr (std::is_same_v<Part, HalfSpace>) {
+                const auto farthest = [&](std::size_t axis, float along) {
+                    return node.sides[along > 0 ? axis + 3 : axis] * along;
+                };
+                hit &= farthest(0, part.normal.x) + farthest(1, part.normal.y) + farthest(2, part.normal.z) >=
+                       part.level_m;
+            }
+            const std::size_t first = count;
             for (std::size_t i = 0; i < 4; ++i) {
                 pending[count] = node.children[i];
                 count += static_cast<std::size_t>(hit[i] & 1);
             }
+            // The first of several waits longest. In place of a leaf or of none, the root is fetched.
+            prefetch_node(count > first && !is_leaf(pending[first]) ? pending[first] : 0);
         }
     }
 
@@ -91,8 +102,7 @@ public:
                 if (const std::uint32_t child = pending[i].child; is_leaf(child)) {
                     prefetch(child - kLeaf);
                 } else {
-                    __builtin_prefetch(&nodes_[child]);
-                    __builtin_prefetch(&nodes_[child].children);
+                    prefetch_node(child);
                 }
             }
             for (std::size_t i = first + 1; i < count; ++i) {
@@ -102,8 +112,6 @@ public:
     }
 
 private:
-    using Four = float __attribute__((vector_size(16)));
-
     /// From this depth on a node is split by count, so that none lies 16 deeper.
     static constexpr int kMaxSpatialDepth = 24;
     static constexpr std::size_t kMaxPending = 3 * (kMaxSpatialDepth + 16) + 4;
@@ -139,6 +147,10 @@ private:
     class Builder;
 
     static bool is_leaf(std::uint32_t child) { return child >= kLeaf; }
+    [[gnu::always_inline]] void prefetch_node(std::uint32_t index) const {
+        __builtin_prefetch(&nodes_[index]);
+        __builtin_prefetch(&nodes_[index].children);
+    }
 
     std::vector<Node> nodes_;
     Bounds bounds_;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "geometry/bounds_tree.hpp"
 #include "geometry/height_grid.hpp"
 #include "geometry/triangle_leaves.hpp"
@@ -36,24 +38,30 @@ public:
         return vertex == Neighbours::kOpen ? std::nullopt : std::optional(mesh_.positions_m[vertex]);
     }
 
-    /// Calls `visit(triangle)` for each one whose bounds overlap the box, and perhaps a few more.
-    template <class Visit>
-    void search(const Bounds& box, const Visit& visit) const {
+    /// Calls `visit(triangle)` for each one whose bounds overlap the box and that reaches into `part`, and
+    /// perhaps a few more.
+    template <class Visit, class Part = Everywhere>
+    void search(const Bounds& box, const Visit& visit, const Part& part = {}) const {
         if (is_grid()) return grid_.for_each_triangle(grid_.cells_under(box), box.low.y, box.high.y, visit);
-        tree_.search(box, [&](std::uint32_t number) {
-            const TriangleLeaves::Leaf leaf = leaves_[number];
-            // A triangle is outside if all its corners are beyond one side.
-            std::array<unsigned, TriangleLeaves::kMaxVertices> beyond;
-            for (std::size_t i = 0; i < leaf.vertices_m.size(); ++i)
-                beyond[i] = box.sides_passed_by(leaf.vertices_m[i]);
-            unsigned inside = 0;
-            for (std::size_t i = 0; i < leaf.entries.size(); ++i) {
-                const auto [a, b, c] = leaf.entries[i].corners;
-                inside |= static_cast<unsigned>((beyond[a] & beyond[b] & beyond[c]) == 0) << i;
+        // Leaves wait a little, while their memory is fetched.
+        std::array<std::uint32_t, 8> waiting;
+        std::size_t count = 0;
+        const auto visit_waiting = [&] {
+            for (const std::uint32_t number : std::span(waiting.data(), std::exchange(count, 0))) {
+                const TriangleLeaves::Leaf leaf = leaves_[number];
+                for (unsigned inside = leaf.within(box, part); inside != 0; inside &= inside - 1)
+                    visit(leaf.triangle(leaf.entries[static_cast<std::size_t>(std::countr_zero(inside))]));
             }
-            for (; inside != 0; inside &= inside - 1)
-                visit(leaf.triangle(leaf.entries[static_cast<std::size_t>(std::countr_zero(inside))]));
-        });
+        };
+        tree_.search(
+            box,
+            [&](std::uint32_t number) {
+                leaves_.prefetch(number);
+                waiting[count++] = number;
+                if (count == waiting.size()) visit_waiting();
+            },
+            part);
+        visit_waiting();
     }
     /// The same for those within `radius_m` of a ray. `visit` may lower `limit_m`.
     template <class Visit>

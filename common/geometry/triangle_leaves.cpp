@@ -15,11 +15,13 @@ std::uint32_t TriangleLeaves::add(std::span<const Triangle> triangles) {
             entry.corners[i] = static_cast<std::uint8_t>(found - vertices_m.data());
         }
     }
+    bytes_.resize(bytes_.size() - sizeof(Head));
     const auto number = static_cast<std::uint32_t>(bytes_.size() / sizeof(Head));
     for (const auto part : {std::as_bytes(std::span<const Head>(&head, 1)),
                             std::as_bytes(std::span(entries.data(), head.triangles)),
                             std::as_bytes(std::span(vertices_m.data(), head.vertices))})
         bytes_.insert(bytes_.end(), part.begin(), part.end());
+    bytes_.resize(bytes_.size() + sizeof(Head));
     return number;
 }
 

@@ -1,9 +1,12 @@
 #pragma once
 
 #include <algorithm>
+#include <cstring>
 #include <span>
+#include <type_traits>
 #include <vector>
 
+#include "geometry/bounds.hpp"
 #include "geometry/triangle.hpp"
 
 namespace backstep::geometry {
@@ -28,6 +31,28 @@ public:
             const auto [a, b, c] = entry.corners;
             return {{vertices_m[a], vertices_m[b], vertices_m[c]}, entry.index, entry.bend};
         }
+        /// A bit for each triangle that does not have all its corners beyond one side of the box, or outside
+        /// `part`.
+        template <class Part>
+        [[nodiscard]] unsigned within(const Bounds& box, const Part& part) const {
+            const Four low{box.low.x, box.low.y, box.low.z, 0};
+            const Four high{box.high.x, box.high.y, box.high.z, 0};
+            std::array<unsigned, kMaxVertices> beyond;
+            for (std::size_t i = 0; i < vertices_m.size(); ++i) {
+                Four point;  // with a number from what follows, which the masks leave out
+                std::memcpy(&point, &vertices_m[i], sizeof point);
+                beyond[i] = (below(point, low) & 7) | (below(high, point) & 7) << 3;
+                if constexpr (std::is_same_v<Part, HalfSpace>)
+                    beyond[i] |= static_cast<unsigned>(glm::dot(vertices_m[i], part.normal) < part.level_m)
+                                 << 6;
+            }
+            unsigned inside = 0;
+            for (std::size_t i = 0; i < entries.size(); ++i) {
+                const auto [a, b, c] = entries[i].corners;
+                inside |= static_cast<unsigned>((beyond[a] & beyond[b] & beyond[c]) == 0) << i;
+            }
+            return inside;
+        }
     };
 
     void reserve(std::size_t triangles) { bytes_.reserve(32 * triangles); }
@@ -41,7 +66,7 @@ public:
         return {{entries, head.triangles},
                 {reinterpret_cast<const Vec3*>(entries + head.triangles), head.vertices}};
     }
-    void prefetch(std::uint32_t number) const {
+    [[gnu::always_inline]] void prefetch(std::uint32_t number) const {
         for (const std::size_t offset : {0U, 64U, 128U})
             __builtin_prefetch(bytes_.data() + std::min(number * sizeof(Head) + offset, bytes_.size()));
     }
@@ -52,7 +77,8 @@ private:
         std::uint16_t vertices;
     };
 
-    std::vector<std::byte> bytes_;
+    /// It ends with room for one more Head, so that any vertex can be read as four numbers.
+    std::vector<std::byte> bytes_ = std::vector<std::byte>(sizeof(Head));
 };
 
 }  // namespace backstep::geometry

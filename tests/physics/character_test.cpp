@@ -115,7 +115,7 @@ TEST_P(Walking, ACarCannotRamItThroughAThinWall) {
             Walker walker(Course().floor().block({0.3F + gap_m, 0, -9}, {0.32F + gap_m, 9, 9}), GetParam());
             walker.world.drive(add_vehicle(walker, {.position_m = {-4, 0, 0}, .velocity = {speed, 0, 0}}),
                                {.throttle = 1});
-            EXPECT_LT(most_in(walker, 3, [&] { return walker.feet().x - gap_m; }), 0.15F) << speed;
+            EXPECT_LT(most_in(walker, 3, [&] { return walker.feet().x - gap_m; }), 0.05F) << speed;
             EXPECT_LT(walker.feet().x - gap_m, 0.01F);
             EXPECT_GT(walker.feet().y, -0.01F);
         }

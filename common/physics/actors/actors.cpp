@@ -48,29 +48,30 @@ void Actors::plan(const Tables& tables, const ActiveSet& set) {
     entries_.clear();
     characters_.clear();
     vehicles_.clear();
-    wheels_.clear();
+    wheel_count_ = 0;
     if (cache_.census().actors == 0) return;
     grow_to(places_, cache_.slot_count());
     make_room(entries_, tables.characters.size() + tables.vehicles.size());
     make_room(characters_, tables.characters.size(), 0);
     make_room(vehicles_, tables.vehicles.size(), 0);
-    make_room(wheels_, tables.wheels.size(), 0);
+    if (tables.wheels.size() > 0) grow_to(wheels_, tables.wheels.size());
     scratch_.for_each([](Scratch& scratch) {
         make_room(scratch.terrain, 0);
         make_room(scratch.encounters, 0);
     });
     for (CachedBody* body : set.bodies) {
         if (body->properties.role == BodyRole::plain) continue;
-        const std::size_t first_wheel = wheels_.size();
+        const std::size_t first_wheel = wheel_count_;
         if (body->properties.role == BodyRole::character) {
             places_[body->awake_index] = static_cast<std::uint32_t>(characters_.size());
             characters_.emplace_back();
         } else {
             places_[body->awake_index] = static_cast<std::uint32_t>(vehicles_.size());
             vehicles_.emplace_back();
-            for (const Wheel& wheel : records_of(tables.wheels, body->id())) wheels_.push_back({wheel});
+            for (const Wheel& wheel : records_of(tables.wheels, body->id()))
+                wheels_[wheel_count_++].record = wheel;
         }
-        entries_.push_back({body, first_wheel, wheels_.size() - first_wheel});
+        entries_.push_back({body, first_wheel, wheel_count_ - first_wheel});
     }
     workers_.for_each(entries_.size(), 8, [&](std::size_t i, std::uint32_t thread) {
         CachedBody& body = *entries_[i].body;
@@ -90,7 +91,8 @@ void Actors::plan(const Tables& tables, const ActiveSet& set) {
 void Actors::write(Tables& tables) const {
     for (const CharacterStep& character : characters_) put_if_changed(tables.characters, character.record());
     for (const VehicleStep& vehicle : vehicles_) put_if_changed(tables.vehicles, vehicle.record());
-    for (const WheelStep& wheel : wheels_) put_if_changed(tables.wheels, wheel.record);
+    for (const WheelStep& wheel : std::span(wheels_).first(wheel_count_))
+        put_if_changed(tables.wheels, wheel.record);
 }
 
 }  // namespace backstep::physics

@@ -43,6 +43,7 @@ private:
     std::vector<CharacterStep> characters_;
     std::vector<VehicleStep> vehicles_;
     std::vector<WheelStep> wheels_;
+    std::size_t wheel_count_ = 0;
 };
 
 }  // namespace backstep::physics

@@ -358,7 +358,6 @@ private:
 
 void CharacterStep::plan(const Character& record, CachedBody& body, const Settings& settings,
                          const Terrain& terrain, std::span<Encounter> encounters) {
-    *this = {};
     record_ = record;
     stance_.body = &body;
     if (record.walk != Vec3(0)) body.motion.rest_ticks = 0;

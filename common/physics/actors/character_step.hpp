@@ -22,8 +22,8 @@ struct Encounter {
 
 class CharacterStep {
 public:
-    /// Finds the ground, and changes the contacts to suit. It changes none with another character, so all can
-    /// be planned side by side.
+    /// Once, on a new one. Finds the ground, and changes the contacts to suit. It changes none with another
+    /// character, so all can be planned side by side.
     void plan(const Character& record, CachedBody& body, const Settings& settings, const Terrain& terrain,
               std::span<Encounter> encounters);
 

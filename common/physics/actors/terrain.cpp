@@ -13,7 +13,8 @@ constexpr float kTieM = 2e-5F;
 /// A probe in the frame of one shape.
 class Caster {
 public:
-    Caster(const Probe& probe, const Pose& frame) : probe_(probe) {
+    Caster(const Probe& probe, const Pose& frame)
+        : probe_(probe), widening_(probe.radius_m / probe.half_width_m) {
         const Quat back = glm::conjugate(frame.orientation);
         probe_.origin_m = frame.to_local(probe.origin_m);
         probe_.direction = back * probe.direction;
@@ -78,21 +79,40 @@ private:
         return kNever;
     }
 
-    /// Where the probe is a sphere.
+    /// Into the space in which the probe is a sphere that starts at the origin.
+    [[nodiscard]] Vec3 widened(Vec3 point_m) const { return scaled(point_m - probe_.origin_m, widening_); }
+
+    /// Whether it stops short of a widened edge, as it does of most.
+    [[nodiscard]] bool stops_short(Vec3 from_m, Vec3 to_m) const {
+        const Vec3 along = to_m - from_m;
+        const Vec3 start_m = from_m - probe_.direction * (probe_.length_m - kTieM);
+        const float ahead_m = glm::dot(start_m, probe_.direction);
+        if (lowest(ahead_m, ahead_m + glm::dot(along, probe_.direction)) < 0) return false;
+        const float share = lowest(highest(-glm::dot(start_m, along) / length_squared(along), 0), 1);
+        return length_squared(start_m + along * share) > probe_.radius_m * probe_.radius_m;
+    }
+
+    /// The ends are widened.
     void meet_edge(Vec3 from_m, Vec3 to_m, std::uint32_t part) {
-        const float widening = probe_.radius_m / probe_.half_width_m;
+        if (stops_short(from_m, to_m)) return;
         Ray ray({}, probe_.direction, probe_.length_m - kTieM);
-        ray.meet_capsule(segment_between(scaled(from_m - probe_.origin_m, widening),
-                                         scaled(to_m - probe_.origin_m, widening)),
-                         probe_.radius_m);
+        ray.meet_capsule(segment_between(from_m, to_m), probe_.radius_m);
         const std::optional<ShapeHit> hit = ray.hit(probe_.radius_m);
         if (!hit || hit->distance_m == 0) return;
-        keep(hit->distance_m, probe_.origin_m + scaled(hit->point_m, 1 / widening),
-             glm::normalize(scaled(hit->normal, widening)), part, true);
+        keep(hit->distance_m, probe_.origin_m + scaled(hit->point_m, 1 / widening_),
+             glm::normalize(scaled(hit->normal, widening_)), part, true);
+    }
+
+    [[nodiscard]] bool is_beside_wheel(const Corners& corners) const {
+        const auto out_m = [&](std::size_t i) { return glm::dot(corners[i] - probe_.origin_m, probe_.axle); };
+        const Vec3 all_m(out_m(0), out_m(1), out_m(2));
+        return highest(lowest(all_m.x, lowest(all_m.y, all_m.z)),
+                       -highest(all_m.x, highest(all_m.y, all_m.z))) > probe_.half_width_m;
     }
 
     void meet_face(const geometry::Triangle& triangle) {
         const Corners& corners = triangle.corners_m;
+        if (is_beside_wheel(corners)) return;
         const Vec3 front = geometry::normal_of(corners);
         const float height_m = glm::dot(probe_.origin_m - corners[0], front);
         const float plane_m =
@@ -110,8 +130,9 @@ private:
 
     void meet_waiting_edges() {
         for (const auto& [corners, index, plane_m] : std::span(waiting_.data(), waiting_count_)) {
-            for (std::size_t i = 0; i < 3 && plane_m < probe_.length_m - kTieM; ++i)
-                meet_edge(corners[i], corners[(i + 1) % 3], index);
+            if (plane_m >= probe_.length_m - kTieM) continue;
+            const Corners wide{widened(corners[0]), widened(corners[1]), widened(corners[2])};
+            for (std::size_t i = 0; i < 3; ++i) meet_edge(wide[i], wide[(i + 1) % 3], index);
         }
         waiting_count_ = 0;
     }
@@ -124,7 +145,7 @@ private:
             if (meet_plane(face.normal, face.height_m(probe_.origin_m), index, is_over) == kNever) return;
         }
         for (const HullEdge& edge : solid.edges)
-            meet_edge(solid.vertices[edge.from], solid.vertices[edge.to], index);
+            meet_edge(widened(solid.vertices[edge.from]), widened(solid.vertices[edge.to]), index);
     }
 
     void meet_round(const Part& part, std::uint32_t index) {
@@ -147,6 +168,7 @@ private:
     }
 
     Probe probe_;
+    float widening_;
     std::optional<Foothold> hit_;
     std::array<Waiting, 24> waiting_;
     std::size_t waiting_count_ = 0;

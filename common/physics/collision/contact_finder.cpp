@@ -73,7 +73,7 @@ void drop_one(std::span<ActiveContact> contacts) {
 
 }  // namespace
 
-void ContactFinder::follow_links(const Tables& tables, const CachedBody& body, Scratch& scratch) const {
+void ContactFinder::follow_links(const CachedBody& body, Scratch& scratch) const {
     const auto wake = [&](BodyId id) {
         if (cache_.is_awake(id)) return;
         if (const CachedBody& other = cache_.by_id(id); other.dynamic())
@@ -81,13 +81,11 @@ void ContactFinder::follow_links(const Tables& tables, const CachedBody& body, S
     };
     for (const Link& link : scratch.links.records_of(body.id())) wake(link.target);
     scratch.joined.clear();
-    for (const Link& link : scratch.joint_links.records_of(body.id())) {
-        const Joint& joint = *tables.joints.find(link.target);
-        if (!joint.collide) scratch.joined.push_back(joint.a == body.id() ? joint.b : joint.a);
-        wake(joint.a);
-        wake(joint.b);
-        if (body.dynamic() && body.id() == (cache_.by_id(joint.a).dynamic() ? joint.a : joint.b))
-            scratch.joints.push_back(joint.id);
+    for (const JointLink& link : scratch.joint_links.records_of(body.id())) {
+        if (link.collide == 0) scratch.joined.push_back(link.other);
+        wake(link.other);
+        if (body.dynamic() && (link.is_a != 0 || !cache_.by_id(link.other).dynamic()))
+            scratch.joints.push_back(link.joint);
     }
 }
 
@@ -131,7 +129,7 @@ std::uint32_t ContactFinder::add_several(const NarrowPhase& narrow_phase, const 
 void ContactFinder::visit(const Tables& tables, const NarrowPhase& narrow_phase, const CachedBody& body,
                           std::uint32_t thread) {
     Scratch& scratch = scratch_[thread];
-    follow_links(tables, body, scratch);
+    follow_links(body, scratch);
     const std::span<const Contact> previous = scratch.previous.records_of(body.id());
     const std::span<const BroadPhase::Neighbour> neighbours = within_reach(body, scratch);
     grow_to(scratch.contacts,
@@ -235,14 +233,26 @@ void ContactFinder::collect(const Tables& tables, ActiveSet& set, StepReport& re
     });
     if (!cache_.crowded().empty())
         report.crowded = {static_cast<std::uint32_t>(cache_.crowded().size()), cache_.crowded().front()};
-    std::sort(joint_ids_.begin(), joint_ids_.end());
+    collect_joints(tables, set);
+    report.joints = static_cast<std::uint32_t>(set.joints.size());
+}
+
+void ContactFinder::collect_joints(const Tables& tables, ActiveSet& set) {
+    if (!std::ranges::is_sorted(joint_ids_)) std::ranges::sort(joint_ids_);
     set.joints.clear();
+    set.joint_ends.clear();
     make_room(set.joints, joint_ids_.size());
+    make_room(set.joint_ends, joint_ids_.size());
     for (const JointId id : joint_ids_) {
         Joint& joint = set.joints.emplace_back(*tables.joints.find(id));
         joint.force = joint.torque = {};
+        const bool swapped = !cache_.by_id(joint.a).dynamic();
+        const CachedBody& body = cache_.by_id(swapped ? joint.b : joint.a);
+        const CachedBody& other = cache_.by_id(swapped ? joint.a : joint.b);
+        set.joint_ends.push_back({body.awake_index, (other.awake ? other : body).awake_index, other.dynamic(),
+                                  (joint.type == JointType::distance && joint.spring_hz > 0) ||
+                                      (body.properties.soft && other.properties.soft)});
     }
-    report.joints = static_cast<std::uint32_t>(set.joints.size());
 }
 
 void ContactFinder::find(const Tables& tables, WakeListener* listener, ActiveSet& set, StepReport& report) {

@@ -40,7 +40,7 @@ private:
         LimitCount dropped;
         RecordWalk<Contact> previous;
         RecordWalk<Link> links;
-        RecordWalk<Link> joint_links;
+        RecordWalk<JointLink> joint_links;
         std::vector<BodyId> joined;  ///< To the body that is being visited, and so clear of it.
     };
     /// Where a body's contacts lie.
@@ -55,10 +55,11 @@ private:
     static std::uint32_t add_several(const NarrowPhase& narrow_phase, const CachedBody& body,
                                      const CachedBody& other, std::span<const Contact> previous,
                                      std::uint32_t count, Scratch& scratch);
-    void follow_links(const Tables& tables, const CachedBody& body, Scratch& scratch) const;
+    void follow_links(const CachedBody& body, Scratch& scratch) const;
     void wake_requested(WakeListener* listener);
     std::span<const BroadPhase::Neighbour> within_reach(const CachedBody& body, Scratch& scratch) const;
     void collect(const Tables& tables, ActiveSet& set, StepReport& report);
+    void collect_joints(const Tables& tables, ActiveSet& set);
 
     BodyCache& cache_;
     Workers& workers_;

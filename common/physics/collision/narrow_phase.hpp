@@ -69,11 +69,9 @@ inline bool layers_collide(const Properties& a, const Properties& b) {
 }
 
 /// Whether one of a body's joints leads to `other`, and keeps the two from colliding.
-inline bool are_joined(const Tables& tables, std::span<const Link> joints, BodyId other) {
-    return std::any_of(joints.begin(), joints.end(), [&](const Link& link) {
-        const Joint& joint = *tables.joints.find(link.target);
-        return !joint.collide && (joint.a == other || joint.b == other);
-    });
+inline bool are_joined(std::span<const JointLink> joints, BodyId other) {
+    return std::ranges::any_of(
+        joints, [&](const JointLink& link) { return link.other == other && link.collide == 0; });
 }
 
 }  // namespace backstep::physics

@@ -78,7 +78,8 @@ public:
                 const Found& found = found_[i];
                 Contact& contact = out_[i].contact;
                 set_contact(owner_, other_, found.manifold,
-                            {pose_.position_m + found.gone_m, pose_.orientation}, found.flat, contact);
+                            {pose_.position_m + found.gone_m, pose_.orientation},
+                            found.flat || owner_.properties.soft, contact);
                 contact.owner_part = static_cast<std::uint16_t>(found.owner_part);
                 contact.other_part = found.other_part;
             }

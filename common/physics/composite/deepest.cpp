@@ -33,14 +33,14 @@ std::optional<Deepest> deepest_in_triangle(const Corners& corners, const Shape& 
 
 /// Conservative advancement: nothing of a convex piece lies beyond the plane at its nearest point.
 template <class OffsetOf>
-float sweep_piece(const OffsetOf& offset_of, Vec3 centre_m, float radius_m, Vec3 travel_m) {
+float sweep_piece(const OffsetOf& offset_of, Vec3 centre_m, float radius_m, Vec3 travel_m, float shrink) {
     constexpr int kMaxAdvances = 16;
     float fraction = 0;
     for (int advance = 0; advance < kMaxAdvances; ++advance) {
         const SurfaceOffset nearest = offset_of(centre_m + travel_m * fraction);
         if (advance == 0) {
             if (nearest.distance_m <= 0) return 1;
-            radius_m = std::min(radius_m, 0.75F * nearest.distance_m);
+            radius_m = std::min(radius_m, shrink * nearest.distance_m);
         }
         const float gap_m = nearest.distance_m - radius_m;
         const float closing_m = -glm::dot(travel_m, nearest.normal);
@@ -87,11 +87,11 @@ std::optional<Deepest> find_deepest(const Shape& a, const Shape& b, const Pose& 
     return deepest;
 }
 
-float sweep_core(const Shape& shape, Vec3 centre_m, float radius_m, Vec3 travel_m) {
+float sweep_core(const Shape& shape, Vec3 centre_m, float radius_m, Vec3 travel_m, float shrink) {
     float fraction = 1;
     const auto meet = [&](const auto& piece) {
         const auto offset_of = [&](Vec3 point_m) { return offset_from(piece, point_m); };
-        fraction = std::min(fraction, sweep_piece(offset_of, centre_m, radius_m, travel_m));
+        fraction = std::min(fraction, sweep_piece(offset_of, centre_m, radius_m, travel_m, shrink));
     };
     if (is_surface(shape.kind)) {
         const float length_m = glm::length(travel_m);

@@ -54,9 +54,9 @@ std::optional<Separation> separate_from_triangle(const Corners& triangle, Vec3 u
                                                  const Shape& shape, const Horizon& horizon);
 
 /// The fraction of `travel_m` after which a sphere at `centre_m`, both in the shape's frame, reaches the
-/// shape; 1 if it does not. The sphere shrinks as needed to start clear of each piece, and is let go by one
-/// that its very centre starts inside.
-float sweep_core(const Shape& shape, Vec3 centre_m, float radius_m, Vec3 travel_m);
+/// shape; 1 if it does not. For each piece the sphere's radius is at most `shrink` times its distance at the
+/// start. A piece that its very centre starts inside lets it go.
+float sweep_core(const Shape& shape, Vec3 centre_m, float radius_m, Vec3 travel_m, float shrink);
 
 /// Whether a piece of the shape lies at the point and rises above the plane through it, so that an edge there
 /// with this normal is no real edge. `level_m` is the plane's height over the point.

@@ -3,6 +3,8 @@
 // rises in the direction of its normal; otherwise it is a ghost collision, and the face stands in for it.
 #include "physics/composite/surface_contacts.hpp"
 
+#include <variant>
+
 #include "physics/collision/approach.hpp"
 #include "physics/composite/roller.hpp"
 
@@ -38,6 +40,19 @@ public:
           advances_(glm::length(horizon.travel_m) < kSweptGrazes * graze_m_ ? 0 : kMaxAdvances),
           is_slow_(length_squared(horizon.travel_m) < inner_radius_m_ * inner_radius_m_),
           clusters_(clusters) {}
+
+    /// Holds all that it may touch, and ends under its lowest side. The bounds of a wide shape on a slope
+    /// hold many triangles that this does not.
+    [[nodiscard]] geometry::HalfSpace over_underside() const {
+        const Vec3 rises(axes_[0].y, axes_[1].y, axes_[2].y);
+        const int axis = largest_axis(absolute(rises));
+        const Vec3 up = unit_axis(axis, component(rises, axis));
+        const float depth_m = round_radius_m(shape_) - glm::dot(core_support(shape_, -up), up);
+        const float rounding_m = 1e-6F * glm::dot(absolute(origin_m_), Vec3(1));
+        const Vec3 normal = axes_ * up;
+        return {normal,
+                glm::dot(origin_m_, normal) - depth_m - horizon_.slack_m - horizon_.whip_m(up) - rounding_m};
+    }
 
     void meet(const Triangle& triangle) {
         // The plane is measured before turning, so that a huge triangle stays precise.
@@ -325,16 +340,24 @@ private:
 std::size_t collide_surface(const geometry::Surface& surface, const Part& part, const Horizon& horizon,
                             const SeamTest& seams, std::span<SurfaceManifold, kMaxSurfaceManifolds> out) {
     Clusters clusters(horizon, 0.05F * inner_radius_of(part.shape));
-    Roller roller(surface, part, horizon, clusters);
-    const bool rolls = Roller::suits(part.shape, horizon);
-    std::optional<Collider> collider;
     const Aabb box = bounds_of(part.shape, part.pose).grown(horizon.slack_m).swept(horizon.travel_m);
-    surface.search({box.low, box.high}, [&](const Triangle& triangle) {
-        if (rolls && roller.meet(triangle)) return;
-        if (!collider) collider.emplace(surface, part, horizon, seams, clusters);
-        collider->meet(triangle);
-    });
-    if (collider) collider->finish();
+    if (Roller::suits(part.shape, horizon)) {
+        Roller roller(surface, part, horizon, clusters);
+        // An empty std::optional of this size is cleared, byte by byte.
+        std::variant<std::monostate, Collider> fallback;
+        surface.search({box.low, box.high}, [&](const Triangle& triangle) {
+            if (roller.meet(triangle)) return;
+            if (fallback.index() == 0) fallback.emplace<Collider>(surface, part, horizon, seams, clusters);
+            std::get<Collider>(fallback).meet(triangle);
+        });
+        if (fallback.index() != 0) std::get<Collider>(fallback).finish();
+    } else {
+        Collider collider(surface, part, horizon, seams, clusters);
+        surface.search(
+            {box.low, box.high}, [&](const Triangle& triangle) { collider.meet(triangle); },
+            collider.over_underside());
+        collider.finish();
+    }
     const std::size_t count = clusters.finish(out);
     for (SurfaceManifold& found : out.first(count)) {
         for (ManifoldPoint& point : std::span(found.manifold.points.data(), found.manifold.count))

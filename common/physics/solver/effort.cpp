@@ -1,6 +1,7 @@
 #include "physics/solver/effort.hpp"
 
 #include <limits>
+#include <utility>
 
 #include "physics/solver/inertia.hpp"
 #include "physics/solver/island_groups.hpp"
@@ -30,6 +31,10 @@ constexpr float kMaxJointStretch = 0.002F;
 constexpr float kMaxJointBendRad = 0.0005F;
 /// A chain under tension vibrates. The substep rate must be this many times that angular frequency.
 constexpr float kVibrationMargin = 1.5F;
+
+/// A blow pulls soft joints apart. It gets the settings' substeps for each so many m/s, up to a limit.
+constexpr float kJoltSpeed = 2;
+constexpr float kMaxJoltRate = 6;
 
 /// The substep rate must be this many times a body's angular speed, or it would be slowed.
 constexpr float kSpinMargin = 1.5F;
@@ -65,7 +70,7 @@ float thickness_m(const CachedBody& body) {
 float slices_for_spin(const CachedBody& body, float tick_s) {
     if (body.shape.kind == ShapeKind::sphere || body.properties.soft) return 1;
     float turn_rad = turning_speed(body.properties, body.motion) * tick_s;
-    if (is_slender(body)) turn_rad = std::max(turn_rad, impact_turn_rad(body));
+    if (body.slender) turn_rad = std::max(turn_rad, impact_turn_rad(body));
     const float radius_m = body.properties.outer_radius_m;
     if (radius_m * squared(turn_rad) < std::min(kMaxArcM, 0.3F * radius_m)) return 1;
     return turn_rad * std::max(std::sqrt(radius_m / kWantedArcM), 5.0F);
@@ -83,6 +88,7 @@ void EffortPlanner::survey_bodies(const ActiveSet& set, const IslandGroups& isla
     constexpr float kHuge = std::numeric_limits<float>::max();
     const float tick_s = settings_.tick_s();
     for (std::uint32_t i = 0; i < set.bodies.size(); ++i) {
+        if (i + 4 < set.bodies.size()) prefetch(*set.bodies[i + 4]);
         const CachedBody& body = *set.bodies[i];
         Survey& survey = surveys_[islands.island_of(i)];
         if (islands.island_of(i) == i)
@@ -90,7 +96,7 @@ void EffortPlanner::survey_bodies(const ActiveSet& set, const IslandGroups& isla
         if (body.turn_m > 0)
             survey.spin_rate = highest(survey.spin_rate, length_squared(body.motion.angular_velocity) *
                                                              squared(kSpinMargin / substep_hz_));
-        if (body.turn_m > 0.003F || is_slender(body))
+        if (body.turn_m > 0.003F || body.slender)
             survey.spin_slices = highest(survey.spin_slices, slices_for_spin(body, tick_s));
         if (!body.dynamic()) continue;
         const float mass = 1 / body.frame.inverse_mass;
@@ -99,6 +105,13 @@ void EffortPlanner::survey_bodies(const ActiveSet& set, const IslandGroups& isla
         survey.mass_squared += mass * mass;
         survey.mass_by_size += mass * thickness_m(body);
         survey.has_actor |= body.properties.role != BodyRole::plain;
+        if (body.properties.soft) {
+            // One that whips round is about to be stopped by its limits, or by what it meets.
+            survey.jolt_speed = highest(survey.jolt_speed, body.turn_m / tick_s);
+            const Aabb own{body.motion.velocity, body.motion.velocity};
+            survey.soft_velocities =
+                std::exchange(survey.has_soft, true) ? survey.soft_velocities.merged(own) : own;
+        }
         survey.lively |= length_squared(body.motion.velocity) > squared(kLivelySpeed);
         survey.heaviest = highest(survey.heaviest, mass);
         survey.lightest = lowest(survey.lightest, mass);
@@ -177,6 +190,21 @@ void EffortPlanner::time_impact(const CachedBody& owner, const ActiveContact& ac
             std::max(survey.impact_slices, std::min(slip_m / kWantedSlipM, kMaxSlices / 2));
 }
 
+void EffortPlanner::weigh_jolt(const CachedBody& owner, const ActiveContact& active, Survey& survey) const {
+    const CachedBody& other = cache_[active.other_slot];
+    if (!owner.properties.soft && !other.properties.soft) return;
+    const Vec3 normal = active.contact.steady_orientation * active.contact.normal;
+    const float speed = glm::dot(other.motion.velocity - owner.motion.velocity, normal);
+    if (speed * settings_.tick_s() + 0.25F * owner.properties.inner_radius_m <
+        active.contact.least_separation_m())
+        return;
+    // A limb that has landed is still driven into the ground by the others.
+    const Aabb& all = survey.soft_velocities;
+    const Vec3 slowest = lowest(all.low * normal, all.high * normal);
+    const float driven = glm::dot(other.motion.velocity, normal) - (slowest.x + slowest.y + slowest.z);
+    survey.jolt_speed = std::max({survey.jolt_speed, speed, other.dynamic() ? 0 : driven});
+}
+
 void EffortPlanner::weigh_joint(const Joint& joint, bool closes_loop, Survey& survey) const {
     const float give_s2 = 1 / squared(2 * kPi * kJointStiffness * substep_hz_);
     // What a new joint will bear is not known yet.
@@ -237,32 +265,27 @@ void EffortPlanner::weigh_joint(const Joint& joint, bool closes_loop, Survey& su
 
 void EffortPlanner::weigh_joints(const ActiveSet& set, const IslandGroups& islands) {
     const auto still = static_cast<std::uint32_t>(set.bodies.size());
-    const auto node_of = [&](BodyId id) {
-        return cache_.by_id(id).dynamic() ? cache_.by_id(id).awake_index : still;
+    const auto nodes_of = [&](const JointEnds& ends) {
+        return std::array{ends.dynamic, ends.other_is_dynamic ? ends.other : still};
     };
     grow_to(in_tree_, set.joints.size());
     for (auto* by_body : {&joined_, &joint_counts_}) grow_to(*by_body, cache_.slot_count() + 1);
-    for (const Joint& joint : set.joints) {
-        for (const std::uint32_t node : {node_of(joint.a), node_of(joint.b)})
-            joint_counts_[joined_[node] = node] = 0;
+    for (const JointEnds& ends : set.joint_ends) {
+        for (const std::uint32_t node : nodes_of(ends)) joint_counts_[joined_[node] = node] = 0;
     }
-    for (const Joint& joint : set.joints) {
-        for (const BodyId id : {joint.a, joint.b}) ++joint_counts_[node_of(id)];
+    for (const JointEnds& ends : set.joint_ends) {
+        for (const std::uint32_t node : nodes_of(ends)) ++joint_counts_[node];
     }
     for (std::size_t i = 0; i < set.joints.size(); ++i) {
-        const Joint& joint = set.joints[i];
-        const std::uint32_t a = node_of(joint.a);
-        const std::uint32_t b = node_of(joint.b);
-        Survey& survey = surveys_[islands.island_of(std::min(a, b))];
+        const auto [a, b] = nodes_of(set.joint_ends[i]);
+        Survey& survey = surveys_[islands.island_of(a)];
         ++survey.joints;
         in_tree_[i] = 0;
-        const bool spring = joint.type == JointType::distance && joint.spring_hz > 0;
-        if (spring || (cache_.by_id(joint.a).properties.soft && cache_.by_id(joint.b).properties.soft))
-            continue;
+        if (set.joint_ends[i].soft) continue;
         const bool closes_loop = find_root(joined_, a) == find_root(joined_, b);
         unite(joined_, find_root(joined_, a), b);
         in_tree_[i] = closes_loop ? 0 : 1;
-        weigh_joint(joint, closes_loop, survey);
+        weigh_joint(set.joints[i], closes_loop, survey);
     }
 }
 
@@ -289,6 +312,10 @@ Effort EffortPlanner::decide(const Survey& survey, std::uint32_t weight) const {
     }
     level = std::min<std::uint32_t>(level, Effort::kTopLevel);
     while (level > 0 && rate_of(level) > affordable) --level;
+    const std::uint32_t lasting = level;
+    const float jolt_rate =
+        survey.joints > 0 ? std::min({survey.jolt_speed / kJoltSpeed, kMaxJoltRate, affordable}) : 0;
+    while (rate_of(level + 1) <= jolt_rate) ++level;
 
     const float wanted_slices = std::max(survey.spin_slices, survey.grounded ? 1 : survey.impact_slices);
     const float slices =
@@ -298,7 +325,8 @@ Effort EffortPlanner::decide(const Survey& survey, std::uint32_t weight) const {
     return {.level = static_cast<std::uint8_t>(level),
             .exact_joints = exact_joints,
             .slices = static_cast<std::uint8_t>(slices >= 2 ? slices : 1),
-            .hold = static_cast<std::uint8_t>(level > 0 ? hold : 0)};
+            .hold = static_cast<std::uint8_t>(lasting > 0 ? hold : 0),
+            .jolt = static_cast<std::uint8_t>(level - lasting)};
 }
 
 void EffortPlanner::plan(const Settings& settings, const ActiveSet& set, const IslandGroups& islands,
@@ -314,10 +342,12 @@ void EffortPlanner::plan(const Settings& settings, const ActiveSet& set, const I
         Survey& survey = surveys_[island];
         if (weights[island] == 1) continue;
         if (island == i && survey.mass > 0) screen(survey);
-        if (!survey.look_at_contacts && weights[island] > kMaxImpactWeight) continue;
+        const bool jolted = survey.has_soft && survey.lively;
+        if (!survey.look_at_contacts && !jolted && weights[island] > kMaxImpactWeight) continue;
         for (const ActiveContact& active : set.contacts[i]) {
             if (active.contact.sensor || active.idle) continue;
             if (survey.look_at_contacts) weigh_contact(*set.bodies[i], active, survey);
+            if (jolted) weigh_jolt(*set.bodies[i], active, survey);
             if (weights[island] <= kMaxImpactWeight) time_impact(*set.bodies[i], active, survey);
         }
     }
@@ -326,9 +356,7 @@ void EffortPlanner::plan(const Settings& settings, const ActiveSet& set, const I
         if (islands.island_of(i) == i) efforts_[i] = decide(surveys_[i], weights[i]);
     }
     for (std::size_t i = 0; i < set.joints.size(); ++i) {
-        const CachedBody& a = cache_.by_id(set.joints[i].a);
-        const CachedBody& moving = a.dynamic() ? a : cache_.by_id(set.joints[i].b);
-        if (!efforts_[islands.island_of(moving.awake_index)].exact_joints) in_tree_[i] = 0;
+        if (!efforts_[islands.island_of(set.joint_ends[i].dynamic)].exact_joints) in_tree_[i] = 0;
     }
 }
 

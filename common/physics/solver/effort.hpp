@@ -14,6 +14,7 @@ struct Effort {
     bool exact_joints = false;  ///< Whether a JointTree solves its joints.
     std::uint8_t slices = 1;    ///< How often in a tick its contacts' points are found.
     std::uint8_t hold = 0;      ///< The ticks for which the level stays, although less would do.
+    std::uint8_t jolt = 0;      ///< How many of the levels are for a blow in this tick alone.
 
     static constexpr std::uint8_t kTopLevel = 14;
     static constexpr std::uint8_t kHoldTicks = 7;
@@ -23,7 +24,7 @@ struct Effort {
     /// As Motion::effort. The next tick starts from it, or a load near a threshold would make an island
     /// flicker.
     [[nodiscard]] std::uint8_t record() const {
-        return static_cast<std::uint8_t>(level << 4 | hold << 1 | (exact_joints ? 1 : 0));
+        return static_cast<std::uint8_t>((level - jolt) << 4 | hold << 1 | (exact_joints ? 1 : 0));
     }
     [[nodiscard]] bool steps_like(const Effort& other) const {
         return level == other.level && slices == other.slices;
@@ -67,6 +68,9 @@ private:
         float spin_rate;
         float spin_slices;
         float impact_slices;
+        float jolt_speed;  ///< Of the hardest blow on a soft body.
+        Aabb soft_velocities;
+        bool has_soft;
         bool grounded;   ///< It has a contact with a body that is not dynamic.
         bool has_actor;  ///< Legs and wheels find their ground once a tick, so it cannot be sliced.
         bool lively;     ///< Its bodies move too fast for a few millimetres to show.
@@ -78,6 +82,7 @@ private:
     void screen(Survey& survey) const;
     void weigh_contact(const CachedBody& owner, const ActiveContact& active, Survey& survey) const;
     void time_impact(const CachedBody& owner, const ActiveContact& active, Survey& survey) const;
+    void weigh_jolt(const CachedBody& owner, const ActiveContact& active, Survey& survey) const;
     void weigh_joints(const ActiveSet& set, const IslandGroups& islands);
     void weigh_joint(const Joint& joint, bool closes_loop, Survey& survey) const;
     [[nodiscard]] Effort decide(const Survey& survey, std::uint32_t weight) const;

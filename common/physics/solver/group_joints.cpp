@@ -51,6 +51,7 @@ void GroupJoints::assign_places(const ActiveSet& set, const IslandGroup& group, 
     places_.resize(group.joints.size());
     grow_to(lanes_, group.joints.size());
     workers_->for_each(group.joints.size(), 64, [&](std::size_t i, std::uint32_t /*thread*/) {
+        if (i + 3 < group.joints.size()) prefetch(*group.joints[i + 3]);
         const Joint& joint = *group.joints[i];
         const CachedBody& a = cache_.by_id(joint.a);
         const CachedBody& b = cache_.by_id(joint.b);

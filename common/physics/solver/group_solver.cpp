@@ -105,6 +105,7 @@ void GroupSolver::load_bodies(const Settings& settings, const ActiveSet& set, co
         .tick_hz = static_cast<float>(settings.tick_rate_hz),
     };
     workers_->for_each(group.bodies.size(), 128, [&](std::size_t i, std::uint32_t /*thread*/) {
+        if (i + 4 < group.bodies.size()) prefetch(*set.bodies[group.bodies[i + 4]]);
         load_body(*set.bodies[group.bodies[i]], context_, bodies_[i], spins_[i]);
     });
     for (std::size_t i = group.bodies.size(); i <= still_; ++i) {

@@ -30,9 +30,10 @@ void lock_turns(Locks locks, BodyFrame& frame) {
 
 }  // namespace
 
-bool is_slender(const CachedBody& body) {
-    const Vec3 inverse = body.properties.mass.inverse_inertia;
-    return inverse[largest_axis(inverse)] > kSlenderRatio * std::min({inverse.x, inverse.y, inverse.z});
+bool is_slender(const MassData& mass) {
+    const Vec3 inverse = mass.inverse_inertia;
+    return highest(inverse.x, highest(inverse.y, inverse.z)) >
+           kSlenderRatio * lowest(inverse.x, lowest(inverse.y, inverse.z));
 }
 
 void set_tick_inertia(CachedBody& body, float tick_s, float extra_turn_rad) {
@@ -57,7 +58,7 @@ void set_tick_inertia(CachedBody& body, float tick_s, float extra_turn_rad) {
 }
 
 void allow_for_impacts(const ActiveSet& set, BodyCache& cache, float tick_s) {
-    const auto slender = [](const CachedBody* body) { return is_slender(*body); };
+    const auto slender = [](const CachedBody* body) { return body->slender; };
     if (std::none_of(set.bodies.begin(), set.bodies.end(), slender)) return;
     for (CachedBody* body : set.bodies) body->impact_m = 0;
     for (std::size_t i = 0; i < set.bodies.size(); ++i) {
@@ -72,7 +73,7 @@ void allow_for_impacts(const ActiveSet& set, BodyCache& cache, float tick_s) {
         }
     }
     for (CachedBody* body : set.bodies) {
-        if (is_slender(*body)) set_tick_inertia(*body, tick_s, impact_turn_rad(*body));
+        if (body->slender) set_tick_inertia(*body, tick_s, impact_turn_rad(*body));
     }
 }
 

@@ -10,7 +10,7 @@
 namespace backstep::physics {
 
 /// Whether its moments of inertia differ greatly.
-bool is_slender(const CachedBody& body);
+bool is_slender(const MassData& mass);
 /// For a slender body, after `allow_for_impacts`. A rod that is stopped at one end turns at up to 1.5 times
 /// its speed over its half length.
 inline float impact_turn_rad(const CachedBody& body) {

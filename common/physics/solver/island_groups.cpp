@@ -48,11 +48,8 @@ void IslandGroups::find_islands(const ActiveSet& set) {
             root = unite(parents_, root, contact.other == still ? body : contact.other);
         }
     }
-    for (const Joint& joint : set.joints) {
-        const CachedBody& a = cache_.by_id(joint.a);
-        const CachedBody& b = cache_.by_id(joint.b);
-        if (a.awake && b.awake) unite(parents_, find_root(parents_, a.awake_index), b.awake_index);
-    }
+    for (const JointEnds& ends : set.joint_ends)
+        unite(parents_, find_root(parents_, ends.dynamic), ends.other);
     std::fill_n(weights_.begin(), still, 0);
     for (std::uint32_t body = 0; body < still; ++body) {
         parents_[body] = parents_[parents_[body]];  // the root, as parents come first
@@ -92,11 +89,7 @@ void IslandGroups::choose_groups(std::uint32_t body_count) {
 }
 
 void IslandGroups::list_members(ActiveSet& set) {
-    const auto group_of = [&](const Joint& joint) {
-        const CachedBody& a = cache_.by_id(joint.a);
-        return group_numbers_[(a.awake ? a : cache_.by_id(joint.b)).awake_index];
-    };
-    for (const Joint& joint : set.joints) ++sizes_[group_of(joint)].joints;
+    for (const JointEnds& ends : set.joint_ends) ++sizes_[group_numbers_[ends.dynamic]].joints;
 
     // From here on, the counts in `sizes_` are where each group's next member goes.
     groups_.clear();
@@ -112,7 +105,8 @@ void IslandGroups::list_members(ActiveSet& set) {
     for (std::uint32_t body = 0; body < set.bodies.size(); ++body) {
         members_[sizes_[group_numbers_[body]].bodies + places_[body]] = body;
     }
-    for (Joint& joint : set.joints) joints_[sizes_[group_of(joint)].joints++] = &joint;
+    for (std::size_t i = 0; i < set.joints.size(); ++i)
+        joints_[sizes_[group_numbers_[set.joint_ends[i].dynamic]].joints++] = &set.joints[i];
 }
 
 void IslandGroups::divide(const Settings& settings, ActiveSet& set) {

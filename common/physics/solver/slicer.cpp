@@ -27,9 +27,8 @@ void Slicer::find_points(const Settings& settings, const ActiveSet& set, const I
     const float slice_s = settings.tick_s() / static_cast<float>(group.effort.slices);
     for (const std::uint32_t index : group.bodies) {
         CachedBody& body = *set.bodies[index];
-        set_tick_inertia(
-            body, slice_s,
-            is_slender(body) ? impact_turn_rad(body) / static_cast<float>(group.effort.slices) : 0);
+        set_tick_inertia(body, slice_s,
+                         body.slender ? impact_turn_rad(body) / static_cast<float>(group.effort.slices) : 0);
         body.turn_m = std::min(turning_speed(body.properties, body.motion) * slice_s, 1.0F) *
                       turning_reach_m(body.properties);
     }

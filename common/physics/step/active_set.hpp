@@ -8,6 +8,14 @@ namespace backstep::physics {
 
 class Actors;
 
+/// What the search for islands needs of a joint, which is large. Bodies are places in ActiveSet::bodies.
+struct JointEnds {
+    std::uint32_t dynamic;  ///< `a`, if both are.
+    std::uint32_t other;    ///< The same again, if the other one does not move.
+    bool other_is_dynamic;
+    bool soft;  ///< It may give: a spring, or a joint between soft bodies.
+};
+
 /// What one step works on: whole islands, in canonical order.
 struct ActiveSet {
     /// By rising id: the awake dynamic bodies, and the other bodies that move.
@@ -16,6 +24,7 @@ struct ActiveSet {
     std::vector<std::span<ActiveContact>> contacts;
     /// Those with an awake dynamic body, by rising id.
     std::vector<Joint> joints;
+    std::vector<JointEnds> joint_ends;
     /// For each pair of the last tick that is gone, its foremost contact, in no fixed order. They point into
     /// the last tick's pages.
     std::vector<const Contact*> ended_contacts;

@@ -35,6 +35,7 @@ void BodyCache::add(const Properties& properties, const Tables& tables) {
     body.slot = slot;
     body.properties = properties;
     body.shape = shape_of(tables, properties);
+    body.slender = is_slender(properties.mass);
     body.crowded = false;
     crowd_counter_.add(body.counted_bucket = 0);
     broad_phase_.add(slot, properties);

@@ -39,6 +39,7 @@ struct alignas(64) CachedBody {
     float impact_m = 0;  ///< Scratch: the most that anything closes on it in this tick.
     CrowdCounter::Bucket bucket = 0;
     CrowdCounter::Bucket counted_bucket = 0;
+    bool slender = false;  ///< See `is_slender`.
 
     [[nodiscard]] BodyId id() const { return properties.id; }
     [[nodiscard]] bool dynamic() const { return properties.dynamic(); }

@@ -61,10 +61,9 @@ void Disturbance::mark_partners(BodyId id) {
         for (const Contact& contact : records_of(tables->contacts, id)) mark_if_stepped(contact.other);
         for (const Link& link : records_of(tables->contact_links, id)) mark_if_stepped(link.target);
     }
-    for (const Link& link : records_of(cached_->before_.joint_links, id)) {
-        const Joint& joint = *cached_->before_.joints.find(link.target);
-        mark_if_stepped(joint.a);
-        mark_if_stepped(joint.b);
+    for (const JointLink& link : records_of(cached_->before_.joint_links, id)) {
+        mark_if_stepped(id);
+        mark_if_stepped(link.other);
     }
 }
 

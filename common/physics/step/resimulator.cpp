@@ -70,9 +70,8 @@ void Resimulator::reuse_records(const CachedStep& cached, Tables& tables, StepRe
             ++report.stepped_bodies;
             if (!motion.asleep) ++report.awake_bodies;
         }
-        for (const Link& link : after.joint_links.page(page)) {
-            const Joint& joint = *after.joints.find(link.target);
-            if (reused_.contains(link.body) && (link.body == joint.a || !reused_.contains(joint.a)))
+        for (const JointLink& link : after.joint_links.page(page)) {
+            if (reused_.contains(link.body) && (link.is_a != 0 || !reused_.contains(link.other)))
                 ++report.joints;
         }
         if (reused_.has_all_of_page(page)) {

@@ -127,11 +127,10 @@ void Settler::sleep_islands(const ActiveSet& set) {
             if (other.awake) tie(i, other.awake_index);
         }
     }
-    for (const Joint& joint : set.joints) {
-        const CachedBody& a = cache_.by_id(joint.a);
-        const CachedBody& b = cache_.by_id(joint.b);
-        if (a.awake && b.awake) tie(a.awake_index, b.awake_index);
-        if (is_running(joint)) tie(a.awake ? a.awake_index : b.awake_index, restless);
+    for (std::size_t i = 0; i < set.joints.size(); ++i) {
+        const JointEnds& ends = set.joint_ends[i];
+        tie(ends.dynamic, ends.other);
+        if (is_running(set.joints[i])) tie(ends.dynamic, restless);
     }
     for (std::uint32_t i = 0; i < restless; ++i) {
         if (find_root(parents_, i) == restless) continue;
@@ -147,6 +146,7 @@ void Settler::settle(const Tables& tables, const ActiveSet& set, const Solver& s
     still_speed_ = std::max(kStillS * glm::length(tables.settings.gravity), kLeastSpeed);
     grow_to(travels_m_, cache_.slot_count());
     workers_.for_each(set.bodies.size(), 64, [&](std::size_t i, std::uint32_t /*thread*/) {
+        if (i + 4 < set.bodies.size()) prefetch(*set.bodies[i + 4]);
         travels_m_[i] = swept_travel_m(tables, cache_, solver, *set.bodies[i]);
     });
     workers_.for_each(set.bodies.size(), 64, [&](std::size_t i, std::uint32_t thread) {

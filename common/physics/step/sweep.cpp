@@ -6,22 +6,33 @@
 namespace backstep::physics {
 namespace {
 
-/// The part of a body's inner radius that may never enter another.
-constexpr float kCoreFraction = 0.5F;
+/// The part of a body's inner radius that may never enter another, and the share of what is left of that
+/// which it keeps in each tick once it has.
+struct Core {
+    float fraction;
+    float shrink;
+};
+constexpr Core kCore{0.5F, 0.75F};
+/// In a static body. A player would see through the wall.
+constexpr Core kCharacterCore{0.92F, 0.997F};
 
 float core_m(const CachedBody& body) {
-    return kCoreFraction * body.properties.inner_radius_m;
+    return kCore.fraction * body.properties.inner_radius_m;
 }
 
 float free_fraction(const CachedBody& mover, Vec3 travel_m, const CachedBody& obstacle) {
     const Pose& pose = obstacle.pose();
+    const Core core =
+        mover.properties.role == BodyRole::character && obstacle.properties.type == BodyType::fixed
+            ? kCharacterCore
+            : kCore;
     float fraction = 1;
     for (std::uint32_t index = 0; index < part_count(mover.shape); ++index) {
         const Part part = part_of(mover.shape, index);
         fraction = std::min(
             fraction, sweep_core(obstacle.shape, pose.to_local(mover.pose().to_parent(part.pose.position_m)),
-                                 kCoreFraction * inner_radius_of(part.shape),
-                                 glm::conjugate(pose.orientation) * travel_m));
+                                 core.fraction * inner_radius_of(part.shape),
+                                 glm::conjugate(pose.orientation) * travel_m, core.shrink));
     }
     return fraction;
 }
@@ -29,7 +40,7 @@ float free_fraction(const CachedBody& mover, Vec3 travel_m, const CachedBody& ob
 bool can_collide(const Tables& tables, const CachedBody& body, const CachedBody& other) {
     return other.id() != body.id() && !other.properties.sensor &&
            layers_collide(body.properties, other.properties) &&
-           !are_joined(tables, records_of(tables.joint_links, body.id()), other.id());
+           !are_joined(records_of(tables.joint_links, body.id()), other.id());
 }
 
 Vec3 travel_among_moving(const Tables& tables, const BodyCache& cache, const Solver& solver,
@@ -75,12 +86,15 @@ Vec3 swept_travel_m(const Tables& tables, const BodyCache& cache, const Solver& 
     const bool spins = body.turn_m > 4 * core && length_squared(travel_m) > core * core;
     body.swept = spins || length_squared(travel_m - expected_m) > core * core;
     if (body.swept) travel_m = travel_among_moving(tables, cache, solver, body, travel_m);
-    if (length_squared(travel_m) <= core * core) return travel_m;
+    const bool is_character = body.properties.role == BodyRole::character;
+    const float allowed_m = (1 - kCharacterCore.fraction) * body.properties.inner_radius_m;
+    const bool shoved = is_character && length_squared(level(travel_m - expected_m)) > allowed_m * allowed_m;
+    if (!shoved && length_squared(travel_m) <= core * core) return travel_m;
 
     const Vec3 centre_m = body.pose().position_m;
     float fraction = 1;
-    const Aabb cores =
-        has_pieces(body.shape) ? bounds_of(body.shape, body.pose()) : Aabb{centre_m, centre_m}.grown(core);
+    const Aabb cores = has_pieces(body.shape) || is_character ? bounds_of(body.shape, body.pose())
+                                                              : Aabb{centre_m, centre_m}.grown(core);
     cache.query(cores.swept(travel_m), [&](const CachedBody& other) {
         if (other.properties.type == BodyType::fixed && can_collide(tables, body, other))
             fraction = std::min(fraction, free_fraction(body, travel_m, other));

@@ -83,9 +83,16 @@ JointDef definition_of(const Joint& joint) {
     };
 }
 
+void link_joint(Tables& tables, const Joint& joint) {
+    const std::uint16_t collide = joint.collide ? 1 : 0;
+    tables.joint_links.put(
+        {.body = joint.a, .joint = joint.id, .other = joint.b, .is_a = 1, .collide = collide});
+    tables.joint_links.put({.body = joint.b, .joint = joint.id, .other = joint.a, .collide = collide});
+}
+
 void erase_joint(Tables& tables, JointId id) {
     const Joint joint = *tables.joints.find(id);
-    for (const BodyId body : {joint.a, joint.b}) tables.joint_links.erase(Link::key_of(body, id));
+    for (const BodyId body : {joint.a, joint.b}) tables.joint_links.erase(JointLink::key_of(body, id));
     tables.joints.erase(id);
     tables.joints_full_to = std::min(tables.joints_full_to, id);
 }
@@ -147,8 +154,7 @@ void World::add_joint(JointId id, const JointDef& def) {
         .break_force = def.break_force,
         .break_torque = def.break_torque,
     });
-    tables_->joint_links.put({.body = def.a, .target = id});
-    tables_->joint_links.put({.body = def.b, .target = id});
+    link_joint(*tables_, joint(id));
     while (joints().find(tables_->joints_full_to) != nullptr) ++tables_->joints_full_to;
 }
 

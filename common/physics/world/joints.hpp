@@ -20,6 +20,8 @@ inline bool is_broken(const Joint& joint) {
 
 /// For checking its values: it has no anchors or axes of the joint's.
 JointDef definition_of(const Joint& joint);
+/// Enters it in `joint_links`.
+void link_joint(Tables& tables, const Joint& joint);
 /// It must exist. Wakes nothing.
 void erase_joint(Tables& tables, JointId id);
 

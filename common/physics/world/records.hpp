@@ -241,7 +241,7 @@ struct UserValue : PerBody {
     }
 };
 
-/// An entry of an index from a body to the contacts or joints that are stored elsewhere.
+/// An entry of an index from a body to the contacts that are stored elsewhere.
 struct Link : ManyPerBody {
     BodyId body = 0;
     std::uint32_t target = 0;
@@ -251,6 +251,25 @@ struct Link : ManyPerBody {
     static constexpr void fields(auto&& visit, auto&... link) {
         visit("body", link.body...);
         visit("target", link.target...);
+    }
+};
+
+/// The same for its joints, with what a search for contacts needs of each.
+struct JointLink : ManyPerBody {
+    BodyId body = 0;
+    JointId joint = 0;
+    BodyId other = 0;
+    std::uint16_t is_a = 0;
+    std::uint16_t collide = 0;
+
+    [[nodiscard]] std::uint64_t key() const { return key_of(body, joint); }
+
+    static constexpr void fields(auto&& visit, auto&... link) {
+        visit("body", link.body...);
+        visit("joint", link.joint...);
+        visit("other", link.other...);
+        visit("is_a", link.is_a...);
+        visit("collide", link.collide...);
     }
 };
 

@@ -234,8 +234,7 @@ void World::load(Reader& reader) {
     check_actors(tables);
     tables.joints.for_each([&](const Joint& joint) {
         check_joint(joint, loaded);
-        tables.joint_links.put({.body = joint.a, .target = joint.id});
-        tables.joint_links.put({.body = joint.b, .target = joint.id});
+        link_joint(tables, joint);
     });
     load_contacts(reader, tables);
     *this = std::move(loaded);

@@ -34,7 +34,7 @@ struct Tables {
     /// From a contact's other body to its owner, if `has_contact_links(other)`.
     PagedTable<Link> contact_links;
     /// From each of a joint's bodies to the joint.
-    PagedTable<Link> joint_links;
+    PagedTable<JointLink> joint_links;
     /// The faces, edges and mass of each entry in `hull_points`.
     PagedTable<Hull> hulls;
     /// The asset of each entry in `geometry_uses`. It is replaced, never changed. Null until there is one.

@@ -154,8 +154,8 @@ void World::change_body(BodyId id, const std::function<void(BodyDef&)>& edit) {
     replace_properties(*this, body);
     refit_actor(*this, id);
     release(*tables_, before);
-    for (const Link& link : records_of(tables_->joint_links, id)) {
-        for (const BodyId end : {joint(link.target).a, joint(link.target).b}) wake_if_dynamic(*this, end);
+    for (const JointLink& link : records_of(tables_->joint_links, id)) {
+        for (const BodyId end : {id, link.other}) wake_if_dynamic(*this, end);
     }
 
     Motion& now = *tables_->motions.edit(id);
@@ -173,7 +173,7 @@ bool World::remove_body(BodyId id) {
     const StandardFloatMode float_mode;
     leave_place(*this, id);
     while (!records_of(tables_->joint_links, id).empty()) {
-        remove_joint(records_of(tables_->joint_links, id).back().target);
+        remove_joint(records_of(tables_->joint_links, id).back().joint);
     }
     release(*tables_, properties(id));
     erase_actor(*tables_, id);
