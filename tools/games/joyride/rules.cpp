@@ -42,7 +42,7 @@ struct Turn {
         world.add_ragdoll(park.ragdoll_of(slot), {glm::clamp(feet_m, -9e4F, 9e4F), orientation,
                                                   glm::clamp(velocity, -99.0F, 99.0F)});
     }
-    /// Where someone could stand near a point, if no wall is in between. Limbs are no obstacle.
+    /// Where someone could stand near a point, if no wall is in between.
     [[nodiscard]] std::optional<Vec3> find_room(Vec3 from_m, Vec3 near_m) const {
         const Queries queries = step.queries(world);
         const Pose above{near_m + 1.6F * kUp};
@@ -102,9 +102,11 @@ struct Turn {
         player.wait_s += step.tick_s;
         if (player.wait_s > 4 * kLimpS) return enter();
         if (player.wait_s < kLimpS || glm::length(pelvis.velocity) > 1) return;
-        const Vec3 chest_m = pelvis.position_m + 0.5F * kUp;
-        if (const auto feet_m = find_room(chest_m, pelvis.position_m))
-            stand_at(*feet_m, pelvis.orientation * kUp);
+        // From under a car, onto it.
+        for (const Vec3 at_m : {pelvis.position_m, pelvis.position_m + 1.2F * kUp}) {
+            if (const auto feet_m = find_room(at_m + 0.5F * kUp, at_m))
+                return stand_at(*feet_m, pelvis.orientation * kUp);
+        }
     }
 
     void race() {
