@@ -8,6 +8,7 @@ using namespace physics;
 
 constexpr std::uint32_t kSkin = 0xE3B98F;
 constexpr std::uint32_t kTrousers = 0x2E3A55;
+constexpr std::uint32_t kGlass = 0x1B2733;
 /// Past the ids of all wheels.
 constexpr std::uint32_t kFirstDrawnId = wheel_view_id(0, kMaxWheels);
 
@@ -72,7 +73,12 @@ void Rules::view(const Park& park, SceneView& view) {
         const BodyView car = *view.find(vehicle.id);
         for (const Wheel& wheel : park.world.wheels(car.id))
             view.find(wheel_view_id(car.id, wheel.index))->player = car.player;
-        attach(view, car, 0, ShapeKind::box, {0.86F, 0.15F, 0.76F}, {{-0.3F, 1.12F, 0}}, 0x1B2733);
+        attach(view, car, 0, ShapeKind::box, {0.68F, 0.14F, 0.755F}, {{-0.32F, 1.12F, 0}}, kGlass);
+        const Vec3 screen_m(0.015F, 0.24F, 0.64F);
+        attach(view, car, 1, ShapeKind::box, screen_m, {{0.64F, 1.13F, 0}, rotation_about({0, 0, 1}, 0.85F)},
+               kGlass);
+        attach(view, car, 2, ShapeKind::box, screen_m,
+               {{-1.235F, 1.13F, 0}, rotation_about({0, 0, 1}, -0.75F)}, kGlass);
     });
     view.set_data(board);
 }
