@@ -84,8 +84,8 @@ TEST(Joyride, ACarOnItsBackIsPutRight) {
 
 TEST(Joyride, BotsRaceLapsAlsoWhenThereAreTooFewCars) {
     Match match;
-    std::vector<std::unique_ptr<Controller>> bots;
-    for (std::uint64_t seed = 0; seed < 8; ++seed) bots.push_back(match.made.make_bot(seed));
+    std::array<std::unique_ptr<Controller>, 8> bots;
+    for (std::uint64_t seed = 0; seed < 8; ++seed) bots[seed] = match.made.make_bot(seed);
     for (int tick = 0; tick < 60 * 60; ++tick) {
         for (PlayerSlot slot = 0; slot < 8; ++slot)
             match.inputs.set(slot, bots[slot]->next_input(*match.state, slot));

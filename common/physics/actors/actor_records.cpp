@@ -39,9 +39,10 @@ void check_vehicle(const Tables& tables, const Vehicle& vehicle) {
                     "a vehicle is malformed");
     std::uint32_t count = 0;
     for (const Wheel& wheel : records_of(tables.wheels, vehicle.id)) {
-        Reader::require(wheel.index == count++ && count <= kMaxWheels && !find_problem(wheel.def) &&
+        Reader::require(wheel.index == count && count < kMaxWheels && !find_problem(wheel.def) &&
                             is_plausible({wheel.compression_m, wheel.spin_speed, 0}) && wheel.force.y >= 0,
                         "a wheel is malformed");
+        ++count;
     }
     Reader::require(count > 0 && body->probe_m == wheel_probe_m(tables, *body),
                     "a vehicle does not fit its wheels");
