@@ -31,14 +31,27 @@ void ConfigFile::text(const std::string& name, const std::string& value_name, st
                       const std::string& /*help*/) {
     const std::string key = key_of(name);
     if (!table_.has(key)) return;
-    value = table_.text(key);
-    if (value.find('\0') != std::string::npos) table_.fail(key, "must not hold a zero byte");
+    value = resolved(key, value_name, table_.text(key));
     if (value.empty() && name == "--password-file")
         table_.fail(key, "is empty; for an open server, leave it out");
+}
+
+void ConfigFile::texts(const std::string& name, const std::string& value_name,
+                       std::vector<std::string>& values, const std::string& /*help*/) {
+    const std::string key = key_of(name);
+    if (!table_.has(key)) return;
+    values = table_.texts(key);
+    for (std::string& value : values) value = resolved(key, value_name, value);
+}
+
+std::string ConfigFile::resolved(const std::string& key, const std::string& value_name,
+                                 std::string value) const {
+    if (value.find('\0') != std::string::npos) table_.fail(key, "must not hold a zero byte");
     const auto names_it = [&](const std::string& scene) { return lower_case(scene) == lower_case(value); };
     const bool is_path = value_name.starts_with("FILE") || value_name == "DIR" ||
                          (value_name == "NAME|FILE" && std::ranges::none_of(scenes_, names_it));
     if (is_path && !value.empty()) value = folder_ / value;
+    return value;
 }
 
 void ConfigFile::refuse_unknown_keys() const {

@@ -18,6 +18,9 @@ public:
     /// A relative path, which `value_name` gives away by the word FILE, starts at the config's own folder.
     void text(const std::string& name, const std::string& value_name, std::string& value,
               const std::string& help);
+    /// One text, or a list of them.
+    void texts(const std::string& name, const std::string& value_name, std::vector<std::string>& values,
+               const std::string& help);
     void password(std::optional<std::string>& value, const std::string& help) {
         std::string typed;
         text("--password", "TEXT", typed, help);
@@ -39,10 +42,16 @@ public:
 
     /// After all the options.
     void refuse_unknown_keys() const;
+    /// Blames the line of a key.
+    [[noreturn]] void fail(const std::string& key, const std::string& cause) const {
+        table_.fail(key, cause);
+    }
 
 private:
     /// As this file spells it.
     std::string key_of(const std::string& option);
+    [[nodiscard]] std::string resolved(const std::string& key, const std::string& value_name,
+                                       std::string value) const;
 
     std::vector<std::string> scenes_;
     std::filesystem::path folder_;

@@ -41,7 +41,7 @@ MetricsServer::MetricsServer(runtime::Address address)
     address_.port = MHD_get_daemon_info(daemon_.get(), MHD_DAEMON_INFO_BIND_PORT)->port;
 }
 
-void MetricsServer::update(const runtime::ServerMetrics& vitals) {
+void MetricsServer::update(const ServerMetrics& vitals) {
     const std::scoped_lock lock(mutex_);
     vitals_ = vitals;
 }

@@ -29,13 +29,13 @@ public:
     explicit MetricsServer(runtime::Address address);
 
     [[nodiscard]] runtime::Address address() const { return address_; }
-    void update(const runtime::ServerMetrics& vitals);
+    void update(const ServerMetrics& vitals);
     [[nodiscard]] Page page(std::string_view method, std::string_view path) const;
 
 private:
     runtime::Address address_;
     mutable std::mutex mutex_;
-    runtime::ServerMetrics vitals_;
+    ServerMetrics vitals_;
     std::unique_ptr<MHD_Daemon, void (*)(MHD_Daemon*)> daemon_;
 };
 

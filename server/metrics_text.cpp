@@ -11,7 +11,7 @@ double seconds(Micros time) {
 
 }  // namespace
 
-std::string status_line(const runtime::ServerMetrics& before, const runtime::ServerMetrics& now) {
+std::string status_line(const ServerMetrics& before, const ServerMetrics& now) {
     const auto kbit_per_s = [&](std::uint64_t bytes) {
         return static_cast<double>(bytes) * 8 / to_ms(now.time - before.time);
     };
@@ -25,7 +25,7 @@ std::string status_line(const runtime::ServerMetrics& before, const runtime::Ser
         kbit_per_s(now.bytes_received - before.bytes_received));
 }
 
-std::string metrics_text(const runtime::ServerMetrics& vitals) {
+std::string metrics_text(const ServerMetrics& vitals) {
     std::string text;
     const auto head = [&](const char* type, const char* name, const char* help) {
         text += fmt::format("# HELP backstep_{0} {1}\n# TYPE backstep_{0} {2}\n", name, help, type);
@@ -38,7 +38,7 @@ std::string metrics_text(const runtime::ServerMetrics& vitals) {
     head("histogram", "tick_duration_seconds", "The work of one tick, messages included.");
     for (std::size_t i = 0; i < vitals.ticks_within.size(); ++i) {
         text += fmt::format("backstep_tick_duration_seconds_bucket{{le=\"{}\"}} {}\n",
-                            seconds(runtime::ServerMetrics::kTickBounds[i]), vitals.ticks_within[i]);
+                            seconds(ServerMetrics::kTickBounds[i]), vitals.ticks_within[i]);
     }
     text += fmt::format(
         "backstep_tick_duration_seconds_bucket{{le=\"+Inf\"}} {0}\n"

@@ -8,8 +8,8 @@
 namespace backstep::server {
 
 /// About the time between two readings.
-std::string status_line(const runtime::ServerMetrics& before, const runtime::ServerMetrics& now);
+std::string status_line(const ServerMetrics& before, const ServerMetrics& now);
 /// Version 0.0.4 of the text format. It holds no name, so players cannot add to it.
-std::string metrics_text(const runtime::ServerMetrics& vitals);
+std::string metrics_text(const ServerMetrics& vitals);
 
 }  // namespace backstep::server

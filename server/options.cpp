@@ -10,38 +10,66 @@
 #include "password.hpp"
 #include "runtime/output/file_claims.hpp"
 #include "runtime/program/command_line.hpp"
+#include "runtime/program/key_values.hpp"
 #include "runtime/program/program.hpp"
 
 namespace backstep::server {
 namespace {
 
-/// The one list of options, for a CommandLine and a ConfigFile alike.
-void declare(auto& source, const GameDefinition& game, Options& options, PasswordChoice& password) {
-    runtime::ServerOptions& server = options.server;
-    const int seats = runtime::seats_of(game);
+constexpr double kMaxSeconds = 1e6;
+
+/// What the command line or the config gives, where one does not simply replace the other.
+struct Given {
+    PasswordChoice password;
+    std::vector<std::string> settings;
+};
+
+void declare_matches(auto& source, const GameDefinition& game, MatchOptions& matches, Given& given) {
     if (!game.scenes.empty())
-        source.text("--scene", "NAME|FILE", options.match.scene, runtime::scene_help(game));
-    source.text("--bind", "ADDR", server.bind, "The address to listen on; :: is every one, IPv4 too");
-    source.number("--port", "N", server.port, 0, 65535, "The UDP port; 0 takes any free one");
-    source.text("--name", "TEXT", server.name, "The server's name, as players see it");
+        source.texts("--scene", "NAME|FILE", matches.scenes,
+                     runtime::scene_help(game) + "; repeat it to play several in turn");
+    source.texts("--set", "KEY=VALUE", given.settings, runtime::settings_help(game));
+    source.number("--match-seconds", "S", matches.match_s, 0, kMaxSeconds,
+                  "End each match after S seconds of play");
+    source.number("--result-seconds", "S", matches.result_s, 0, kMaxSeconds,
+                  "How long a match's result is shown");
+    source.number("--wait-for-players", "N", matches.wait_for_players, 0, runtime::seats_of(game),
+                  "Start each match once it has N players, bots included, and all are ready");
+    source.number("--ready-seconds", "S", matches.ready_s, 0, kMaxSeconds,
+                  "How long it then waits for the last to be ready");
+}
+
+/// The one list of options, for a CommandLine and a ConfigFile alike.
+void declare(auto& source, const GameDefinition& game, Options& options, Given& given) {
+    PasswordChoice& password = given.password;
+    const int seats = runtime::seats_of(game);
+    declare_matches(source, game, options.matches, given);
+    source.text("--bind", "ADDR", options.bind, "The address to listen on; :: is every one, IPv4 too");
+    source.number("--port", "N", options.port, 0, 65535, "The UDP port; 0 takes any free one");
+    source.text("--name", "TEXT", options.name, "The server's name, as players see it");
     source.password(password.text, "Admit only those who know it (or set " + game.password_variable + ")");
     source.text("--password-file", "FILE", password.file, "Take the password from this file's only line");
-    source.text("--key-file", "FILE", server.key_file,
+    source.text("--key-file", "FILE", options.key_file,
                 "The server's identity, made if missing (default: ~/.local/state/" + game.state_folder +
                     "/keys/server.key)");
-    source.number("--tick-rate", "HZ", server.tick_rate, kMinTickRate, kMaxTickRate, "Ticks a second");
-    source.number("--max-players", "N", server.max_players, 1, seats, "The most players, bots included");
+    source.text("--admin-socket", "FILE", options.admin_socket,
+                "Where `" + game.program + " admin` reaches it (default: in ~/.local/state/" +
+                    game.state_folder + "/admin)");
+    source.text("--ban-file", "FILE", options.ban_file,
+                "The banned keys and addresses (default: ~/.local/state/" + game.state_folder + "/bans.txt)");
+    source.number("--tick-rate", "HZ", options.tick_rate, kMinTickRate, kMaxTickRate, "Ticks a second");
+    source.number("--max-players", "N", options.max_players, 1, seats, "The most players, bots included");
     source.number("--bots", "N", options.bots, 0, seats, "Players whose input the server makes up");
-    source.number("--seed", "N", options.match.seed, 0, std::numeric_limits<std::uint64_t>::max(),
-                  "Seeds the match and the bots");
+    source.number("--seed", "N", options.matches.seed, 0, std::numeric_limits<std::uint64_t>::max(),
+                  "Seeds the matches and the bots");
     source.number("--threads", "N", options.threads, 1, runtime::kMaxThreads,
                   "Threads for the step; their number changes no result");
-    source.number("--duration", "S", server.duration_s, 0, 1e9, "Stop after S seconds of the match");
-    source.text("--summary", "FILE", server.summary_path, "Write a JSON summary on exit");
-    source.text("--hash-log", "FILE", server.hash_log_path, "Write each tick's hash");
-    source.text("--record", "FILE|FOLDER/", server.record_path,
-                "Record the match, to a file that does not exist yet or to a dated one in a folder");
-    source.text("--report-dir", "DIR", server.report_dir, "Where the recording of a failed step goes");
+    source.number("--duration", "S", options.duration_s, 0, 1e9, "Stop after S seconds, over all matches");
+    source.text("--summary", "FILE", options.summary_path, "Write a JSON summary on exit");
+    source.text("--hash-log", "FILE", options.hash_log_path, "Write each tick's hash");
+    source.text("--record", "FILE|FOLDER/", options.record_path,
+                "Record each match, to a file that does not exist yet or to a dated one in a folder");
+    source.text("--report-dir", "DIR", options.report_dir, "Where the recording of a failed step goes");
     source.number("--metrics-port", "N", options.metrics_port, 0, 65535,
                   "Serve /metrics and /health on this TCP port");
     source.text("--metrics-bind", "ADDR", options.metrics_bind, "The address to serve them on");
@@ -51,46 +79,73 @@ void declare(auto& source, const GameDefinition& game, Options& options, Passwor
 }
 
 bool parse_command_line(const GameDefinition& game, std::span<char*> arguments, Options& options,
-                        PasswordChoice& password, std::string& config_path) {
+                        Given& given, std::string& config_path) {
     const std::string name = game.program + "-server";
     runtime::CommandLine command_line(
         name, "Runs the authoritative match, and repairs clients that stray from it.",
-        {name + " --bots 3 --port 4000", name + " --config server.toml --metrics-port 9850",
+        {name + " --bots 3 --port 4000", name + " --match-seconds 300 --wait-for-players 4",
+         name + " --config server.toml --metrics-port 9850",
          name + " --bind 127.0.0.1 --duration 60 --summary server.json"},
         game.version);
     command_line.text("--config", "FILE", config_path,
                       "Take options from a TOML file; the command line wins");
-    declare(command_line, game, options, password);
+    declare(command_line, game, options, given);
     return command_line.parse(arguments);
+}
+
+/// Empty if there is nothing wrong.
+std::string problem_with(const std::vector<std::string>& scenes) {
+    if (scenes.empty() || scenes.size() > kMaxScenes)
+        return fmt::format("takes 1 to {} scenes, not {}", kMaxScenes, scenes.size());
+    return std::ranges::count(scenes, "") > 0 ? "has an empty name" : "";
+}
+
+void read_config(const GameDefinition& game, const std::string& path, Options& options, Given& given) {
+    ConfigFile config(path, game.scenes);
+    declare(config, game, options, given);
+    config.refuse_unknown_keys();
+    if (const std::string problem = problem_with(options.matches.scenes);
+        !game.scenes.empty() && !problem.empty())
+        config.fail("scene", problem);
+    try {
+        options.matches.settings = runtime::settings_from(game, given.settings);
+    } catch (const UsageError& error) {
+        config.fail("set", error.what());
+    }
+}
+
+void require_seats(const char* option, int count, const Options& options) {
+    if (count > options.max_players)
+        throw UsageError(
+            fmt::format("{} {} is more than --max-players {}", option, count, options.max_players));
 }
 
 }  // namespace
 
 std::optional<Options> parse_options(const GameDefinition& game, std::span<char*> arguments) {
     Options options;
-    options.server.port = game.default_port;
-    options.server.max_players = std::min(options.server.max_players, runtime::seats_of(game));
-    if (!game.scenes.empty()) options.match.scene = game.scenes.front();
+    options.port = game.default_port;
+    options.max_players = std::min(options.max_players, runtime::seats_of(game));
+    if (!game.scenes.empty()) options.matches.scenes = {game.scenes.front()};
     std::string config_path;
-    PasswordChoice typed;
-    PasswordChoice configured;
+    Given typed;
+    Given configured;
     if (!parse_command_line(game, arguments, options, typed, config_path)) return std::nullopt;
+    if (const std::string problem = problem_with(options.matches.scenes);
+        !game.scenes.empty() && !problem.empty())
+        throw UsageError("--scene " + problem);
     if (!config_path.empty()) {
-        ConfigFile config(config_path, game.scenes);
-        declare(config, game, options, configured);
-        config.refuse_unknown_keys();
+        read_config(game, config_path, options, configured);
         parse_command_line(game, arguments, options, typed, config_path);  // again, so that it wins
     }
+    for (const auto& [key, value] : runtime::settings_from(game, typed.settings))
+        options.matches.settings[key] = value;
     runtime::protect_input("--config", config_path);
-    runtime::protect_scene(game, "--scene", options.match.scene);
-    const Password password = choose_password(typed, configured, config_path, game.password_variable);
-    options.server.password = password.text;
-    options.server.password_source = password.source;
-    if (options.bots > options.server.max_players) {
-        throw UsageError(
-            fmt::format("--bots {} is more than --max-players {}", options.bots, options.server.max_players));
-    }
-    options.match.tick_rate = options.server.tick_rate;
+    for (const std::string& scene : options.matches.scenes) runtime::protect_scene(game, "--scene", scene);
+    options.password =
+        choose_password(typed.password, configured.password, config_path, game.password_variable);
+    require_seats("--bots", options.bots, options);
+    require_seats("--wait-for-players", options.matches.wait_for_players, options);
     return options;
 }
 

@@ -2,9 +2,28 @@
 
 #include <fmt/core.h>
 
-namespace backstep::runtime {
+namespace backstep::server {
+namespace {
 
 using Kind = netcode::ServerEvent::Kind;
+
+std::string phase_line(const ServerNews& news) {
+    const std::string match =
+        fmt::format("match {}{}{}", news.match, news.scene.empty() ? "" : " in ", news.scene);
+    switch (news.event.phase) {
+        case MatchPhase::playing: return fmt::format("{} is playing from tick {}", match, news.event.tick);
+        case MatchPhase::waiting: return match + " is waiting for players";
+        case MatchPhase::paused: return fmt::format("{} is paused at tick {}", match, news.event.tick);
+        case MatchPhase::ended:
+            return fmt::format("{} has ended at tick {}{}{}", match, news.event.tick,
+                               news.event.reason.empty() ? "" : ": ", news.event.reason);
+        case MatchPhase::loading: return fmt::format("loading match {}", news.match + 1);
+        case MatchPhase::count: break;
+    }
+    return {};
+}
+
+}  // namespace
 
 std::string log_line(const ServerNews& news) {
     const netcode::ServerEvent& event = news.event;
@@ -40,6 +59,8 @@ std::string log_line(const ServerNews& news) {
         case Kind::fell_behind:
             return fmt::format("{} has fallen too far behind to catch up; sending a snapshot of tick {}",
                                name, event.tick);
+        case Kind::said: return fmt::format("chat: {}: {}", name, event.reason);
+        case Kind::phase: return phase_line(news);
         case Kind::entered: break;
     }
     return {};
@@ -47,13 +68,14 @@ std::string log_line(const ServerNews& news) {
 
 void PlayerRecords::note(const ServerNews& news) {
     if (news.event.kind == Kind::entered) start_positions_[news.event.player.slot] = news.position;
-    if (news.event.kind == Kind::left && players_.size() < kMaxSummaryEntries)
+    if (news.event.kind == Kind::left && players_.size() < runtime::kMaxSummaryEntries)
         close(news.event.player, news.position);
 }
 
-void PlayerRecords::close(const netcode::PlayerStats& stats, const std::optional<Position>& position) {
+void PlayerRecords::close(const netcode::PlayerStats& stats,
+                          const std::optional<runtime::Position>& position) {
     players_.push_back({stats, start_positions_[stats.slot], position});
     start_positions_.erase(stats.slot);
 }
 
-}  // namespace backstep::runtime
+}  // namespace backstep::server

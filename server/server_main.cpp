@@ -1,13 +1,11 @@
 #include <backstep/program.hpp>
 
-#include <filesystem>
-
 #include "metrics_server.hpp"
 #include "metrics_text.hpp"
 #include "options.hpp"
-#include "runtime/program/build_identity.hpp"
 #include "runtime/program/log.hpp"
 #include "runtime/program/program.hpp"
+#include "server_session.hpp"
 
 namespace backstep::server {
 namespace {
@@ -16,7 +14,7 @@ class StatusLog {
 public:
     explicit StatusLog(double interval_s) : interval_(static_cast<Micros>(interval_s * kSecond)) {}
 
-    void note(const runtime::ServerMetrics& vitals) {
+    void note(const ServerMetrics& vitals) {
         if (interval_ <= 0 || (before_ && vitals.time < due_)) return;
         if (before_) runtime::log_info(status_line(*before_, vitals));
         // On a fixed beat, unless a whole one was missed.
@@ -27,29 +25,16 @@ public:
 private:
     Micros interval_;
     Micros due_ = 0;
-    std::optional<runtime::ServerMetrics> before_;
+    std::optional<ServerMetrics> before_;
 };
-
-runtime::ServedMatch match_of(const GameDefinition& game, const Options& options) {
-    MatchSetup setup = options.match;
-    setup.warn = [](const std::string& line) { runtime::log_warning(line); };
-    runtime::ServedMatch match{game.make_game({options.threads}), game.load_match(setup),
-                               runtime::make_bots(game, options.bots, options.match.seed), game.locate};
-    match.scene = std::filesystem::path(options.match.scene).stem();
-    match.make_viewer = game.make_viewer;
-    match.build = runtime::build_identity(game);
-    match.program = game.program;
-    match.state_folder = game.state_folder;
-    match.admit = game.admit;
-    return match;
-}
 
 int serve(const GameDefinition& game, std::span<char*> arguments) {
     runtime::require_complete(game);
     const std::optional<Options> options = parse_options(game, arguments);
     if (!options) return 0;
     if (options->json_logs) runtime::log_as_json();
-    runtime::ServedMatch match = match_of(game, *options);
+    const SceneList scenes(game, *options);
+    LoadedScene first = scenes.check_all();
 
     std::optional<MetricsServer> metrics;
     if (options->metrics_port >= 0) {
@@ -58,12 +43,11 @@ int serve(const GameDefinition& game, std::span<char*> arguments) {
                 .front());
         runtime::log_info("metrics are at http://" + metrics->address().str() + "/metrics");
     }
-    match.watch = [&metrics, status = StatusLog(options->status_interval_s)](
-                      const runtime::ServerMetrics& vitals) mutable {
+    StatusLog status(options->status_interval_s);
+    run_server(game, *options, scenes, std::move(first), [&](const ServerMetrics& vitals) {
         if (metrics) metrics->update(vitals);
         status.note(vitals);
-    };
-    runtime::run_server(options->server, std::move(match));
+    });
     return 0;
 }
 

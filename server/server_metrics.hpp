@@ -2,7 +2,7 @@
 
 #include "netcode/server/host.hpp"
 
-namespace backstep::runtime {
+namespace backstep::server {
 
 /// How a server is doing, as of its latest tick. Counts run from its start.
 struct ServerMetrics {
@@ -31,4 +31,4 @@ struct ServerMetrics {
     }
 };
 
-}  // namespace backstep::runtime
+}  // namespace backstep::server

@@ -7,6 +7,7 @@
 
 namespace backstep::commands {
 
+int admin_command(const GameDefinition& game, std::span<char*> arguments);
 int bench_command(const GameDefinition& game, std::span<char*> arguments);
 int check_command(const GameDefinition& game, std::span<char*> arguments);
 int run_command(const GameDefinition& game, std::span<char*> arguments);

@@ -18,6 +18,8 @@ Commands all_commands(const GameDefinition& game, std::vector<Command> more) {
     const auto add = [&](const char* name, const char* job, decltype(bot_command)* run) {
         all[name] = {name, job, [&game, run](std::span<char*> arguments) { return run(game, arguments); }};
     };
+    add("admin", "List, kick and ban the players of your server, pause it, or change its scene",
+        admin_command);
     add("bench", "Time the step and the rollback", bench_command);
     add("check", "Validate a scene, and warn of bodies inside each other", check_command);
     add("run", "Step a match as fast as possible, with a trace or a hash log", run_command);

@@ -2,8 +2,8 @@ find_package(nlohmann_json CONFIG REQUIRED)
 
 # These play in real time, so they get the machine to themselves.
 backstep_test(e2e
-    SOURCES bad_input_test.cpp endings_test.cpp hostile_network_test.cpp level_test.cpp lobby_test.cpp
-            password_test.cpp play_test.cpp record_test.cpp service_test.cpp
+    SOURCES admin_test.cpp bad_input_test.cpp endings_test.cpp hostile_network_test.cpp level_test.cpp lobby_test.cpp
+            matches_test.cpp password_test.cpp play_test.cpp record_test.cpp service_test.cpp
     LIBRARIES backstep_arena backstep_runtime backstep_test_support nlohmann_json::nlohmann_json
     PROPERTIES RUN_SERIAL TRUE)
 add_dependencies(e2e_tests backstep backstep-server)

@@ -36,6 +36,8 @@ protected:
         return bots_.emplace_back(command + options + files_of(name), Words{"XDG_STATE_HOME=" + dir_.path()});
     }
 
+    [[nodiscard]] const TempDir& dir() const { return dir_; }
+
     void finish() {
         for (Process& bot : bots_) EXPECT_EQ(bot.wait(), 0) << bot.err();
         EXPECT_EQ(server_->stop(), 0) << server_->err();

@@ -27,8 +27,10 @@ extern const Target kModels;
 extern const Target kAssets;
 extern const Target kRecordings;
 extern const Target kReports;
+extern const Target kAdmin;
+extern const Target kBans;
 
-inline const std::array kTargets{&kHandshake, &kSeals,  &kMessages,   &kSnapshots, &kScenes,
-                                 &kModels,    &kAssets, &kRecordings, &kReports};
+inline const std::array kTargets{&kHandshake, &kSeals,      &kMessages, &kSnapshots, &kScenes, &kModels,
+                                 &kAssets,    &kRecordings, &kReports,  &kAdmin,     &kBans};
 
 }  // namespace backstep::fuzz

@@ -8,6 +8,7 @@
 #include "netcode/protocol/messages.hpp"
 #include "runtime/platform/clock.hpp"
 #include "runtime/transport/link_conditioner.hpp"
+#include "secure/secure_net.hpp"
 #include "support/process.hpp"
 
 namespace backstep::runtime {
@@ -129,6 +130,36 @@ TEST(Network, AnOverfullSendQueueCostsNoOtherPeerAnything) {
         ASSERT_EQ(std::to_integer<int>(event.message.buffer[0]), expected);
     }
     EXPECT_FALSE(server.poll(event));
+}
+
+TEST(Network, SnapshotsForEveryoneLeaveRoomForTheTicks) {
+    Network server(Network::Listen{Address::loopback()});
+    const Network loading(call(server));
+    const netcode::PeerId loading_id = next_event(server).peer;
+    Network playing(call(server));
+    const netcode::PeerId playing_id = next_event(server).peer;
+    ASSERT_EQ(next_event(playing).kind, Kind::connected);
+
+    // As many as a new match gives a full server to send at once.
+    const netcode::Bytes chunk(netcode::kMaxMessageBytes);
+    for (std::uint8_t tick = 0; tick < 32; ++tick) {
+        for (int count = 0; count < 1024; ++count) server.send(loading_id, Channel::chunks, chunk);
+        server.send(playing_id, Channel::ticks, std::array{std::byte{tick}});
+    }
+    server.flush();
+    for (std::uint8_t tick = 0; tick < 32; ++tick)
+        ASSERT_EQ(next_event(playing).message.buffer[0], std::byte{tick});
+}
+
+TEST(Listener, HasRoomForEveryPlayerAndSpectatorAtOnce) {
+    netcode::SecureNet net;
+    const netcode::SecureNet::Node& server = net.serve();
+    for (std::uint16_t port = 1; port <= kMaxPlayers; ++port) net.dial("", {}, netcode::host_number(2, port));
+    for (std::uint16_t port = 1; port <= netcode::kMaxSpectators; ++port)
+        net.dial("", {}, netcode::host_number(3, port));
+    net.run_for(2 * kSecond);
+    EXPECT_EQ(server.openings, kMaxPlayers + netcode::kMaxSpectators);
+    EXPECT_EQ(server.expiries, 0);
 }
 
 TEST(Network, AFailedSendAndAnOversizedDatagramAreCountedApart) {

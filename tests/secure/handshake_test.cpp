@@ -232,7 +232,7 @@ TEST(Stranger, WhoFloodsHandshakesEndsNoConnectionAndKeepsNobodyOut) {
 
     EXPECT_THAT(server.heard, ElementsAre("before", "after"));
     EXPECT_EQ(newcomer.openings, 1);
-    EXPECT_LT(server.openings, 220);
+    EXPECT_LT(server.openings, Listener::kHandshakeRate.burst + 20);
     EXPECT_LE(net.listener().held(), Listener::kMaxOfOneOrigin + 3);
 }
 

@@ -14,14 +14,16 @@ namespace backstep::netcode {
 /// and sends it fewer bytes than it got.
 class Listener final : public SecureEnd {
 public:
-    static constexpr std::size_t kMaxConnections = 256;
+    /// Every player and spectator may be behind one router, and some of them be reconnecting.
+    static constexpr std::size_t kMaxOfOneOrigin = kMaxPlayers + kMaxSpectators + 64;
     /// So that one machine cannot lock the others out.
-    static constexpr std::size_t kMaxOfOneOrigin = 96;
+    static constexpr std::size_t kMaxConnections = 3 * kMaxOfOneOrigin;
     /// A handshake takes about half a millisecond, so a flood of them leaves most of the time to the match.
     static constexpr Micros kHandshakeInterval = 2 * kMillisecond;
-    static constexpr std::size_t kMaxQueued = 256;
-    /// For each origin. The burst lets one machine fill a server with bots.
-    static constexpr Rate kHandshakeRate{200, 100 * kMillisecond};
+    /// After an outage, everyone connects at once.
+    static constexpr std::size_t kMaxQueued = kMaxPlayers + kMaxSpectators;
+    /// For each origin. The burst lets one machine fill every seat with bots.
+    static constexpr Rate kHandshakeRate{300, 100 * kMillisecond};
     static constexpr Rate kWrongPasswordRate{5, 10 * kSecond};
     /// A cookie lasts for one or two of these.
     static constexpr Micros kCookiePeriod = 10 * kSecond;

@@ -10,9 +10,11 @@
 namespace backstep::runtime {
 namespace {
 
-std::optional<RecordedEvent::Kind> recorded_kind(netcode::ServerEvent::Kind kind) {
+std::optional<RecordedEvent::Kind> recorded_kind(const netcode::ServerEvent& event) {
     using From = netcode::ServerEvent::Kind;
     using To = RecordedEvent::Kind;
+    const From kind = event.kind;
+    if (kind == From::phase && event.phase == MatchPhase::ended) return To::ended;
     if (kind == From::entered) return To::entered;
     if (kind == From::left) return To::left;
     if (kind == From::desynced) return To::desynced;
@@ -24,10 +26,10 @@ std::optional<RecordedEvent::Kind> recorded_kind(netcode::ServerEvent::Kind kind
 
 RecordingFile::RecordingFile(std::string path, const RecordingInfo& info, std::unique_ptr<SceneViewer> viewer,
                              const GameState& state)
-    : recorder_(info, std::move(viewer), 0, state),
+    : recorder_(std::make_unique<netcode::Recorder>(info, std::move(viewer), 0, state)),
       file_({"--record", std::move(path), OutputFile::Mode::archive, ".replay"}),
       worker_([this] { write_handed_over(); }) {
-    parcel_.reserve(recorder_.drafts().capacity());
+    parcel_.reserve(recorder_->drafts().capacity());
     hand_over();
 }
 
@@ -39,17 +41,19 @@ RecordingFile::~RecordingFile() {
 void RecordingFile::add_tick(const TickInputs& inputs, const GameState& state, std::uint64_t hash) {
     begun_ = true;
     if (failed_ || overflowed_) return;
-    recorder_.add_tick(inputs, state, hash);
+    recorder_->add_tick(inputs, state, hash);
     hand_over();
 }
 
 void RecordingFile::add_event(const netcode::ServerEvent& event) {
-    if (const auto kind = recorded_kind(event.kind))
-        recorder_.add_event({event.tick, *kind, event.player.slot, event.player.name});
+    const std::optional<RecordedEvent::Kind> kind = recorded_kind(event);
+    if (!kind) return;
+    recorder_->add_event({event.tick, *kind, event.player.slot,
+                          kind == RecordedEvent::Kind::ended ? event.reason : event.player.name});
 }
 
 void RecordingFile::hand_over() {
-    netcode::Bytes& drafts = recorder_.drafts();
+    netcode::Bytes& drafts = recorder_->drafts();
     if (drafts.size() > kMaxBacklogBytes) {
         overflowed_ = true;
     } else if (!drafts.empty() && !handed_over_) {
@@ -81,12 +85,17 @@ void RecordingFile::give_up(const std::string& reason) {
     log_warning(failure_ + "; the match goes on");
 }
 
-void RecordingFile::close(const GameState& state, const netcode::StepFailure* failure) {
+void RecordingFile::finish(const GameState& state, const netcode::StepFailure* failure) {
     begun_ = true;
+    recorder_->finish(state, failure);
+    last_drafts_ = std::move(recorder_->drafts());
+    recorder_.reset();
+}
+
+void RecordingFile::close() {
     worker_.finish();
     write_handed_over();
-    recorder_.finish(state, failure);
-    write(recorder_.drafts());
+    write(last_drafts_);
     if (failed_) throw std::runtime_error(failure_);
     file_.close();
 }

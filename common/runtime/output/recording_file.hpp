@@ -28,11 +28,13 @@ public:
     [[nodiscard]] const std::string& path() const { return file_.path(); }
 
     void add_tick(const TickInputs& inputs, const GameState& state, std::uint64_t hash);
-    /// Keeps who entered, left, desynced and was repaired.
+    /// Keeps who entered, left, desynced and was repaired, and the result.
     void add_event(const netcode::ServerEvent& event);
-    /// Once no thread adds any more. The arguments are those of Recorder::finish. Throws if the recording is
-    /// cut off.
-    void close(const GameState& state, const netcode::StepFailure* failure = nullptr);
+    /// In place of a next tick, with the arguments of Recorder::finish. It does not wait for the disk. From
+    /// here on this object shares nothing with any state.
+    void finish(const GameState& state, const netcode::StepFailure* failure = nullptr);
+    /// After `finish`, on any thread: writes the rest. Throws if the recording is cut off.
+    void close();
 
 private:
     void hand_over();
@@ -40,7 +42,9 @@ private:
     void write(netcode::Bytes& drafts);
     void give_up(const std::string& reason);
 
-    netcode::Recorder recorder_;  ///< Before the file, so that a refused view leaves none behind.
+    /// Until `finish`. Before the file, so that a refused view leaves none behind.
+    std::unique_ptr<netcode::Recorder> recorder_;
+    netcode::Bytes last_drafts_;
     OutputFile file_;
     bool begun_ = false;
 

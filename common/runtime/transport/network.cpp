@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <map>
+#include <mutex>
 #include <thread>
 
 #include "base/assert.hpp"
@@ -24,14 +25,16 @@ using netcode::ConnectionId;
 using netcode::PeerId;
 using Kind = NetworkEvent::Kind;
 
-constexpr std::size_t kServerQueue = 8192;
+/// A quarter of it holds four packets for each player and spectator.
+constexpr std::size_t kServerQueue = 16 * (kMaxPlayers + netcode::kMaxSpectators);
 constexpr std::size_t kClientQueue = 1024;
-/// How many reliable messages of one connection may wait for room in a full queue. A join takes about 70.
+/// How many reliable messages of one connection may wait for room in a full queue. A join takes about 25.
 constexpr std::size_t kMaxSpilledOfOnePeer = 256;
 
 constexpr Micros kServiceInterval = 5 * kMillisecond;
-/// In one turn, so that a flood starves nothing else.
+/// In one turn, so that neither a flood nor a snapshot for everyone starves anything else.
 constexpr int kMaxDatagramsAtOnce = 256;
+constexpr int kMaxCommandsAtOnce = 256;
 constexpr Micros kLastAnswerWait = 500 * kMillisecond;
 constexpr Micros kGoodbyeWait = 500 * kMillisecond;
 
@@ -91,7 +94,10 @@ private:
     // On the owner's thread.
 
     void queue(const Command& command) {
-        if (command.message.channel != Channel::control) {
+        if (command.message.channel == Channel::chunks) {
+            // A new match sends everyone a snapshot at once, which must leave room for the ticks.
+            commands_.offer(command, 2 * reserve_);
+        } else if (command.message.channel != Channel::control) {
             commands_.offer(command, reserve_);
         } else if (commands_.spilled(command.peer) <= kMaxSpilledOfOnePeer &&
                    commands_.push(command, command.peer) == kMaxSpilledOfOnePeer) {
@@ -104,14 +110,15 @@ private:
     void run(const std::stop_token& stop) {
         while (!stop.stop_requested()) service();
         if (abandoned_) return;
-        carry_out_commands();
+        while (carry_out_commands()) {
+        }
         for (const auto& [peer, connection] : peers_) connection->say_goodbye();
         for (const Micros until = clock_now() + kGoodbyeWait; !peers_.empty() && clock_now() < until;)
             service();
     }
 
     void service() {
-        carry_out_commands();
+        const bool more_to_send = carry_out_commands();
         const bool busy = !connections_.empty();
         const bool more = read_datagrams();
         const Micros now = clock_now();
@@ -123,15 +130,18 @@ private:
         if (listener_) rejected_ += listener_->take_failed_handshakes();
         if (give_up_at_ && now >= *give_up_at_) fail({.kind = Kind::unanswered});
 
-        if (more) return;
+        if (more || more_to_send) return;
         if (busy || !connections_.empty()) due = std::min(due, now + kServiceInterval);
         wait_readable(std::array{wake_event_.number(), socket_.number()}, due - clock_now());
         wake_event_.clear();
     }
 
-    void carry_out_commands() {
+    /// True if more may be waiting.
+    bool carry_out_commands() {
         const Micros now = clock_now();
-        for (Command command; commands_.pop(command);) {
+        Command command;
+        for (int count = 0; count < kMaxCommandsAtOnce; ++count) {
+            if (!commands_.pop(command)) return false;
             const auto found = peers_.find(command.peer);
             if (found == peers_.end()) continue;
             Connection& connection = *found->second;
@@ -143,6 +153,7 @@ private:
                 case Command::Action::cut_off: connection.cut_off(); break;
             }
         }
+        return true;
     }
 
     /// True if more may be waiting.
@@ -162,6 +173,7 @@ private:
 
     bool answer_stranger(const netcode::Path& path, ByteView datagram) {
         if (!listener_) return false;
+        const std::scoped_lock lock(listing_mutex_);
         listing_.players = players_;
         std::optional<Bytes> answer =
             responder_.answer(clock_now(), path.remote.host.origin(), datagram, listing_);
@@ -262,13 +274,15 @@ private:
     SpillQueue<Command> commands_;
     WakeEvent wake_event_;
     std::atomic<bool> abandoned_ = false;
-    std::atomic<std::uint8_t> players_ = 0;
+    std::atomic<std::uint16_t> players_ = 0;
     std::atomic<std::uint64_t> bytes_sent_ = 0;
     std::atomic<std::uint64_t> bytes_received_ = 0;
     std::atomic<std::uint64_t> rejected_ = 0;
     std::atomic<std::uint64_t> failed_sends_ = 0;
 
+    std::mutex listing_mutex_;
     netcode::ServerListing listing_;
+
     netcode::QueryResponder responder_;
     std::optional<netcode::Listener> listener_;  ///< A server has this, and a client the next.
     std::optional<netcode::Dialer> dialer_;
@@ -308,7 +322,12 @@ void Network::flush() {
 }
 
 void Network::set_players(int players) {
-    thread_->players_ = static_cast<std::uint8_t>(players);
+    thread_->players_ = static_cast<std::uint16_t>(players);
+}
+
+void Network::set_scene(std::string scene) {
+    const std::scoped_lock lock(thread_->listing_mutex_);
+    thread_->listing_.scene = std::move(scene);
 }
 
 void Network::abandon() {

@@ -40,8 +40,9 @@ struct NetworkEvent {
 
 /// A socket and its encrypted connections, on a thread of their own, so that connections stay alive and
 /// arrivals are timed however busy the simulation is. One other thread talks to it through two bounded
-/// queues. When a queue is nearly full, unreliable messages are dropped; when it is full, reliable ones wait,
-/// and a connection with 256 of them waiting is lost. No other is.
+/// queues. When a queue is half full, snapshots' chunks are dropped, and when it is nearly full, all
+/// unreliable messages. When it is full, reliable ones wait, and a connection with 256 of them waiting is
+/// lost. No other is.
 class Network {
 public:
     static constexpr Micros kConnectPatience = 5 * kSecond;
@@ -73,6 +74,7 @@ public:
     void flush();
     /// For the listing.
     void set_players(int players);
+    void set_scene(std::string scene);
     /// The destructor will say no goodbye, so that a server keeps our player in the world while we
     /// reconnect.
     void abandon();
