@@ -33,6 +33,7 @@ declare -A uses=(
     [tools/games/example]=""
     [tools/games/joyride]=""
     [tools/probe]="base physics arena"
+    [tools/netbench]="netcode runtime arena"
     [tools/peers]="geometry runtime commands arena"
 )
 # The public headers, and those of others, that each must do without.

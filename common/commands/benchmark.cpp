@@ -6,6 +6,7 @@
 
 #include "netcode/protocol/snapshot.hpp"
 #include "runtime/platform/stop_signal.hpp"
+#include "runtime/program/key_values.hpp"
 #include "runtime/program/program.hpp"
 
 namespace backstep::commands {
@@ -44,22 +45,25 @@ std::optional<std::uint32_t> highest_awake_body(const SceneView& view) {
 class Benchmark::Ours final : public Engine {
 public:
     Ours(const GameDefinition& game, const BenchOptions& options)
-        : state(game.load_match({.scene = options.scene})),
+        : state(game.load_match(options.setup)),
           tools_(game.body_tools),
           game_(game.make_game({options.threads})),
-          bots_(runtime::make_bots(game, options.bots, MatchSetup().seed)) {
+          bots_(game, options.bots, MatchSetup().seed),
+          playing_(options.bots > 0) {
         if (!game_->set_reuse_results(true)) plain_game_ = game.make_game({options.threads, false});
         for (std::unique_ptr<GameState>& slot : saved_) slot = game_->new_state();
     }
 
     [[nodiscard]] Rollback rollback() const override { return Rollback::partial; }
     void step() override {
-        if (!bots_.empty()) inputs_ = runtime::inputs_of(bots_, *state);
+        if (playing_) inputs_ = bots_.next_inputs(*state);
         effects_.clear();
         (reuse_ || !plain_game_ ? game_ : plain_game_)->step(*state, inputs_, effects_);
     }
     void save(std::size_t slot) override {
-        bots_.clear();
+        playing_ = false;
+        inputs_.events.clear();
+        inputs_.commands.clear();
         saved_[slot]->assign(*state);
     }
     void restore(std::size_t slot, bool reuse) override {
@@ -80,7 +84,8 @@ private:
     std::unique_ptr<Game> game_;
     std::unique_ptr<Game> plain_game_;  ///< For a game that cannot stop reusing results once it is made.
     bool reuse_ = true;
-    std::vector<std::unique_ptr<Controller>> bots_;
+    runtime::OfflinePlayers bots_;
+    bool playing_;
     TickInputs inputs_;
     std::array<std::unique_ptr<GameState>, kRollbackTicks + 1> saved_;
     std::vector<Effect> effects_;
@@ -98,9 +103,10 @@ struct Benchmark::Entrant {
 
 void BenchOptions::add_to(runtime::CommandLine& command_line, const GameDefinition& game) {
     if (!game.scenes.empty()) {
-        command_line.text("SCENE", "NAME|FILE", scene, runtime::scene_help(game));
+        command_line.text("SCENE", "NAME|FILE", setup.scene, runtime::scene_help(game));
         command_line.require("SCENE");
     }
+    runtime::add_settings_option(command_line, game, setup);
     command_line.number("--bots", "N", bots, 0, runtime::seats_of(game),
                         "Bots that play; their thinking counts towards the step");
     command_line.number("--warm-up", "N", warm_up_ticks, 0, 1'000'000, "Ticks to step before the timed ones");

@@ -35,7 +35,7 @@ public:
 };
 
 struct BenchOptions {
-    std::string scene;
+    MatchSetup setup;
     Tick warm_up_ticks = 0;
     Tick ticks = 300;
     int rollbacks = 15;

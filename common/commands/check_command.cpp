@@ -2,6 +2,7 @@
 
 #include "commands/commands.hpp"
 #include "commands/named_view.hpp"
+#include "runtime/program/key_values.hpp"
 #include "runtime/program/program.hpp"
 
 namespace backstep::commands {
@@ -20,6 +21,7 @@ int check_command(const GameDefinition& game, std::span<char*> arguments) {
         command_line.text("scene", "NAME|FILE", setup.scene, runtime::scene_help(game));
         command_line.require("scene");
     }
+    runtime::add_settings_option(command_line, game, setup);
     if (!command_line.parse(arguments)) return 0;
 
     const std::unique_ptr<GameState> state = game.load_match(setup);

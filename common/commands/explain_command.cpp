@@ -7,6 +7,7 @@
 #include "commands/isolation/experiments.hpp"
 #include "netcode/desync/diagnosis.hpp"
 #include "netcode/desync/report_assets.hpp"
+#include "netcode/desync/tick_news.hpp"
 #include "runtime/output/asset_cache.hpp"
 #include "runtime/output/desync_text.hpp"
 #include "runtime/output/report_folder.hpp"
@@ -43,14 +44,17 @@ void print_builds(const netcode::DesyncReport& report, const std::string& ours) 
     }
 }
 
-void print(const netcode::DesyncReport& report, const netcode::Diagnosis& diagnosis,
-           const std::string& our_build) {
+void print(const GameDefinition& game, const netcode::DesyncReport& report,
+           const netcode::Diagnosis& diagnosis) {
     const netcode::Desync& desync = report.desync;
     fmt::print("Desync at tick {} of {} (revision {}), repaired in {:.0f} ms with a snapshot of {} bytes.\n",
                desync.tick, report.game.name, report.game.revision, to_ms(desync.repair_time),
                desync.snapshot_bytes);
     print_differences(report, diagnosis);
-    print_builds(report, our_build);
+    const std::vector<std::string> news = netcode::describe_news(report.inputs, report.roster, game.describe);
+    if (!news.empty()) fmt::print("On tick {}:\n", desync.tick);
+    for (const std::string& line : news) fmt::print("  {}\n", line);
+    print_builds(report, runtime::build_identity(game));
     fmt::print("Evidence:\n");
     for (const std::string& sentence : diagnosis.evidence) fmt::print("  {}\n", sentence);
     fmt::print("Verdict: {}.\n  {}\n", netcode::verdict_text(diagnosis), diagnosis.advice);
@@ -101,7 +105,7 @@ int explain_command(const GameDefinition& game, std::span<char*> arguments) {
     const netcode::HeldAssets held(report, [&](const AssetId& id) { return cache.unpacked(id); });
     netcode::Diagnosis diagnosis = investigate(game, report);
     consult_siblings(game, path, report, diagnosis);
-    print(report, diagnosis, runtime::build_identity(game));
+    print(game, report, diagnosis);
     return 0;
 }
 

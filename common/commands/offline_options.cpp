@@ -6,6 +6,7 @@
 
 #include "runtime/output/report_folder.hpp"
 #include "runtime/program/build_identity.hpp"
+#include "runtime/program/key_values.hpp"
 #include "runtime/program/log.hpp"
 #include "runtime/program/program.hpp"
 
@@ -24,6 +25,7 @@ void OfflineOptions::add_to(runtime::CommandLine& command_line, const GameDefini
     command_line.number("--bots", "N", bots, 0, runtime::seats_of(game), "Bots that join on the first tick");
     command_line.number("--seed", "N", setup.seed, 0, std::numeric_limits<std::uint64_t>::max(),
                         "Seed of the match and its bots");
+    runtime::add_settings_option(command_line, game, setup);
     command_line.text("--report-dir", "DIR", report_dir, "Where the recording of a failed step goes");
     command_line.number("--threads", "N", threads, 1, runtime::kMaxThreads,
                         "Threads for the step; any number gives the same result");

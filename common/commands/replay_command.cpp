@@ -3,7 +3,9 @@
 #include <ctime>
 
 #include "commands/commands.hpp"
+#include "netcode/desync/tick_news.hpp"
 #include "netcode/recording/compare.hpp"
+#include "netcode/recording/resimulation.hpp"
 #include "netcode/recording/verify.hpp"
 #include "runtime/output/desync_text.hpp"
 #include "runtime/output/recording_file.hpp"
@@ -37,7 +39,9 @@ std::string date_text(std::time_t time) {
 
 void print_event(const RecordedEvent& event) {
     constexpr std::array kVerbs{"entered", "left", "desynced", "was repaired"};
-    static_assert(kVerbs.size() == static_cast<std::size_t>(RecordedEvent::Kind::count));
+    static_assert(kVerbs.size() == static_cast<std::size_t>(RecordedEvent::Kind::ended));
+    if (event.kind == RecordedEvent::Kind::ended)
+        return fmt::print("  tick {}: the match ended: {}\n", event.tick, event.name);
     fmt::print("  tick {}: {} ({}) {}\n", event.tick, event.name,
                event.slot == kNoSlot ? "spectator" : fmt::format("player {}", event.slot),
                kVerbs[static_cast<std::size_t>(event.kind)]);
@@ -69,6 +73,29 @@ int replay_info(const GameDefinition& game, std::span<char*> arguments) {
         fmt::print("It {}cannot be simulated again: {}.\n",
                    !recording.has_pose_track() ? "" : "plays and exports from its pose track, and ",
                    objection);
+    return 0;
+}
+
+int replay_commands(const GameDefinition& game, std::span<char*> arguments) {
+    const std::optional<std::string> path =
+        parse_path(game, arguments, "Lists each command, join, leave and pause, with its tick.");
+    if (!path) return 0;
+    const Recording recording = runtime::open_recording(*path);
+    netcode::TickCursor ticks(recording);
+    netcode::Roster names;
+    bool paused = false;
+    for (Tick tick = recording.first_tick(); tick <= recording.last_tick(); ++tick) {
+        if (runtime::stop_requested())
+            throw std::runtime_error("interrupted before the end of the recording");
+        const TickInputs& inputs = ticks.at(tick).inputs;
+        if (std::exchange(paused, inputs.paused) != inputs.paused)
+            fmt::print("tick {}: the match {}\n", tick, paused ? "stands still" : "goes on");
+        for (const PlayerEvent& event : inputs.events) {
+            if (!event.name.empty()) names[event.slot] = event.name;
+        }
+        for (const std::string& line : netcode::describe_news(inputs, names, game.describe))
+            fmt::print("tick {}: {}\n", tick, line);
+    }
     return 0;
 }
 
@@ -147,8 +174,9 @@ int print(const Comparison& result) {
                    result.last_tick);
     }
     if (result.inputs) {
-        fmt::print("The inputs first differ at tick {}, for player {}.\n", result.inputs->tick,
-                   result.inputs->slot);
+        fmt::print(
+            "The inputs first differ at tick {}, for {}.\n", result.inputs->tick,
+            result.inputs->slot == kNoSlot ? "the server" : fmt::format("player {}", result.inputs->slot));
     } else {
         fmt::print("The inputs are the same up to there.\n");
     }
@@ -183,6 +211,7 @@ int replay_diff(const GameDefinition& game, std::span<char*> arguments) {
 int replay_command(const GameDefinition& game, std::span<char*> arguments) {
     const std::string_view job = arguments.size() > 1 ? arguments[1] : "";
     if (job == "info") return replay_info(game, arguments.subspan(1));
+    if (job == "commands") return replay_commands(game, arguments.subspan(1));
     if (job == "verify") return replay_verify(game, arguments.subspan(1));
     if (job == "diff") return replay_diff(game, arguments.subspan(1));
     if (job == "export") return replay_export(game, arguments.subspan(1));
@@ -192,9 +221,10 @@ int replay_command(const GameDefinition& game, std::span<char*> arguments) {
         game, "replay", "Works on the recordings that " + game.program + "-server --record writes.",
         {"replay info match.replay", "replay verify match.replay", "replay diff monday.replay tuesday.replay",
          "replay export match.replay > match.csv"});
-    command_line.text("job", "JOB", unknown, "info, verify, diff or export; each has its own --help");
+    command_line.text("job", "JOB", unknown,
+                      "info, commands, verify, diff or export; each has its own --help");
     if (!command_line.parse(arguments.first(std::min<std::size_t>(arguments.size(), 2)))) return 0;
-    throw UsageError("replay needs one of info, verify, diff and export (see " + game.program +
+    throw UsageError("replay needs one of info, commands, verify, diff and export (see " + game.program +
                      " replay --help)");
 }
 

@@ -47,9 +47,9 @@ bool parse(const GameDefinition& game, std::span<char*> arguments, RunOptions& o
 std::unique_ptr<GameState> state_at(const GameDefinition& game, const RunOptions& options, Tick tick) {
     std::unique_ptr<GameState> state = game.load_match(options.setup);
     const std::unique_ptr<Game> rules = game.make_game({options.threads});
-    const auto bots = runtime::make_bots(game, options.bots, options.setup.seed);
+    runtime::OfflinePlayers bots(game, options.bots, options.setup.seed);
     for (std::vector<Effect> effects; tick > 0; --tick, effects.clear())
-        rules->step(*state, runtime::inputs_of(bots, *state), effects);
+        rules->step(*state, bots.next_inputs(*state), effects);
     return state;
 }
 
@@ -62,7 +62,7 @@ int run_command(const GameDefinition& game, std::span<char*> arguments) {
     runtime::OutputFile hash_log({"--hash-log", options.hash_log_path, runtime::OutputFile::Mode::log});
     const std::unique_ptr<GameState> state = game.load_match(options.setup);
     const std::unique_ptr<Game> rules = game.make_game({options.threads});
-    const auto bots = runtime::make_bots(game, options.bots, options.setup.seed);
+    runtime::OfflinePlayers bots(game, options.bots, options.setup.seed);
     NamedView view(game);
     Tick ticks = 0;
     std::optional<Tick> sleep_tick;
@@ -83,7 +83,7 @@ int run_command(const GameDefinition& game, std::span<char*> arguments) {
     bool invalid = false;
     const auto failed = [&] { return !trace.failure().empty() || !hash_log.failure().empty(); };
     while (ticks < options.ticks && !runtime::stop_requested() && !failed()) {
-        const TickInputs inputs = runtime::inputs_of(bots, *state);
+        const TickInputs inputs = bots.next_inputs(*state);
         effects.clear();
         const auto start = std::chrono::steady_clock::now();
         try {

@@ -16,6 +16,7 @@
 #include "runtime/platform/files.hpp"
 #include "runtime/platform/stop_signal.hpp"
 #include "runtime/program/build_identity.hpp"
+#include "runtime/program/key_values.hpp"
 #include "runtime/program/log.hpp"
 #include "runtime/program/program.hpp"
 
@@ -29,6 +30,15 @@ netcode::LinkProfile profile_named(const std::string& name) {
     if (name == "wan") return netcode::kWan;
     if (name == "bad") return netcode::kBad;
     throw UsageError("--profile takes lan, wan or bad, not '" + name + "'");
+}
+
+/// As a shell takes it.
+std::string repeated(const std::string& option, std::span<const std::string> values) {
+    std::string words;
+    for (const std::string& value : values) {
+        if (!value.empty()) words += ' ' + option + ' ' + runtime::shell_word(value);
+    }
+    return words;
 }
 
 /// The seconds that the server still has.
@@ -107,7 +117,8 @@ int soak_command(const GameDefinition& game, std::span<char*> arguments) {
     netcode::SoakSetup setup;
     double minutes = 1;
     std::string profile = "wan";
-    std::string scene = game.scenes.empty() ? "" : game.scenes.front();
+    std::vector<std::string> scenes{game.scenes.empty() ? "" : game.scenes.front()};
+    std::vector<std::string> settings;
     bool calm = false;
     std::string against;
     std::string report_dir;
@@ -125,9 +136,12 @@ int soak_command(const GameDefinition& game, std::span<char*> arguments) {
     command_line.number("--tick-rate", "HZ", setup.tick_rate, kMinTickRate, kMaxTickRate,
                         "Ticks in a virtual second");
     command_line.text("--profile", "NAME", profile, "The network: lan, wan or bad");
-    if (!game.scenes.empty()) command_line.text("--scene", "NAME|FILE", scene, runtime::scene_help(game));
+    if (!game.scenes.empty())
+        command_line.texts("--scene", "NAME|FILE", scenes,
+                           runtime::scene_help(game) + "; several take turns");
+    command_line.texts("--set", "KEY=VALUE", settings, runtime::settings_help(game));
     command_line.flag("--calm", calm,
-                      "No outages, stalls, leaves or injected desyncs: for measuring a profile");
+                      "No incidents, and no commands of the soak's own: for measuring a profile");
     command_line.text("--against", "FILE", against, "Run the clients in this program from another build");
     command_line.text("--report-dir", "DIR", report_dir, "Where a failure's report and recording go");
     if (!command_line.parse(arguments)) return 0;
@@ -135,18 +149,27 @@ int soak_command(const GameDefinition& game, std::span<char*> arguments) {
     setup.link = profile_named(profile);
     setup.duration = static_cast<Micros>(minutes * 60 * kSecond);
     setup.incidents = !calm;
-    const std::unique_ptr<GameState> initial = game.load_match({scene, setup.tick_rate, setup.seed});
+    MatchSetup match{
+        .tick_rate = setup.tick_rate, .seed = setup.seed, .settings = runtime::settings_from(game, settings)};
+    setup.rules = game.server;
+    setup.load_match = [&](netcode::MatchNumber number) {
+        match.scene = scenes[(number - 1) % scenes.size()];
+        return game.load_match(match);
+    };
+    // Backwards, so that a bad one is found now.
+    std::unique_ptr<GameState> initial;
+    for (auto number = static_cast<netcode::MatchNumber>(scenes.size()); number > 0; --number)
+        initial = setup.load_match(number);
     setup.initial_state = initial.get();
     if (!against.empty()) StepProcess::start(game, 0, against);  // a wrong one is no failure of the game
     Clients clients(game, setup.seed, against);
     setup.make_server_game = [&] { return game.make_game({}); };
     setup.make_game = [&] { return clients.make_game(); };
     setup.make_player = [&](std::uint64_t seed) { return clients.make_bot(seed); };
-    const RecordingInfo info = offline_info(game, {scene, setup.tick_rate});
     netcode::Bytes recording;
     setup.on_trouble = [&](const netcode::History& history) {
         try {
-            recording = record(game, info, history);
+            recording = record(game, offline_info(game, match), history);
         } catch (const std::exception& error) {
             runtime::log_warning(error.what());
         }
@@ -166,7 +189,7 @@ int soak_command(const GameDefinition& game, std::span<char*> arguments) {
 
     netcode::SoakResult result = netcode::soak(setup);
     if (result.report) clients.sign(*result.report);
-    const Files files = save(game, info, recording, report_dir, result);
+    const Files files = save(game, offline_info(game, match), recording, report_dir, result);
     if (result.failure.empty()) result.failure = interruption;
     fmt::print("{}", runtime::to_json(setup.seed, result, files.report, files.recording));
     if (result.failure.empty()) return 0;
@@ -174,7 +197,7 @@ int soak_command(const GameDefinition& game, std::span<char*> arguments) {
     throw std::runtime_error(fmt::format(
         "{}; to see it again: {} soak --seed {} --clients {} --minutes {} --profile {} --tick-rate {}{}{}{}",
         result.failure, game.program, setup.seed, setup.clients, minutes, profile, setup.tick_rate,
-        scene.empty() ? "" : " --scene " + runtime::shell_word(scene), calm ? " --calm" : "",
+        repeated("--scene", scenes) + repeated("--set", settings), calm ? " --calm" : "",
         against.empty() ? "" : " --against " + runtime::shell_word(against)));
 }
 

@@ -87,12 +87,12 @@ int synctest_command(const GameDefinition& game, std::span<char*> arguments) {
     const std::string in_other = "in " + clean_text(against);
     if (other) test.add({in_other, [&] { return other->make_game(); }, 0, false});
 
-    const auto bots = runtime::make_bots(game, options.bots, options.setup.seed);
+    runtime::OfflinePlayers bots(game, options.bots, options.setup.seed);
     Tick tick = 0;
     std::int64_t presses = 0;
     try {
         for (; tick < options.ticks && !runtime::stop_requested(); ++tick) {
-            const TickInputs inputs = runtime::inputs_of(bots, test.state());
+            const TickInputs inputs = bots.next_inputs(test.state());
             for (const Input& input : inputs.players) presses += std::popcount(input.pressed);
             const std::optional<netcode::SyncFailure> failure = test.advance(inputs);
             if (!failure) continue;
@@ -113,8 +113,8 @@ int synctest_command(const GameDefinition& game, std::span<char*> arguments) {
         "{}: {} ticks at depth {}, {}, {} mispredictions, {} re-run ticks in {} fresh processes equal to the "
         "straight run, hash {}\n",
         tick == options.ticks ? "passed" : "interrupted", tick, depth,
-        bots.empty() ? "with nobody playing"
-                     : fmt::format("{} playing with {} presses", bots.size(), presses),
+        options.bots == 0 ? "with nobody playing"
+                          : fmt::format("{} playing with {} presses", options.bots, presses),
         test.mispredictions(), test.compared_ticks(), processes, hash_text(test.state().hash()));
     if (tick < options.ticks)
         throw std::runtime_error(fmt::format("interrupted at tick {} of {}", tick, options.ticks));

@@ -3,9 +3,9 @@ pkg_check_modules(backstep_sodium REQUIRED IMPORTED_TARGET libsodium)
 
 add_library(backstep_netcode STATIC
     client/asset_download.cpp client/client_core.cpp client/effect_ledger.cpp client/incoming_snapshot.cpp
-    client/input_log.cpp client/spread_meter.cpp client/time_sync.cpp client/timeline.cpp
+    client/input_assembler.cpp client/input_log.cpp client/outbox.cpp client/spread_meter.cpp client/time_sync.cpp client/timeline.cpp
     desync/desync_report.cpp desync/diagnosis.cpp desync/local_trial.cpp desync/player_names.cpp
-    desync/report_assets.cpp desync/step_failure.cpp
+    desync/report_assets.cpp desync/step_failure.cpp desync/tick_news.cpp
     protocol/discovery.cpp protocol/input_codec.cpp protocol/messages.cpp protocol/snapshot.cpp
     protocol/tick_packets.cpp protocol/transfer.cpp
     recording/chunks.cpp recording/compare.cpp recording/failure_codec.cpp
@@ -14,9 +14,12 @@ add_library(backstep_netcode STATIC
     recording/track_reader.cpp recording/track_writer.cpp recording/verify.cpp
     secure/cipher.cpp secure/cpace.cpp secure/dialer.cpp secure/handshake.cpp secure/keys.cpp secure/listener.cpp
     secure/noise.cpp secure/seal.cpp
-    server/admission.cpp server/hash_audit.cpp server/history.cpp server/input_buffer.cpp server/input_feed.cpp
-    server/remote_client.cpp server/seats.cpp server/server_core.cpp server/snapshot_packer.cpp
-    simulator/audited_client.cpp simulator/crowd.cpp simulator/incidents.cpp simulator/soak.cpp
+    server/admission.cpp server/command_desk.cpp server/command_inbox.cpp server/hash_audit.cpp server/history.cpp
+    server/input_buffer.cpp server/input_feed.cpp server/match_flow.cpp server/post_office.cpp
+    server/remote_client.cpp server/roll.cpp server/seats.cpp server/server_core.cpp server/server_joins.cpp
+    server/snapshot_packer.cpp
+    simulator/audited_client.cpp simulator/correspondence.cpp simulator/crowd.cpp simulator/incidents.cpp
+    simulator/soak.cpp simulator/truth.cpp
     simulator/soak_meter.cpp simulator/sync_test.cpp simulator/virtual_client.cpp simulator/virtual_link.cpp
     simulator/virtual_match.cpp)
 target_link_libraries(backstep_netcode

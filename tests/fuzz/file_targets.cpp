@@ -2,6 +2,8 @@
 // file and as the contents of one.
 #include <backstep/error.hpp>
 
+#include <backstep/payload.hpp>
+
 #include "arena/offline_match.hpp"
 #include "netcode/desync/diagnosis.hpp"
 #include "netcode/desync/report_assets.hpp"
@@ -54,7 +56,8 @@ Bytes recording_of(arena::ArenaState state) {
     netcode::Recorder recorder({game.identity()}, arena::make_viewer(), 0, state);
     std::vector<Effect> effects;
     for (int tick = 0; tick < 7; ++tick) {
-        const TickInputs inputs = bots.next_inputs(state);
+        TickInputs inputs = bots.next_inputs(state);
+        if (tick == 2) inputs.commands.push_back({0, 1, pack(Picks{{2}})});
         game.step(state, inputs, effects);
         recorder.add_tick(inputs, state, state.hash());
     }
@@ -74,6 +77,7 @@ std::vector<Bytes> report_seeds() {
         .game = game.identity(), .agreed_hash = state.hash(), .client_reruns = {1, 2}};
     state.save(report.agreed_state);
     report.inputs.set(0, {});
+    report.inputs.events.push_back({.name = "x", .data = pack(Picks{{1}})});
     std::vector<Effect> effects;
     game.step(state, report.inputs, effects);
     state.save(report.server_state);

@@ -2,6 +2,7 @@
 // a client from its server. An input is a list of deliveries: a byte for the route and the pause after it, a
 // byte for the length, and the packet.
 #include "netcode/protocol/discovery.hpp"
+#include "netcode/protocol/payloads.hpp"
 #include "netcode/protocol/snapshot.hpp"
 #include "netcode/simulator/virtual_client.hpp"
 #include "tally_game.hpp"
@@ -33,12 +34,18 @@ VirtualClient::Setup player(std::uint64_t seed) {
 }
 
 bool run(ByteView input) {
-    VirtualMatch match(1, {.tick_rate = kTickRate, .max_players = 4}, std::make_unique<TallyGame>(),
-                       *TallyGame().new_state());
+    const ServerRules rules{.check_command =
+                                [](const GameState& /*state*/, const GameCommand& command) {
+                                    return describe_fields<Picks>(command.payload).empty() ? "no" : "";
+                                },
+                            .vote = true};
+    VirtualMatch match(1, {.tick_rate = kTickRate, .max_players = 4, .rules = rules, .scenes = {"a", "b"}},
+                       std::make_unique<TallyGame>(), *TallyGame().new_state());
     const VirtualClient bystander(match, player(1));
     VirtualClient abused(match, player(2));
     PeerId stranger = match.connect(1, nullptr);
     match.run_for(kOpening);
+    static_cast<void>(abused.core().outbox().add_command(1, 0, pack(Picks{{1}})));
 
     const auto rejections = [&] {
         return match.server().rejected_packets() + abused.core().stats().rejected_packets;
@@ -93,12 +100,47 @@ Bytes deliveries(std::initializer_list<std::pair<Route, Bytes>> list) {
     return input;
 }
 
-template <class Header, class Inputs>
-Bytes tick_packet(const Header& header, const Inputs& inputs) {
+Bytes tick_packet(const ClientHeader& header, const Input& input) {
     BitWriter writer;
     write(writer, header);
-    InputCodec(TallyGame().held_bytes).write(writer, Inputs{}, inputs);
+    InputCodec(TallyGame().held_bytes).write(writer, {}, input);
     return {writer.bytes().begin(), writer.bytes().end()};
+}
+
+Bytes tick_packet(const ServerHeader& header, const TickInputs& inputs) {
+    BitWriter writer;
+    write(writer, header);
+    Bytes packet(writer.bytes().begin(), writer.bytes().end());
+    InputCodec(TallyGame().held_bytes).put(packet, {}, inputs);
+    return packet;
+}
+
+/// Commands, messages, couch players, fragments and the next match.
+std::vector<Bytes> seeds_around_the_simulation(Tick now) {
+    const Payload picks = pack(Picks{{1, 2}});
+    TickInputs inputs{.events = {{.slot = 2, .name = "x", .data = picks}}, .commands = {{2, 1, picks}}};
+    inputs.set(2, {});
+    const ServerHeader next{.tick = now + 1, .first_tick = now + 1, .count = 1};
+    const ServerHeader after_gap{.tick = now + 3, .first_tick = now + 3, .count = 1, .continues = true};
+    ServerHeader fragment = next;
+    fragment.fragment = {1, kFragmentBytes + 1};
+    return {
+        deliveries({{Route::stranger_control,
+                     encode(Hello{.game = TallyGame().identity(), .data = picks, .companions = 1})},
+                    {Route::stranger_control, encode(CompanionHello{"y", picks})}}),
+        deliveries({{Route::player_control, encode(CommandPart{1, 0, 1, now, picks, false})},
+                    {Route::player_control, encode(CommandPart{1, 0, 1, now, picks})},
+                    {Route::player_control, encode(Post{Slots{{3}}, chat_payload("hi")})},
+                    {Route::player_control, encode(ClientMessage(MailReceipt{1}))},
+                    {Route::player_control, encode(Wish{1, true, 1})}}),
+        deliveries({{Route::server_ticks, tick_packet(after_gap, {})},
+                    {Route::server_ticks, tick_packet(fragment, {})},
+                    {Route::server_ticks, tick_packet(next, inputs)},
+                    {Route::server_control, encode(CommandAnswer{1, now + 2})},
+                    {Route::server_control, encode(GameMessage{.name = "x", .payload = picks})},
+                    {Route::server_control, encode(SceneNames{{"a"}})},
+                    {Route::server_control, encode(MatchStatus{.number = 1, .result = "x", .votes = {1}})},
+                    {Route::server_control, encode(Welcome{.tick_rate = 15, .slot = 1, .match = 2})}})};
 }
 
 std::vector<Bytes> seeds() {
@@ -143,7 +185,7 @@ std::vector<Bytes> seeds() {
                             .standing = Standing{},
                             .first_tick = kNow + 1,
                             .count = 1};
-    return {
+    std::vector<Bytes> all{
         deliveries({{Route::stranger_control,
                      encode(Hello{.game = TallyGame().identity(), .name = "x", .token = Token{1}})},
                     {Route::reconnect, {}},
@@ -152,7 +194,7 @@ std::vector<Bytes> seeds() {
                     {Route::player_control, encode(HashList{kNow - 1, {1}})}}),
         deliveries({{Route::server_ticks, tick_packet(news, inputs)},
                     {Route::server_control, encode(HashRequest{3, 2})},
-                    {Route::server_control, encode(RosterEntry{1, "x"})},
+                    {Route::server_control, encode(RosterUpdate{{{1, "x"}}})},
                     {Route::server_control, encode(Welcome{.tick_rate = 60})}}),
         snapshot(std::nullopt),
         snapshot(kNow - 1),
@@ -160,6 +202,8 @@ std::vector<Bytes> seeds() {
         deliveries(
             {{Route::discovery, QueryResponder().answer(0, 1, encode_query(1), {.name = "x"}).value()}}),
     };
+    std::ranges::move(seeds_around_the_simulation(kNow), std::back_inserter(all));
+    return all;
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "netcode/desync/desync_report.hpp"
 #include "recorded_match.hpp"
 #include "runtime/platform/descriptor.hpp"
 #include "support/process.hpp"
@@ -114,10 +115,41 @@ TEST_F(Replay, DiffNamesTickObjectAndField) {
     expect({"replay", "diff", path, other}, 1, "At tick 0:\n  match seed is 1 in A and 2 in B\n");
 }
 
+TEST_F(Replay, CommandsListsThemInWordsAndDiffSeesOneThatIsMissing) {
+    const std::string path =
+        save(RecordedMatch({.setup = kYard, .ticks = 60, .change_inputs = add_a_visit}).text());
+    expect({"replay", "commands", path}, 0,
+           "tick 10: zoe joined with picks (options[0] = 1)\n"
+           "tick 20: zoe sent picks (options[0] = 2)\n"
+           "tick 20: the server sent rain (4096 bytes: 00 00 00 00 00 00 00 00 00 00 00 00 00 00 00 00 ...)\n"
+           "tick 30: the match stands still\n"
+           "tick 40: the match goes on\n"
+           "tick 50: zoe left\n");
+    expect({"replay", "verify", path}, 0, "61 of 61 hashes match");
+    const auto without_commands = [](Tick tick, TickInputs& inputs) {
+        add_a_visit(tick, inputs);
+        inputs.commands.clear();
+    };
+    expect({"replay", "diff", path,
+            save(RecordedMatch({.setup = kYard, .ticks = 60, .change_inputs = without_commands}).text())},
+           1, "The inputs first differ at tick 20, for player 255");
+}
+
+TEST_F(Replay, ExplainListsTheCommandsOfTheBadTick) {
+    const RecordedMatch visit({.setup = kYard, .ticks = 20, .change_inputs = add_a_visit});
+    netcode::DesyncReport report{.game = arena::ArenaGame().identity(), .desync = {20, 20}};
+    visit.at(19).save(report.agreed_state);
+    add_a_visit(20, report.inputs);
+    report.roster[255] = "zoe";
+    const netcode::Bytes file = encode(report);
+    expect({"explain", save({reinterpret_cast<const char*>(file.data()), file.size()})}, 0,
+           "On tick 20:\n  zoe sent picks (options[0] = 2)\n  the server sent rain");
+}
+
 TEST_F(Replay, BadUsageAndBadFiles) {
-    expect({"replay"}, 2, "info, verify, diff and export");
+    expect({"replay"}, 2, "info, commands, verify, diff and export");
     expect({"replay", "--help"}, 0, "Examples:");
-    for (const char* job : {"info", "verify", "export"}) {
+    for (const char* job : {"info", "commands", "verify", "export"}) {
         expect({"replay", job, "--help"}, 0, "Examples:");
         expect({"replay", job, dir_.file("none")}, 2, "none");
         expect({"replay", job, kYard.scene}, 2, "not a recording");

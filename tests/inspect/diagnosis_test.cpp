@@ -235,9 +235,9 @@ TEST(Lab, ANewMatchMeetsNoOldFaultAndTakesNewOnes) {
     LabGame lab(arena::definition(), {});
     for (int match = 0; match < 2; ++match) {
         EXPECT_NE(hash_after(lab, [&] { lab.arm(Fault::hidden_state); }), truth);
-        lab.start_connection();
+        lab.start_timeline();
         EXPECT_EQ(hash_after(lab, [] {}), truth);
-        lab.start_connection();
+        lab.start_timeline();
     }
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <backstep/payload.hpp>
+
 #include <functional>
 
 #include "arena/offline_match.hpp"
@@ -33,7 +35,7 @@ struct RecordedMatch {
             TickInputs inputs = bots.next_inputs(state);
             if (script.change_inputs) script.change_inputs(tick, inputs);
             effects.clear();
-            game.step(state, inputs, effects);
+            if (!inputs.paused) game.step(state, inputs, effects);
             if (script.change_state) script.change_state(tick, state);
             recorder.add_tick(inputs, state, state.hash());
             states.push_back(state);
@@ -55,5 +57,16 @@ struct RecordedMatch {
     netcode::Bytes drafts;
     netcode::Bytes file;
 };
+
+/// For Script::change_inputs: a player in the last slot joins, changes team, waits out a pause and leaves.
+inline void add_a_visit(Tick tick, TickInputs& inputs) {
+    constexpr PlayerSlot kLast = kMaxPlayers - 1;
+    if (tick >= 10 && tick < 50) inputs.set(kLast, {});
+    if (tick == 10) inputs.events = {{PlayerEvent::Kind::joined, kLast, "zoe", "ab12", pack(Picks{{1}})}};
+    if (tick == 20)
+        inputs.commands = {{kLast, 1, pack(Picks{{2}})}, {kNoSlot, 0, {"rain", netcode::Bytes(4096)}}};
+    inputs.paused = tick >= 30 && tick < 40;
+    if (tick == 50) inputs.events = {{PlayerEvent::Kind::left, kLast}};
+}
 
 }  // namespace backstep::inspect

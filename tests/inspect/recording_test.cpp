@@ -77,6 +77,27 @@ TEST(Recording, KnowsWhoPlayedWhen) {
     EXPECT_THAT(recording.damages(), IsEmpty());
 }
 
+TEST(Recording, KeepsCommandsEventsPausesAndTheLastSlot) {
+    const RecordedMatch match({.setup = kYard, .ticks = 60, .change_inputs = add_a_visit});
+    ASSERT_EQ(match.at(19).find_player(255)->team, 0);
+    ASSERT_EQ(match.at(20).find_player(255)->team, 1);
+    const testing::TempDir dir;
+    Replay player(arena::definition(), dir.write("visit.replay", match.text()));
+    for (Tick tick = 1; tick <= 60; ++tick) {
+        TickInputs expected;
+        add_a_visit(tick, expected);
+        TickInputs inputs = player.inputs(tick);
+        inputs.remove(0);
+        inputs.remove(1);
+        EXPECT_TRUE(inputs == expected) << tick;
+        EXPECT_EQ(player.state(tick).hash(), match.at(tick).hash()) << tick;
+    }
+    SceneView shown;
+    ASSERT_EQ(player.show(24, shown, Source::pose_track), Source::pose_track);
+    EXPECT_EQ(shown.find(match.at(24).scene().avatar_id(255))->player, 255);
+    EXPECT_EQ(shown.find(0)->player, kNoSlot);
+}
+
 TEST(Recording, AMinuteOfEightPlayersTakesAMegabyteAtMostAndASeekReadsLittleOfIt) {
     const RecordedMatch match({.bots = 8, .ticks = 3600});
     EXPECT_LE(match.file.size(), 1'000'000U);

@@ -185,8 +185,10 @@ TEST(Seats, APlayerWhoIsBackBeforeItIsMissedNeverLeavesTheWorld) {
 
 TEST(Seats, SpectatorsTakeNoneAndAreLimited) {
     TestMatch match({.server = {.max_players = 1}});
-    for (std::size_t count = 0; count < kMaxSpectators; ++count) match.join({.client = {.spectator = true}});
-    match.run_for(kSecond);
+    std::deque<Stranger> spectators;
+    for (Origin origin = 0; origin < kMaxSpectators; ++origin)
+        spectators.emplace_back(match, origin).say(Hello{.game = kHello.game, .spectator = true});
+    match.run_for(5 * kSecond);
     Seat& surplus = match.join({.client = {.spectator = true}});
     Seat& player = match.join();
     match.run_for(2 * kSecond);

@@ -42,9 +42,7 @@ struct Hosts : ServerHost, ClientHost {
     void send(PeerId /*peer*/, Channel channel, ByteView message) override { down.put(channel, message); }
     void disconnect(PeerId /*peer*/) override { ADD_FAILURE(); }
     void flush() override {}
-    void compress_snapshot(PeerId /*peer*/, RawSnapshot raw) override {
-        snapshot = SnapshotPacker().pack(raw);
-    }
+    void compress_snapshot(RawSnapshot raw) override { snapshot = SnapshotPacker().pack(std::move(raw)); }
     void notify(const ServerEvent& /*event*/) override {}
 
     void send(Channel channel, ByteView message) override { up.put(channel, message); }
@@ -74,8 +72,7 @@ TEST(Allocation, NoneInAMatchAfterWarmUp) {
             const Micros now = server.history().tick() * kSecond / 60;
             hosts.up.advance(
                 [&](Channel channel, ByteView bytes) { server.receive(now, 1, channel, bytes); });
-            if (!hosts.snapshot.compressed.empty())
-                server.snapshot_compressed(1, std::exchange(hosts.snapshot, {}));
+            if (hosts.snapshot.compressed) server.snapshot_compressed(std::exchange(hosts.snapshot, {}));
             server.tick(now);
             hosts.down.advance([&](Channel channel, ByteView bytes) { client.receive(now, channel, bytes); });
             client.advance(now);

@@ -26,16 +26,24 @@ SoakResult soak_tally(SoakSetup setup, const std::function<void(TallyGame&, int 
 }
 
 TEST(Soak, ManySeedsOfASmallGame) {
+    std::uint64_t map_changes = 0;
+    std::uint64_t pauses = 0;
     for (std::uint64_t seed = 1; seed <= 30; ++seed) {
         const SoakResult result = soak_tally(
             {.seed = seed, .duration = 120 * kSecond, .link = std::array{kLan, kWan, kBad}[seed % 3]});
         ASSERT_EQ(result.failure, "") << "seed " << seed;
-        for (const std::uint64_t count : {result.rejoins, result.outages, result.stalls,
-                                          result.injected_desyncs, result.presses, result.effects}) {
+        for (const std::uint64_t count :
+             {result.rejoins, result.outages, result.stalls, result.injected_desyncs, result.presses,
+              result.effects, result.commands, result.refused_commands, result.player_events,
+              result.messages}) {
             EXPECT_GT(count, 0U) << "seed " << seed;
         }
         EXPECT_GT(result.compared_ticks, 10'000U);
+        map_changes += result.matches - 1;
+        pauses += result.pauses;
     }
+    EXPECT_GT(map_changes, 50U);
+    EXPECT_GT(pauses, 50U);
 }
 
 TEST(Soak, ArenaOnEachProfile) {
@@ -89,10 +97,11 @@ TEST(Soak, NoticesAClientThatComputesDifferentlyOrCannotJoin) {
 class Audit : public ::testing::Test {
 protected:
     Audit() {
-        match.after_each_tick = [this] { true_hashes.put(match.tick()) = match.hashes.at(match.tick()); };
+        match.after_each_tick = [this] { truth.add(match.server().history()); };
+        match.after_each_tick();
         match.run_for(kSecond);
         client.emplace(
-            match, true_hashes,
+            match, truth, correspondence,
             VirtualClient::Setup{kWan, {}, std::make_unique<TallyGame>(), std::make_unique<Fidget>(1, 5)});
         match.run_for(3 * kSecond);
         client->check_bounds();
@@ -108,7 +117,8 @@ protected:
     }
 
     TestMatch match;
-    TickRing<std::uint64_t> true_hashes{3600};
+    Truth truth{60};
+    Correspondence correspondence{0};
     std::optional<AuditedClient> client;
 };
 
@@ -124,6 +134,13 @@ TEST_F(Audit, NoticesADesyncThatIsInventedOrNeverRepaired) {
     client->inject_desync();
     match.run_for(40 * kSecond);
     EXPECT_THAT(complaint([&] { client->check_bounds(); }), HasSubstr("never repaired"));
+}
+
+TEST_F(Audit, NoticesAStepThatGetsOtherCommandsThanTheServers) {
+    ClientHost& host = *client;
+    EXPECT_EQ(complaint([&] { host.on_confirmed_inputs(match.tick(), {}); }), "none");
+    EXPECT_THAT(complaint([&] { host.on_confirmed_inputs(match.tick(), {.commands = {{}}}); }),
+                HasSubstr("other commands"));
 }
 
 TEST_F(Audit, NoticesAClientThatFallsBehind) {

@@ -55,7 +55,13 @@ std::unique_ptr<GameState> TallyGame::new_state() const {
 void TallyGame::step(GameState& state, const TickInputs& inputs, std::vector<Effect>& effects) {
     Tally& tally = dynamic_cast<TallyState&>(state).tally;
     ++tally.ticks;
-    tally.mix = hash_chain(tally.mix, inputs.present + flaw);
+    tally.mix = hash_chain(tally.mix, hash_record(inputs.present) + flaw);
+    for (const PlayerEvent& event : inputs.events)
+        tally.mix =
+            hash_bytes(event.data.bytes, hash_chain(tally.mix, static_cast<std::uint64_t>(event.kind)));
+    for (const GameCommand& command : inputs.commands)
+        tally.mix = hash_bytes(command.payload.bytes, tally.mix + command.from);
+    tally.commands += inputs.commands.size();
     for_each_slot(inputs.present, [&](PlayerSlot slot) {
         const Input& input = inputs.players[slot];
         tally.mix = hash_bytes(std::as_bytes(std::span(&input, 1)), tally.mix);

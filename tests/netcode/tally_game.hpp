@@ -10,12 +10,14 @@ namespace backstep::netcode {
 struct Tally {
     std::uint64_t ticks = 0;
     std::uint64_t mix = 0;
+    std::uint64_t commands = 0;
     std::array<std::uint32_t, kMaxPlayers> presses{};
     std::array<std::uint32_t, kMaxPlayers> travelled{};
 
     static constexpr void fields(auto&& visit, auto&... tally) {
         visit("ticks", tally.ticks...);
         visit("mix", tally.mix...);
+        visit("commands", tally.commands...);
         visit("presses", tally.presses...);
         visit("travelled", tally.travelled...);
     }
@@ -31,7 +33,9 @@ const Tally& tally_of(const GameState& state);
 
 class TallyGame : public Game {
 public:
-    [[nodiscard]] GameIdentity identity() const override { return {"tally", revision, held_bytes}; }
+    [[nodiscard]] GameIdentity identity() const override {
+        return {"tally", revision, held_bytes, kMaxPlayers};
+    }
     [[nodiscard]] std::unique_ptr<GameState> new_state() const override;
     void step(GameState& state, const TickInputs& inputs, std::vector<Effect>& effects) override;
 

@@ -11,6 +11,12 @@ void Seat::on_joined(const Welcome& message) {
     joined_at = test_match_.now();
 }
 
+void Seat::on_next_match() {
+    left_match_at = test_match_.now();
+    hashes.clear();
+    verdicts.clear();
+}
+
 void Seat::on_confirmed(Tick tick, std::uint64_t hash) {
     EXPECT_TRUE(hashes.empty() || tick > hashes.rbegin()->first)
         << "tick " << tick << " is confirmed out of order";
@@ -50,8 +56,21 @@ Seat& TestMatch::join(SeatOptions options) {
                                                   options.clock_speed, options.cache});
 }
 
+void TestMatch::start_next_match(const GameState& initial) {
+    for (int looks = 0; server().status().phase != MatchPhase::loading; ++looks) {
+        ASSERT_LT(looks, 10'000);
+        run_for(10 * kMillisecond);
+    }
+    const std::vector<std::string>& scenes = options_.server.scenes;
+    const std::size_t place = server().next_scene();
+    ASSERT_TRUE(server().start_match(initial, scenes.empty() ? "" : scenes[place], place));
+    hashes.clear();
+    on_tick();
+}
+
 void TestMatch::on_tick() {
     hashes[tick()] = server().history().hash(tick());
+    news.add(tick(), server().history().frame(tick()).inputs);
     if (after_each_tick) after_each_tick();
 }
 

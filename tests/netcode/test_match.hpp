@@ -26,6 +26,17 @@ struct SeatOptions {
     std::shared_ptr<VirtualClient::Cache> cache;
 };
 
+/// What steps got beside the controls.
+struct News {
+    void add(Tick tick, const TickInputs& inputs) {
+        for (const PlayerEvent& event : inputs.events) events.push_back(event);
+        for (const GameCommand& command : inputs.commands) commands.emplace_back(tick, command);
+    }
+
+    std::vector<PlayerEvent> events;
+    std::vector<std::pair<Tick, GameCommand>> commands;
+};
+
 class TestMatch;
 
 class Seat final : public VirtualClient {
@@ -51,10 +62,22 @@ public:
     std::vector<Spread> spreads;
     int told_diverging = 0;
     std::vector<EffectEvent> effects;
+    std::vector<CommandAnswer> outcomes;
+    std::vector<GameMessage> messages;
+    std::vector<MatchStatus> statuses;
+    std::vector<std::string> scenes;
+    News news;  ///< Of its confirmed steps.
+    Micros left_match_at = 0;
 
 private:
     void on_pass(const TickSample& sample) override { samples.push_back(sample); }
     void on_joined(const Welcome& message) override;
+    void on_next_match() override;
+    void on_match_status(const MatchStatus& status) override { statuses.push_back(status); }
+    void on_scenes(const std::vector<std::string>& names) override { scenes = names; }
+    void on_message(GameMessage&& message) override { messages.push_back(std::move(message)); }
+    void on_command_outcome(const CommandAnswer& answer) override { outcomes.push_back(answer); }
+    void on_confirmed_inputs(Tick tick, const TickInputs& inputs) override { news.add(tick, inputs); }
     void on_roster(const Roster& now) override { roster = now; }
     void on_standing(const Standing& standing) override { standings[standing.slot] = standing; }
     void on_confirmed(Tick tick, std::uint64_t hash) override;
@@ -72,6 +95,8 @@ class TestMatch final : public VirtualMatch {
 public:
     explicit TestMatch(const MatchOptions& options = {});
 
+    /// Waits until the result has been shown, and starts the scene that is due.
+    void start_next_match(const GameState& initial);
     Seat& join(SeatOptions options = {});
 
     [[nodiscard]] const GameState& state() { return server().history().state(tick()); }
@@ -80,6 +105,7 @@ public:
 
     std::map<Tick, std::uint64_t> hashes;
     std::vector<ServerEvent> events;
+    News news;
     std::function<void()> after_each_tick;
 
 private:

@@ -26,36 +26,70 @@ TEST(InputCodec, RoundTripsJoinsLeavesAndPresses) {
     TickInputs before;
     for (int tick = 0; tick < 2000; ++tick) {
         TickInputs inputs;
-        for_each_slot(random.chance(0.1F) ? random.bits() : before.present, [&](PlayerSlot slot) {
+        Slots present = before.present;
+        if (random.chance(0.1F)) present = {{random.bits(), random.bits(), random.bits(), random.bits()}};
+        for_each_slot(present, [&](PlayerSlot slot) {
             Input input{.held = before.players[slot].held};
+            std::uint8_t& byte = input.held[random.below(kMaxHeldBytes)];
             if (random.chance(0.3F))
-                input.held[random.below(kMaxHeldBytes)] = static_cast<std::uint8_t>(random.bits());
+                byte += static_cast<std::uint8_t>(random.chance(0.5F) ? random.bits() : random.below(19) - 9);
             if (random.chance(0.2F)) input.pressed = static_cast<std::uint16_t>(1U << random.below(16));
             inputs.set(slot, input);
+            if (!before.has(slot))
+                inputs.events.push_back({.slot = slot, .name = "Zoë", .data = {"kit", Bytes(slot)}});
+            if (random.chance(0.01F)) inputs.commands.push_back({slot, 7, {"go", Bytes(random.below(4097))}});
         });
-        BitWriter writer;
-        codec.write(writer, before, inputs);
-        BitReader reader(writer.bytes());
-        codec.read(reader, before);
-        ASSERT_TRUE(reader.finished());
+        inputs.paused = random.chance(0.05F);
+        Bytes coded;
+        codec.put(coded, before, inputs);
+        ByteView rest = coded;
+        codec.take(rest, before);
+        ASSERT_TRUE(rest.empty());
         ASSERT_TRUE(before == inputs) << tick;
     }
 }
 
+TEST(InputCodec, RefusesNewsThatContradictsWhoIsPresentOrIsPastALimit) {
+    const auto round_trip = [](TickInputs inputs) {
+        inputs.set(1, {});
+        Bytes coded;
+        InputCodec(3).put(coded, {}, inputs);
+        ByteView rest = coded;
+        TickInputs decoded;
+        InputCodec(3).take(rest, decoded);
+    };
+    EXPECT_NO_THROW(round_trip({.events = {{.slot = 1}}, .commands = {{.from = 1}, {.from = kNoSlot}}}));
+    EXPECT_THROW(round_trip({.events = {{.slot = 2}}}), DecodeError);
+    EXPECT_THROW(round_trip({.events = {{PlayerEvent::Kind::left, 1}}}), DecodeError);
+    EXPECT_THROW(round_trip({.events = {{PlayerEvent::Kind::left, 256}}}), DecodeError);
+    EXPECT_THROW(round_trip({.events = {{.slot = 1}, {.slot = 1}}}), DecodeError);
+    EXPECT_THROW(round_trip({.commands = {{.from = 2}}}), DecodeError);
+    EXPECT_THROW(round_trip({.commands = {{.payload = {"a\n"}}}}), DecodeError);
+    EXPECT_THROW(round_trip({.commands = {{.payload = {"a", Bytes(kMaxCommandBytes + 1)}}}}), DecodeError);
+}
+
 TEST(Headers, TheLongestOnesFitTheirAllowance) {
     constexpr Tick kFar = Tick{1} << 40;
+    HeldTicks held{.count = kMaxHeldRanges};
+    for (Tick place = 0; HeldTicks::Range & range : held.ranges) {
+        range = {kFar + (place + 1) * HeldTicks::kMaxSpan, kFar + (place + 2) * HeldTicks::kMaxSpan};
+        place += 2;
+    }
     BitWriter client;
-    write(client, ClientHeader{.rtt_ms = 1, .received_through = kFar, .adopted = true, .count = 255});
+    write(client,
+          ClientHeader{.rtt_ms = 1, .received_through = kFar, .adopted = true, .count = 255, .held = held});
     EXPECT_LE(client.size_bits(), kMaxClientHeaderBits);
     BitWriter joining;
-    write(joining, ClientHeader{.rtt_ms = 1, .received_through = kFar, .receipt = {~0U}, .count = 255});
+    write(joining,
+          ClientHeader{.rtt_ms = 1, .received_through = kFar, .receipt = {~0U}, .count = 255, .held = held});
     EXPECT_LE(joining.size_bits(), kMaxClientHeaderBits);
     BitWriter server;
     write(server, ServerHeader{.tick = kFar,
                                .arrival = Arrival{1, 7, Arrival::kMaxWait},
                                .input_ack = 0,
                                .standing = Standing{},
-                               .count = 255});
+                               .count = 255,
+                               .fragment = ServerHeader::Fragment{}});
     EXPECT_LE(server.size_bits(), kMaxServerHeaderBits);
 }
 
@@ -70,9 +104,9 @@ TEST(Messages, AreRejectedWhenCutShortPaddedOrOutOfRange) {
     EXPECT_FALSE(decode_server_message(bytes));
 
     EXPECT_FALSE(decode_server_message(encode(Welcome{.tick_rate = 0})));
-    EXPECT_FALSE(decode_server_message(encode(Welcome{.tick_rate = 60, .slot = 64})));
+    EXPECT_FALSE(decode_server_message(encode(Welcome{.tick_rate = 60, .slot = 256})));
     EXPECT_FALSE(decode_server_message(encode(Welcome{.tick_rate = 60, .tick = -1})));
-    EXPECT_FALSE(decode_server_message(encode(RosterEntry{200, "x"})));
+    EXPECT_FALSE(decode_server_message(encode(RosterUpdate{{{256, "x"}}})));
     EXPECT_FALSE(decode_server_message(encode(HashRequest{1, 1'000'000})));
     EXPECT_FALSE(
         decode_server_message(encode(SnapshotBegin{.epoch = 1, .raw_bytes = ~0U, .compressed_bytes = 1})));
@@ -89,7 +123,7 @@ TEST(Snapshot, MustDecompressToExactlyTheAnnouncedSize) {
 /// Returns how many round trips and how many chunks that took.
 std::pair<int, int> transfer(const Bytes& raw, int capacity) {
     const Bytes compressed = compress(raw);
-    SnapshotSender sender(1, compressed);
+    SnapshotSender sender(1, std::make_shared<const Bytes>(compressed));
     SnapshotReceiver receiver({.raw_bytes = static_cast<std::uint32_t>(raw.size()),
                                .compressed_bytes = static_cast<std::uint32_t>(compressed.size())});
     Random random(1);

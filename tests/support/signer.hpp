@@ -25,9 +25,9 @@ public:
         return {reinterpret_cast<const char*>(writer.bytes().data()), writer.bytes().size()};
     }
 
-    /// At any offset in bits. In 30 MB of noise, chance gives one.
+    /// At any offset in bits. In 60 MB of noise, chance gives one.
     static int sightings(const std::string& wire) {
-        constexpr unsigned kBits = 28;
+        constexpr unsigned kBits = 29;
         netcode::BitReader reader(std::as_bytes(std::span(kPacked)));
         const std::uint64_t wanted = reader.bits(kBits);
         std::uint64_t window = 0;

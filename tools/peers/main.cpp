@@ -119,8 +119,8 @@ int compare(std::span<char*> arguments) {
     const std::vector<Figures> figures = benchmark.run(engines);
     if (figures.empty()) return 1;
 
-    fmt::print("{:<12}{:>10}{:>21}{:>19}{:>13}{:>9}\n", options.scene, "step ms", "rollback ms", "full ms",
-               "snapshot KB", "zstd KB");
+    fmt::print("{:<12}{:>10}{:>21}{:>19}{:>13}{:>9}\n", options.setup.scene, "step ms", "rollback ms",
+               "full ms", "snapshot KB", "zstd KB");
     print_row("Backstep", figures[0], figures[0]);
     for (std::size_t i = 0; i < engines.size(); ++i) print_row(kPeers[i].name, figures[i + 1], figures[0]);
     print_verdicts(targets, figures[0], figures[1]);

@@ -53,8 +53,9 @@ void play_a_match(const GameDefinition& game, StepProcess& process, Game& rules,
     std::vector<std::unique_ptr<Controller>> bots(
         static_cast<std::size_t>(std::min<int>(rules.identity().seats, 2)));
     for (std::size_t slot = 0; slot < bots.size(); ++slot) bots[slot] = process.make_bot(slot);
+    runtime::OfflinePlayers players({}, std::move(bots));
     std::vector<Effect> effects;
-    for (Tick tick = 0; tick < ticks; ++tick) rules.step(*state, runtime::inputs_of(bots, *state), effects);
+    for (Tick tick = 0; tick < ticks; ++tick) rules.step(*state, players.next_inputs(*state), effects);
 }
 
 }  // namespace

@@ -120,7 +120,7 @@ public:
     }
     void step(GameState& state, const TickInputs& inputs, std::vector<Effect>& effects) override {
         const Handle stepped = static_cast<RemoteState&>(state).handle;
-        put_raw(begin(Operation::step)(stepped), inputs);
+        put_inputs(begin(Operation::step)(stepped), inputs);
         Reader& answer = process->await();
         process->stepped_ = {stepped, take_raw<std::uint64_t>(answer)};
         answer(process->maths_function_);
@@ -136,8 +136,17 @@ public:
         std::optional<RemoteState> visitor;
         const Handle seen = RemoteState::handle_of(*process, state, visitor);
         begin(Operation::next_input)(seen, self);
-        return take_raw<Input>(process->await());
+        Reader& answer = process->await();
+        const auto input = take_raw<Input>(answer);
+        for (commands_.clear(); answer.remaining() > 0;) answer(commands_.emplace_back());
+        return input;
     }
+    void add_commands(const GameState& /*state*/, PlayerSlot /*self*/, std::vector<Payload>& out) override {
+        out.insert(out.end(), commands_.begin(), commands_.end());
+    }
+
+private:
+    std::vector<Payload> commands_;  ///< They came with the input.
 };
 
 StepProcess::StepProcess(std::uint64_t seed, const std::string& program) {

@@ -4,6 +4,8 @@
 
 #include <cerrno>
 
+#include "netcode/protocol/input_codec.hpp"
+
 namespace backstep::commands {
 namespace {
 
@@ -17,6 +19,21 @@ bool receive_all(int socket, std::span<std::byte> out) {
 }
 
 }  // namespace
+
+void put_inputs(Writer& writer, const TickInputs& inputs) {
+    netcode::Bytes coded;
+    netcode::InputCodec(kMaxHeldBytes).put(coded, {}, inputs);
+    writer(coded);
+}
+
+TickInputs take_inputs(Reader& reader) {
+    netcode::Bytes coded;
+    reader(coded);
+    netcode::ByteView bytes = coded;
+    TickInputs inputs;
+    netcode::InputCodec(kMaxHeldBytes).take(bytes, inputs);
+    return inputs;
+}
 
 void SharedAssets::put(Writer& writer, std::span<const AssetRef> assets) {
     for (const AssetRef& asset : with_needs(assets)) {

@@ -7,6 +7,7 @@
 
 #include <map>
 
+#include "netcode/protocol/payloads.hpp"
 #include "netcode/protocol/protocol.hpp"
 
 namespace backstep::commands {
@@ -15,7 +16,7 @@ namespace backstep::commands {
 inline constexpr const char* kChildVariable = "BACKSTEP_STEP_PROCESS";
 inline constexpr int kChildDescriptor = 3;
 /// Goes up with each change here, since the child may be another build.
-inline constexpr std::uint32_t kStepProtocolVersion = 2;
+inline constexpr std::uint32_t kStepProtocolVersion = 3;
 
 /// Names a game, a state or a bot in the child. Each operation starts with one.
 using Handle = std::uint64_t;
@@ -50,6 +51,9 @@ T take_raw(Reader& reader) {
     reader.read(&value, sizeof value);
     return value;
 }
+
+void put_inputs(Writer& writer, const TickInputs& inputs);
+TickInputs take_inputs(Reader& reader);
 
 /// The assets that both sides hold. Each crosses once.
 class SharedAssets {

@@ -78,10 +78,7 @@ private:
                 bots_.erase(handle);
                 return;
             case Operation::step: return step(games_.at(handle), in, out);
-            case Operation::next_input: {
-                const GameState& seen = state(in);
-                return put_raw(out, bots_.at(handle)->next_input(seen, take_raw<PlayerSlot>(in)));
-            }
+            case Operation::next_input: return play(*bots_.at(handle), in, out);
             default: return perform(operation, *states_.at(handle), in, out);
         }
     }
@@ -116,9 +113,18 @@ private:
         }
     }
 
+    void play(Controller& bot, Reader& in, Writer& out) {
+        const GameState& seen = state(in);
+        const auto self = take_raw<PlayerSlot>(in);
+        put_raw(out, bot.next_input(seen, self));
+        std::vector<Payload> commands;
+        bot.add_commands(seen, self, commands);
+        for (const Payload& command : commands) out(command);
+    }
+
     void step(Rules& rules, Reader& in, Writer& out) {
         GameState& stepped = state(in);
-        const auto inputs = take_raw<TickInputs>(in);
+        const TickInputs inputs = take_inputs(in);
         effects_.clear();
         machine_.step(*rules.game, stepped, inputs, effects_, rules.other_maths);
         out(stepped.hash(), std::string(ForeignMachine::maths_function()));

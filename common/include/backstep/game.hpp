@@ -66,6 +66,10 @@ public:
     /// For a state that names assets, as a World with a mesh does: appends them. Backstep gives them to each
     /// process before its `load`.
     virtual void list_assets(std::vector<std::shared_ptr<const Asset>>& /*out*/) const {}
+    /// True promises that `save` and `list_assets` of a copy may run on another thread, while the copy's own
+    /// thread goes on with other copies. That holds for plain members, Tables and Worlds. A server then
+    /// spends no tick on a snapshot.
+    [[nodiscard]] virtual bool saves_on_any_thread() const { return false; }
 };
 
 inline constexpr std::size_t kMaxGameNameBytes = 32;
@@ -75,17 +79,18 @@ struct GameIdentity {
     std::string name;
     /// Goes up with each change to what a step computes, and to how a state is saved or hashed.
     std::uint32_t revision = 0;
-    std::uint8_t held_bytes = 0;       ///< How much of Input::held the game uses. The rest must be zero.
-    std::uint8_t seats = kMaxPlayers;  ///< The most players. Their slots are below this.
+    std::uint8_t held_bytes = 0;  ///< How much of Input::held the game uses. The rest must be zero.
+    std::uint16_t seats = 64;     ///< The most players, up to kMaxPlayers. Their slots are below this.
 };
 
-/// A client that asks to join.
+/// A player or a spectator who asks to join.
 struct Visitor {
     /// Its identity key, as 64 hexadecimal digits. The client has proven that it owns it, and keeps it from
     /// one match to the next.
     std::string key;
     std::string name;           ///< Whatever it chose.
     PlayerSlot slot = kNoSlot;  ///< The one that it will get; kNoSlot for a spectator.
+    Payload data{};             ///< Whatever it sent as ClientOptions::data, such as a loadout.
 };
 
 /// How many objects a step worked out, and for how many it took the results of an earlier run of that tick.
@@ -135,6 +140,10 @@ public:
     virtual ~Controller() = default;
     /// `state` is the newest one known, in which `self` may not have entered yet.
     virtual Input next_input(const GameState& state, PlayerSlot self) = 0;
+    /// Optional. Asked after each `next_input`, for that tick's commands. One that finds 64 of this client's
+    /// still under way is refused.
+    virtual void add_commands(const GameState& /*state*/, PlayerSlot /*self*/,
+                              std::vector<Payload>& /*out*/) {}
 };
 
 }  // namespace backstep

@@ -24,7 +24,8 @@ struct HudText {
 /// Which of a plate's corners are round.
 enum class HudCorners : std::uint8_t { all, none, left, right };
 
-/// For one frame. The client itself adds the players' names, the connection and the hints.
+/// For one frame and one player: in split screen, places and `size` are those of the pane.
+/// The client itself adds the players' names, the connection and the hints.
 class Hud {
 public:
     static constexpr std::uint32_t kPanelColour = 0x12161E;

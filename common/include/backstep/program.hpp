@@ -4,9 +4,10 @@
 #pragma once
 
 #include <backstep/body_tools.hpp>
-#include <backstep/game.hpp>
+#include <backstep/match.hpp>
 
 #include <functional>
+#include <map>
 
 #if defined(__clang__)
 #define BACKSTEP_DETAIL_COMPILER "clang " __clang_version__
@@ -41,6 +42,9 @@ struct MatchSetup {
     std::uint64_t seed = 1;
     /// May be empty. Tells the host of a flaw in the scene that does not stop the match.
     std::function<void(const std::string&)> warn{};
+    std::map<std::string, std::string> settings{};  ///< From `--set KEY=VALUE`.
+    /// The names of those that the server plays in turn, if there are several.
+    std::vector<std::string> scenes{};
 };
 
 /// None of these may change a result.
@@ -54,7 +58,8 @@ struct GameDefinition {
     std::string program{};
     /// Called from several threads, since each Game belongs to one.
     std::function<std::unique_ptr<Game>(const GameOptions&)> make_game{};
-    /// State 0. Only a server calls it, so a client needs no files. Throw UsageError for a bad scene.
+    /// State 0. Only a server calls it, so a client needs no files; for a later match, on another thread than
+    /// the step's. Throw UsageError for a bad scene or setting.
     std::function<std::unique_ptr<GameState>(const MatchSetup&)> load_match{};
     /// A player for `--bots`, `bot`, `synctest` and `soak`. One seed must give one way to play.
     std::function<std::unique_ptr<Controller>(std::uint64_t seed)> make_bot{};
@@ -81,9 +86,17 @@ struct GameDefinition {
     std::string password_variable = "BACKSTEP_PASSWORD";
     /// How the game's own code was compiled, for desync reports: BACKSTEP_THIS_BUILD, and whatever you add.
     std::string build{};
-    /// The server asks this about each client that it has room for, on its simulation thread. Return the
-    /// reason to reject it, or an empty text to let it in. It must not change what the step computes.
+    /// The server asks this about each player and spectator that it has room for, on its simulation thread.
+    /// Return the reason to reject it, or an empty text to let it in. It must not change what the step
+    /// computes.
     std::function<std::string(const Visitor&)> admit{};
+    ServerRules server{};
+    std::vector<JoinChoice> choices{};
+    /// The keys that `--set` takes. Any other is an error.
+    std::vector<std::string> settings{};
+    /// A command's or a player's data in words, for reports and recordings, as `describe_fields<Build, Sell>`
+    /// gives it. Where it gives nothing, they show the type and the bytes.
+    std::function<std::string(const Payload&)> describe{};
 };
 
 /// The dedicated server, with all the options of backstep-server: bots, a config file, recordings, metrics.
@@ -97,8 +110,8 @@ struct Command {
     std::function<int(std::span<char*> arguments)> run{};
 };
 
-/// The commands `bench`, `bot`, `check`, `discover`, `explain`, `replay`, `run`, `soak` and `synctest`, and
-/// `more`, which may replace any.
+/// The commands `admin`, `bench`, `bot`, `check`, `discover`, `explain`, `replay`, `run`, `soak` and
+/// `synctest`, and `more`, which may replace any.
 int commands_main(const GameDefinition& game, int argc, char** argv, std::vector<Command> more = {});
 
 }  // namespace backstep

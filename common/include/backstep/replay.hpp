@@ -16,12 +16,12 @@ struct RecordingInfo {
 };
 
 struct RecordedEvent {
-    enum class Kind : std::uint8_t { entered, left, desynced, repaired, count };
+    enum class Kind : std::uint8_t { entered, left, desynced, repaired, ended, count };
 
     Tick tick = 0;  ///< A player is in the match on the ticks of both `entered` and `left`.
     Kind kind = Kind::entered;
     PlayerSlot slot = kNoSlot;  ///< kNoSlot for a spectator.
-    std::string name;
+    std::string name;           ///< For `ended`, the match's result.
 };
 
 /// A recording of any format and any simulation revision. It reads the file as it is asked to, and belongs to

@@ -2,11 +2,12 @@
 //
 //     struct Rules {
 //         using State = Pitch;
-//         static GameIdentity identity() { return {.name = "tag", .revision = 1, .held_bytes = 2, .seats =
-//         8}; } static Pitch start(const MatchSetup& setup); static void step(Pitch& pitch, const Step&
-//         step);
+//         static GameIdentity identity() { return {.name = "tag", .revision = 1, .held_bytes = 2}; }
+//         static Pitch start(const MatchSetup& setup);
+//         static void step(Pitch& pitch, const Step& step);
 //         // Each of these is optional.
 //         static Input bot(const Pitch& pitch, PlayerSlot self, Random& random);
+//         static void bot_commands(const Pitch&, PlayerSlot self, Random&, std::vector<Payload>& out);
 //         static void view(const Pitch& pitch, SceneView& view);
 //         static std::string body_name(const Pitch& pitch, std::uint32_t id);
 //         static std::string object_name(const Pitch& pitch, std::string_view list, std::size_t index);
@@ -36,13 +37,14 @@
 #include <backstep/detail/listed_viewer.hpp>
 #include <backstep/detail/step_services.hpp>
 #include <backstep/math.hpp>
+#include <backstep/payload.hpp>
 #include <backstep/program.hpp>
 
 namespace backstep {
 
 /// One tick's work order.
 struct Step {
-    Tick tick;  ///< Of the state that the step makes, so the first is 1.
+    Tick tick;  ///< Counts the steps from 1, so it stands still in a pause.
     int tick_rate;
     float tick_s;  ///< Its inverse.
     const TickInputs& inputs;
@@ -111,7 +113,7 @@ public:
     void step(GameState& state, const TickInputs& inputs, std::vector<Effect>& effects) override {
         const StandardFloatMode float_mode;
         auto& listed = static_cast<Listed&>(state);
-        if (std::bit_width(inputs.present) > identity_.seats)
+        if (inputs.present.first(identity_.seats) != kNoSlot)
             throw std::invalid_argument("the inputs have a player past the game's seats");
         services_.begin_step();
         services_.name_body = [&listed](std::uint32_t id) { return listed.namer.body(listed.value, id); };
@@ -157,6 +159,11 @@ public:
                 random_.chance(0.05F) ? static_cast<std::uint16_t>(random_.bits()) : std::uint16_t{0};
             return last_;
         }
+    }
+    void add_commands([[maybe_unused]] const GameState& state, [[maybe_unused]] PlayerSlot self,
+                      [[maybe_unused]] std::vector<Payload>& out) override {
+        if constexpr (HasBotCommands<Rules>)
+            rules_.bot_commands(state_of<typename Rules::State>(state), self, random_, out);
     }
 
 private:

@@ -30,7 +30,7 @@ public:
     ~SmoothedView() override;
 
     /// Overwrites `view` with the scene as it should look at `now`, which is on `Client::now()`. False, with
-    /// an empty view, until the first tick.
+    /// an empty view, until the first tick. A paused match stands still, and nothing fades into a new one.
     bool view_at(Micros now, SceneView& view, const Smoothing& smoothing = {});
     /// The effects since the last call, valid until the next. Those that have waited half a second are
     /// dropped.

@@ -6,8 +6,8 @@
 // is called on the window's thread.
 #pragma once
 
+#include <backstep/client.hpp>
 #include <backstep/hud.hpp>
-#include <backstep/program.hpp>
 
 namespace backstep {
 
@@ -108,6 +108,19 @@ struct Decoration {
     bool clear_bursts = false;         ///< Removes the sparks of earlier frames' bursts.
 };
 
+/// One frame's traffic between a game's client and its server.
+struct Exchange {
+    Client& client;  ///< To send commands and messages with. The standard client takes its chat.
+    const ClientStatus& status;
+    const SceneView& view;
+    /// For each of ClientStatus::locals, the actions that were pressed on this frame, as
+    /// PlayerControls::pressed.
+    std::span<const std::uint16_t> pressed;
+    /// What has come since the last frame. The outcomes are those of the game's own commands.
+    std::span<const GameMessage> messages;
+    std::span<const CommandOutcome> outcomes;
+};
+
 /// The default `map_input`: the stick's x and z as signed bytes, the aim in 256ths of a turn, and the held
 /// actions in two bytes, low first. The client keeps as many of these as the game's `held_bytes`.
 Input default_input(const PlayerControls& controls);
@@ -140,12 +153,14 @@ struct ClientDefinition {
     /// Each is one channel at kClipSampleRate.
     std::vector<std::vector<std::int16_t>> clips{};
 
-    /// Before each frame is drawn; it may also change the view. Each match and replay gets a fresh copy, so
-    /// it may keep state.
+    /// Before each frame is drawn; it may also change the view. Each match and replay gets a fresh copy for
+    /// each player at this client, so it may keep state.
     std::function<void(SceneView&, float elapsed_s, Decoration&)> decorate{};
     std::function<void(Hud&)> draw_hud{};
     /// By default, one list of all who have a name.
     std::function<std::vector<PlayerGroup>(const SceneView&)> scoreboard{};
+    /// On each frame while the client is in a match, and never in a replay.
+    std::function<void(const Exchange&)> exchange{};
 };
 
 /// A `main` as in program.hpp, with all the options of backstep-client. Its menu starts the PROGRAM-server

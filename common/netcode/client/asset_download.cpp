@@ -58,6 +58,12 @@ void AssetDownload::start(SnapshotReceiver& receiver) {
     if (!awaited_.empty()) host_.send(Channel::control, encode(std::move(request)));
 }
 
+void AssetDownload::abandon() {
+    offered_.reset();
+    awaited_.clear();
+    std::erase_if(items_, [](const Item& item) { return item.asset == nullptr; });
+}
+
 void AssetDownload::collect(SnapshotReceiver& receiver) {
     while (std::optional<Bytes> compressed = receiver.take_part()) {
         Item& item = items_[awaited_.back()];

@@ -14,6 +14,8 @@ public:
     [[nodiscard]] bool add(const AssetOffer& offer);
     /// When the snapshot begins. It asks for what is lacking, and tells `receiver` to expect that.
     void start(SnapshotReceiver& receiver);
+    /// Gives up what has not been finished, as the server has gone on to another match.
+    void abandon();
     /// Checks and caches what has arrived. Throws DecodeError.
     void collect(SnapshotReceiver& receiver);
     /// Once all is collected. From then on the process holds the assets. Throws DecodeError.

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "netcode/protocol/payloads.hpp"
 #include "netcode/protocol/text.hpp"
 
 namespace backstep::netcode {
@@ -15,17 +16,27 @@ constexpr Tick kMaxInputsPerPass = 8;
 constexpr Micros kJoiningPoll = 5 * kMillisecond;
 /// One packet in so many tells the server our round trip; during a transfer, each does.
 constexpr std::uint16_t kRttPeriod = 16;
+constexpr int kNearEpochs = 8;
+/// Far more than pass in a silence that a connection survives.
+constexpr Tick kFarTicks = 1 << 16;
+
+std::vector<PlayerSlot> locals_of(const Welcome& welcome) {
+    std::vector<PlayerSlot> locals = welcome.companions;
+    if (welcome.slot != kNoSlot) locals.insert(locals.begin(), welcome.slot);
+    return locals;
+}
 
 }  // namespace
 
-ClientCore::Match::Match(Welcome welcome_message, std::size_t held_bytes)
+ClientCore::Match::Match(Welcome welcome_message, std::size_t held_bytes, Outbox& outbox)
     : welcome(std::move(welcome_message)),
       spans(welcome.tick_rate),
       tick_period(kSecond / welcome.tick_rate),
       clock(welcome.tick_rate),
-      inputs(spans, held_bytes, welcome.slot, welcome.tick),
+      inputs(spans, held_bytes, locals_of(welcome), welcome.tick, outbox),
       server_tick(welcome.tick),
-      input_tick(welcome.tick) {}
+      input_tick(welcome.tick),
+      wish{welcome.match} {}
 
 Tick ClientCore::Match::furthest_input_tick() const {
     return std::min(server_tick + spans.max_lead, inputs.last_addable_tick());
@@ -33,11 +44,17 @@ Tick ClientCore::Match::furthest_input_tick() const {
 
 ClientCore::ClientCore(ClientConfig config, Game& game, Controller& controller, ClientHost& host)
     : config_(std::move(config)), game_(game), controller_(controller), host_(host) {
+    if (!config_.outbox) config_.outbox = std::make_shared<Outbox>();
     const Hello hello{.game = game.identity(),
                       .name = clean_name(config_.name),
                       .spectator = config_.spectator,
-                      .token = config_.token};
+                      .token = config_.token,
+                      .data = config_.data,
+                      .companions = static_cast<std::uint8_t>(config_.companions.size()),
+                      .run = outbox().run()};
     host_.send(Channel::control, encode(hello));
+    for (const Companion& companion : config_.companions)
+        host_.send(Channel::control, encode(CompanionHello{clean_name(companion.name), companion.data}));
 }
 
 void ClientCore::receive(Micros arrival, Channel channel, ByteView message) {
@@ -63,7 +80,8 @@ bool ClientCore::receive_control(Micros arrival, ByteView bytes) {
     if (std::holds_alternative<HashRequest>(*message)) {
         if (!hash_request_limit_.take(arrival)) return false;
         message_bytes_.hashes += bytes.size();
-    } else if (std::holds_alternative<SnapshotBegin>(*message) && !snapshot_limit_.take(arrival)) {
+    } else if ((std::holds_alternative<SnapshotBegin>(*message) && !snapshot_limit_.take(arrival)) ||
+               (std::holds_alternative<Welcome>(*message) && !welcome_limit_.take(arrival))) {
         failure_ = "the server sends snapshots faster than the protocol allows";
         return false;
     }
@@ -73,14 +91,19 @@ bool ClientCore::receive_control(Micros arrival, ByteView bytes) {
 bool ClientCore::receive_ticks(Micros arrival, ByteView packet) {
     BitReader reader(packet);
     const ServerHeader header = read_server_header(reader, match_->server_tick);
+    if (reader.failed()) return false;
+    // Another match's packets may overtake its Welcome, or be overtaken by the next. Its ticks start at zero.
+    if (header.match != match_tag(match_->welcome.match)) return header.tick <= highest_tick_ + kFarTicks;
+    if (std::abs(header.tick - match_->server_tick) > kFarTicks) return false;
     // What follows a snapshot that replaces missing inputs is worth keeping before that snapshot is complete.
     Tick base = timeline_ ? timeline_->confirmed_tick() : match_->welcome.tick;
-    if (incoming_ && !incoming_->begin().first_bad_tick) base = std::max(base, incoming_->begin().tick);
-    if (!match_->inputs.read_true_inputs(reader, header, base)) return false;
+    if (incoming_) base = std::max(base, incoming_->begin().tick);
+    if (!match_->inputs.read_true_inputs(header, packet.subspan(reader.bytes_read()), base)) return false;
 
     message_bytes_.inputs += packet.size();
     if (header.standing) host_.on_standing(*header.standing);
     match_->server_tick = std::max(match_->server_tick, header.tick);
+    highest_tick_ = std::max(highest_tick_, header.tick);
     if (header.arrival) match_->clock.note_arrival(arrival, header.tick, *header.arrival);
     if (header.input_ack) match_->inputs.acknowledge_own(*header.input_ack);
     if (timeline_ && !incoming_ && header.epoch == epoch_) judge_through(header.verified_tick);
@@ -105,16 +128,60 @@ bool ClientCore::handle(const Refusal& refusal) {
 }
 
 bool ClientCore::handle(const Welcome& welcome) {
-    if (match_ || (welcome.slot == kNoSlot) != config_.spectator) return false;
-    if (welcome.slot != kNoSlot && welcome.slot >= game_.identity().seats) return false;
-    match_.emplace(welcome, game_.identity().held_bytes);
+    const GameIdentity game = game_.identity();
+    const std::vector<PlayerSlot> locals = locals_of(welcome);
+    if (locals.size() != (config_.spectator ? 0 : 1 + config_.companions.size()) ||
+        std::ranges::any_of(locals, [&](PlayerSlot slot) { return slot >= game.seats; }) ||
+        (match_ && welcome.match != match_->welcome.match + 1))
+        return false;
+    if (match_) {
+        leave_match();
+    } else {
+        outbox().reconnected(welcome.rejoined, host_);
+    }
+    outbox().enter_match(welcome.match);
+    match_.emplace(welcome, game.held_bytes, outbox());
     return true;
 }
 
-bool ClientCore::handle(const RosterEntry& entry) {
-    roster_[entry.slot] = entry.name;
-    if (!entry.name.empty()) latest_names_[entry.slot] = entry.name;
+void ClientCore::leave_match() {
+    disconnected();
+    timeline_.reset();
+    incoming_.reset();
+    assets_.abandon();
+    early_chunks_.clear();
+    divergence_ = {};
+    last_send_.reset();
+    config_.inject_desync_after_ticks.clear();
+    host_.on_next_match();
+}
+
+bool ClientCore::handle(const RosterUpdate& update) {
+    for (const RosterEntry& entry : update.entries) {
+        roster_[entry.slot] = entry.name;
+        if (!entry.name.empty()) latest_names_[entry.slot] = entry.name;
+    }
     host_.on_roster(roster_);
+    return true;
+}
+
+bool ClientCore::handle(const GameMessage& message) {
+    if (!match_ || receipt_.count == MailQueue::kWindow) return false;
+    ++receipt_.count;
+    host_.on_message(GameMessage(message));
+    return true;
+}
+
+bool ClientCore::handle(const MatchStatus& status) {
+    if (!match_ || status.number != match_->welcome.match) return false;
+    host_.on_match_status(status);
+    return true;
+}
+
+bool ClientCore::handle(const SceneNames& scenes) {
+    if (scenes_.size() + scenes.names.size() > kMaxScenes) return false;
+    scenes_.insert(scenes_.end(), scenes.names.begin(), scenes.names.end());
+    host_.on_scenes(scenes_);
     return true;
 }
 
@@ -160,7 +227,9 @@ bool ClientCore::receive_chunk(ByteView message) {
     const std::optional<SnapshotChunk> chunk = decode_chunk(message);
     if (!chunk) return false;
     if (chunk->epoch == epoch_) return !incoming_ || incoming_->receiver().add(*chunk);
-    if (chunk->epoch != next_epoch(epoch_)) return next_epoch(chunk->epoch) == epoch_;  // a late repeat
+    // A late repeat, or one of a snapshot that a new match has put in the next one's place.
+    if (chunk->epoch != next_epoch(epoch_))
+        return std::abs(static_cast<std::int8_t>(chunk->epoch - epoch_)) <= kNearEpochs;
     if (early_chunks_.size() < kChunkSpan) early_chunks_.emplace_back(message.begin(), message.end());
     return true;
 }
@@ -173,12 +242,30 @@ void ClientCore::inject_desync() {
     if (timeline_) timeline_->inject_desync_at(timeline_->settled_tick() + 1);
 }
 
+void ClientCore::set_ready(bool ready) {
+    if (!match_ || std::exchange(match_->wish.ready, ready) == ready) return;
+    match_->wish_is_news = true;
+}
+
+void ClientCore::vote(std::optional<std::size_t> scene) {
+    if (!match_ || scene >= kMaxScenes || scene == match_->wish.vote) return;
+    match_->wish.vote = scene;
+    match_->wish_is_news = true;
+}
+
+void ClientCore::send_reliable_news() {
+    outbox().flush(host_);
+    if (receipt_.count > 0) host_.send(Channel::control, encode(ClientMessage(std::exchange(receipt_, {}))));
+    if (std::exchange(match_->wish_is_news, false)) host_.send(Channel::control, encode(match_->wish));
+}
+
 std::optional<TickSample> ClientCore::advance(Micros now) {
     last_steps_ = 0;
     if (!match_ || !failure_.empty()) return std::nullopt;
     adopt_if_complete(now);
 
     const Tick new_ticks = make_inputs(now);
+    send_reliable_news();
     if (new_ticks > 0) {
         const Micros due = match_->clock.due_time(match_->input_tick - new_ticks + 1);
         // Waking late delays an input as the network does, but a long stall says nothing about the next tick.
@@ -206,20 +293,35 @@ Tick ClientCore::make_inputs(Micros now) {
         // one's.
         const Tick count =
             match_->input_tick == match_->welcome.tick ? 0 : std::min(new_ticks, kMaxInputsPerPass);
-        for (Tick tick = due_tick - count + 1; tick <= due_tick; ++tick) {
-            match_->inputs.add_own(tick,
-                                   controller_.next_input(timeline_->head_state(), match_->welcome.slot));
-        }
+        for (Tick tick = due_tick - count + 1; tick <= due_tick; ++tick) ask_controllers(tick);
+        if (count > 0 && config_.always_ready) set_ready(true);
     }
     match_->input_tick = due_tick;
     return new_ticks;
 }
 
+void ClientCore::ask_controllers(Tick tick) {
+    InputLog::OwnInputs inputs{};
+    for (std::size_t local = 0; local < locals().size(); ++local) {
+        Controller& controller = local == 0 ? controller_ : *config_.companions[local - 1].controller;
+        inputs[local] = controller.next_input(timeline_->head_state(), locals()[local]);
+        new_commands_.clear();
+        controller.add_commands(timeline_->head_state(), locals()[local], new_commands_);
+        for (Payload& command : new_commands_) {
+            const std::uint32_t number = outbox().next_own_number();
+            if (!outbox().add_command(number, local, std::move(command)))
+                host_.on_command_outcome({.number = number, .refusal = Outbox::kFull});
+        }
+    }
+    match_->inputs.add_own(tick, inputs);
+    outbox().schedule(tick);
+}
+
 void ClientCore::send_inputs(Micros now, Micros due) {
     ClientHeader header{.sequence = match_->clock.note_send(now, due),
-                        .received_through = match_->inputs.received_through(),
                         .epoch = epoch_,
-                        .adopted = timeline_ && !incoming_};
+                        .adopted = timeline_ && !incoming_,
+                        .match = match_tag(match_->welcome.match)};
     if (match_->clock.ready() && (!header.adopted || header.sequence % kRttPeriod == 0))
         header.rtt_ms = static_cast<int>(match_->clock.rtt() / kMillisecond);
     if (header.adopted) {
@@ -294,11 +396,12 @@ TickSample ClientCore::simulate(Micros now) {
     const Tick delay = config_.input_delay_ticks + budget_.shortfall();
     // The shown tick never goes back, and authoritative inputs are simulated even while the input clock is
     // unsure.
-    target_tick_ = std::max({target_tick_, match_->input_tick - delay, received - config_.input_delay_ticks});
-    target_tick_ = std::min(target_tick_, received + match_->spans.max_lead);
+    match_->target_tick =
+        std::max({match_->target_tick, match_->input_tick - delay, received - config_.input_delay_ticks});
+    match_->target_tick = std::min(match_->target_tick, received + match_->spans.max_lead);
 
     const Tick head_before = timeline_->head();
-    const Timeline::Pass pass = timeline_->run(now, target_tick_, budget_.max_steps());
+    const Timeline::Pass pass = timeline_->run(now, match_->target_tick, budget_.max_steps());
     last_steps_ = pass.steps;
     stats_.failed_steps += static_cast<std::uint64_t>(pass.failed_steps);
     if (timeline_->head() != head_before) {
@@ -317,7 +420,7 @@ TickSample ClientCore::simulate(Micros now) {
             .correction_m = pass.correction_m,
             .rollback_work = pass.rollback_work,
             .steps = pass.steps,
-            .backlog_ticks = static_cast<int>(std::max<Tick>(0, target_tick_ - timeline_->head())),
+            .backlog_ticks = static_cast<int>(std::max<Tick>(0, match_->target_tick - timeline_->head())),
             .rtt_ms = static_cast<float>(to_ms(match_->clock.rtt())),
             .jitter_ms = static_cast<float>(to_ms(match_->clock.jitter())),
             .loss = match_->clock.loss(),
@@ -333,7 +436,7 @@ void ClientCore::charge(Micros work) {
 
 Micros ClientCore::next_wake(Micros now) const {
     if (!timeline_ || !match_->clock.ready()) return now + kJoiningPoll;
-    if (timeline_->head() < target_tick_) return now;
+    if (timeline_->head() < match_->target_tick) return now;
     const Micros due = match_->clock.due_time(match_->input_tick + 1);
     if (match_->input_tick >= match_->furthest_input_tick()) return now + match_->tick_period;
     return std::clamp(due, now, now + 3 * match_->tick_period / 2);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <backstep/client.hpp>
+
 #include "netcode/client/asset_download.hpp"
 #include "netcode/client/incoming_snapshot.hpp"
 #include "netcode/client/time_sync.hpp"
@@ -15,6 +17,10 @@ struct ClientConfig {
     Tick input_delay_ticks = 0;
     std::vector<Tick> inject_desync_after_ticks;  ///< Counted from the joining snapshot.
     std::optional<Token> token;                   ///< The same one again gets the same seat back.
+    Payload data{};
+    std::vector<Companion> companions{};
+    bool always_ready = true;
+    std::shared_ptr<Outbox> outbox{};  ///< The same one for each connection of a client. Null: a new one.
 };
 
 /// The whole of a client's logic, for one connection. It has no socket, clock or thread: times and bytes come
@@ -39,6 +45,11 @@ public:
 
     /// Flips one bit in the next tick to be confirmed.
     void inject_desync();
+    [[nodiscard]] Outbox& outbox() { return *config_.outbox; }
+    [[nodiscard]] bool is_always_ready() const { return config_.always_ready; }
+    /// For the present match.
+    void set_ready(bool ready);
+    void vote(std::optional<std::size_t> scene);
 
     /// Why the client cannot go on; empty while it can.
     [[nodiscard]] const std::string& failure() const { return failure_; }
@@ -48,7 +59,11 @@ public:
         return incoming_ ? std::optional(incoming_->share()) : std::nullopt;
     }
     [[nodiscard]] std::size_t snapshot_bytes() const { return incoming_ ? incoming_->total_bytes() : 0; }
-    /// Null until the client has joined.
+    /// Its players' slots, once the server has let it in.
+    [[nodiscard]] std::span<const PlayerSlot> locals() const {
+        return match_ ? match_->inputs.locals() : std::span<const PlayerSlot>();
+    }
+    /// Null until the client has joined the present match.
     [[nodiscard]] const Timeline* timeline() const { return timeline_ ? &*timeline_ : nullptr; }
     /// When the timeline's head was due to be shown.
     [[nodiscard]] Micros head_due_time() const { return head_due_time_; }
@@ -58,9 +73,9 @@ private:
     static constexpr Rate kSnapshotRate{4, 500 * kMillisecond};
     static constexpr Rate kHashRequestRate{64, 8 * kMillisecond};
 
-    /// What exists once the server has let us in.
+    /// What exists once the server has let us in, and anew for each match.
     struct Match {
-        Match(Welcome welcome_message, std::size_t held_bytes);
+        Match(Welcome welcome_message, std::size_t held_bytes, Outbox& outbox);
         /// Whatever the clock says.
         [[nodiscard]] Tick furthest_input_tick() const;
 
@@ -69,8 +84,11 @@ private:
         Micros tick_period;
         TimeSync clock;
         InputLog inputs;
-        Tick server_tick;  ///< The newest that we have heard of.
-        Tick input_tick;   ///< The newest that we have made an input for.
+        Tick server_tick;      ///< The newest that we have heard of.
+        Tick input_tick;       ///< The newest that we have made an input for.
+        Tick target_tick = 0;  ///< The newest that is to be shown.
+        Wish wish;
+        bool wish_is_news = false;
     };
 
     bool receive_control(Micros arrival, ByteView bytes);
@@ -78,7 +96,15 @@ private:
     bool receive_ticks(Micros arrival, ByteView packet);
     bool handle(const Refusal& refusal);
     bool handle(const Welcome& welcome);
-    bool handle(const RosterEntry& entry);
+    bool handle(const RosterUpdate& update);
+    bool handle(const CommandAnswer& answer) { return outbox().receive(answer, host_); }
+    bool handle(const MailReceipt& receipt) { return outbox().receive(receipt); }
+    bool handle(const GameMessage& message);
+    bool handle(const MatchStatus& status);
+    bool handle(const SceneNames& scenes);
+    void leave_match();
+    void ask_controllers(Tick tick);
+    void send_reliable_news();
     bool handle(const HashRequest& request);
     bool handle(const SnapshotBegin& begin);
     bool handle(const AssetOffer& offer);
@@ -101,16 +127,21 @@ private:
     std::optional<Timeline> timeline_;
     Roster roster_;
     Roster latest_names_;  ///< With those who have left, whose objects a report may still name.
+    std::vector<std::string> scenes_;
+    std::vector<Payload> new_commands_;
+    MailReceipt receipt_;  ///< Not sent yet.
     WorkBudget budget_;
     ClientStats stats_;
     MessageBytes message_bytes_;
     std::string failure_;
 
     RateLimit snapshot_limit_{kSnapshotRate};
+    RateLimit welcome_limit_{kSnapshotRate};
     RateLimit hash_request_limit_{kHashRequestRate};
     DivergenceWatch divergence_;
 
     Epoch epoch_ = 0;
+    Tick highest_tick_ = 0;  ///< Of any match.
     Tick snapshot_tick_ = 0;
     Tick judged_tick_ = 0;
     Tick repaired_through_ = 0;
@@ -118,7 +149,6 @@ private:
     std::optional<Micros> last_send_;
     std::optional<Micros> last_pass_;
     int last_steps_ = 0;
-    Tick target_tick_ = 0;
     Micros head_due_time_ = 0;
 };
 

@@ -20,13 +20,21 @@ public:
     virtual std::optional<Bytes> cached_asset(const AssetEntry& /*entry*/) { return {}; }
     virtual void cache_asset(const AssetEntry& /*entry*/, Bytes&& /*compressed*/) {}
 
-    /// The first snapshot is adopted.
+    /// The first snapshot of a match is adopted.
     virtual void on_joined(const Welcome& /*welcome*/) {}
+    /// The server has begun its next match, and the timeline is gone until `on_joined`.
+    virtual void on_next_match() {}
+    virtual void on_match_status(const MatchStatus& /*status*/) {}
+    virtual void on_scenes(const std::vector<std::string>& /*names*/) {}
+    virtual void on_message(GameMessage&& /*message*/) {}
+    virtual void on_command_outcome(const CommandAnswer& /*answer*/) {}
     virtual void on_roster(const Roster& /*roster*/) {}
     virtual void on_standing(const Standing& /*standing*/) {}
     /// Once for each tick, in order, with the hash that it had when it was first confirmed. Ticks that a
     /// snapshot jumps over are left out.
     virtual void on_confirmed(Tick /*tick*/, std::uint64_t /*hash*/) {}
+    /// Just before that, with what its step got. A snapshot's tick has none.
+    virtual void on_confirmed_inputs(Tick /*tick*/, const TickInputs& /*inputs*/) {}
     virtual void on_verdict(const VerdictRange& /*range*/) {}
     virtual void on_injection(const Injection& /*injection*/) {}
     virtual void on_desync(DesyncReport&& /*report*/) {}

@@ -115,6 +115,7 @@ void Timeline::confirm_next(Micros now) {
     }
     const std::uint64_t hash = state.hash();
     chain_ = backstep::hash_chain(chain_, hash);
+    if (confirmed_ > settled_) host_.on_confirmed_inputs(confirmed_, frames_.at(confirmed_).inputs);
     settle(now, hash);
 }
 
@@ -146,7 +147,7 @@ Timeline::Pass Timeline::run(Micros now, Tick target, int max_steps) {
         pass.failed_steps += frames_.at(head_).problem.empty() ? 0 : 1;
         if (!abandoned_tick_) continue;
         ++pass.rollback_ticks;
-        const StepWork work = game_.last_step_work();
+        const StepWork work = head_is_paused() ? StepWork() : game_.last_step_work();
         pass.rollback_work.simulated += work.simulated;
         pass.rollback_work.reused += work.reused;
     }

@@ -52,6 +52,7 @@ public:
     [[nodiscard]] std::uint64_t hash_chain() const { return chain_; }
 
     [[nodiscard]] const GameState& head_state() const { return *frames_.at(head_).state; }
+    [[nodiscard]] bool head_is_paused() const { return frames_.at(head_).inputs.paused; }
     /// The state before the head, in the same run; the head itself if it came from a snapshot.
     [[nodiscard]] const GameState& state_before_head() const {
         return *frames_.at(std::max(head_ - 1, base_)).state;

@@ -16,7 +16,7 @@ static_assert(kMaxReportBytes > 4 * kMaxSnapshotBytes);
 constexpr std::size_t kBestZstdRatio = 32768;
 constexpr std::size_t kMaxFieldNameBytes = 200;
 
-static_assert(kMaxHeldBytes == 14 && kMaxPlayers == 64 && kMaxDifferences >= 256 && kMaxLaterInputs >= 2400 &&
+static_assert(kMaxHeldBytes == 14 && kMaxPlayers >= 64 && kMaxDifferences >= 256 && kMaxLaterInputs >= 2400 &&
                   static_cast<int>(FieldValue::Kind::integer) == 0 &&
                   static_cast<int>(FieldValue::Kind::float32) == 1 &&
                   static_cast<int>(FieldValue::Kind::float64) == 2,
@@ -81,13 +81,13 @@ std::vector<TickInputs> read_inputs(Reader& reader) {
 
 TickInputs read_format1_tick(Reader& reader) {
     TickInputs inputs;
-    reader(inputs.present);
+    reader(inputs.present.words[0]);
     for_each_slot(inputs.present, [&](PlayerSlot slot) { reader(inputs.players[slot]); });
     return inputs;
 }
 
 std::vector<TickInputs> read_format1_inputs(Reader& reader) {
-    const std::size_t count = reader.read_count(sizeof(TickInputs::present));
+    const std::size_t count = reader.read_count(sizeof(std::uint64_t));
     Reader::require(count <= kMaxLaterInputs, "it lists too many inputs");
     std::vector<TickInputs> ticks(count);
     for (TickInputs& inputs : ticks) inputs = read_format1_tick(reader);
@@ -138,7 +138,9 @@ DesyncReport read_body(Reader& reader, std::uint32_t version) {
 
     for (const auto hash : kLaterHashes) report.*hash = read_hash(reader);
     report.desync.first_differences = read_differences(reader);
-    for (std::string& name : report.roster) name = read_text(reader, kMaxNameBytes);
+    const std::size_t names = reader.read_count(1);
+    Reader::require(names <= kMaxPlayers, "it lists too many players");
+    for (std::string& name : std::span(report.roster).first(names)) name = read_text(reader, kMaxNameBytes);
     reader(report.client_program, report.client_run);
     for (std::size_t left = reader.read_count(sizeof(AssetId)); left > 0; --left) {
         ReportAsset& asset = report.assets.emplace_back();
@@ -164,6 +166,7 @@ Bytes report_body(const DesyncReport& report) {
     write_inputs(writer, report.later_inputs);
     for (const auto hash : kLaterHashes) write_hash(writer, report.*hash);
     write_differences(writer, report.desync.first_differences);
+    writer(static_cast<std::uint32_t>(report.roster.size()));
     for (const std::string& name : report.roster) writer(name);
     writer(report.client_program, report.client_run, static_cast<std::uint32_t>(report.assets.size()));
     for (const ReportAsset& asset : report.assets) writer(asset.id, asset.bytes);

@@ -2,6 +2,7 @@
 
 #include "base/hash.hpp"
 #include "base/text.hpp"
+#include "netcode/desync/tick_news.hpp"
 
 namespace backstep::netcode {
 namespace {
@@ -29,7 +30,9 @@ std::string StepFailure::text(std::size_t held_bytes) const {
         for (std::size_t i = 0; i < held_bytes; ++i) line += hex(inputs.players[slot].held[i], 2);
         line += ", presses " + hex(inputs.players[slot].pressed, 4) + ']';
     });
-    return inputs.present == 0 ? line + " none" : line;
+    if (inputs.present.empty()) line += " none";
+    for (const std::string& news : describe_news(inputs, {}, {})) line += "; " + news;
+    return line;
 }
 
 std::string try_step(Game& game, const GameState& before, const TickInputs& inputs, GameState& state,
@@ -38,7 +41,7 @@ std::string try_step(Game& game, const GameState& before, const TickInputs& inpu
     state.assign(before);
     effects.clear();
     try {
-        game.step(state, inputs, effects);
+        if (!inputs.paused) game.step(state, inputs, effects);
         return {};
     } catch (const std::exception& error) {
         what = clean_text(error.what(), kMaxProblemBytes);

@@ -11,14 +11,17 @@ namespace backstep::netcode {
 
 inline constexpr std::size_t kMaxMessageBits = kMaxMessageBytes * 8;
 
-/// Builds one message. The caller makes sure that it fits.
+/// Builds one message, or one tick's inputs. The caller makes sure that it fits.
 class BitWriter {
 public:
+    static constexpr std::size_t kCapacityBytes = 6 << 10;
+
     void bits(std::uint64_t value, std::size_t count) {
-        BACKSTEP_ASSERT(size_ + count <= kMaxMessageBits);
+        BACKSTEP_ASSERT(size_ + count <= 8 * kCapacityBytes);
         while (count > 0) {
             const std::size_t used = size_ % 8;
             const std::size_t take = std::min(count, 8 - used);
+            if (used == 0) buffer_[size_ / 8] = {};
             buffer_[size_ / 8] |= static_cast<std::byte>((value & ((1U << take) - 1)) << used);
             value >>= take;
             size_ += take;
@@ -44,12 +47,19 @@ public:
     }
     /// The low 32 bits; the reader knows the rest.
     void tick(Tick value) { bits(static_cast<std::uint64_t>(value), 32); }
+    /// They start at the next whole byte.
+    void append(ByteView more) {
+        const std::size_t start = bytes().size();
+        BACKSTEP_ASSERT(start + more.size() <= kCapacityBytes);
+        std::ranges::copy(more, buffer_.data() + start);
+        size_ = 8 * (start + more.size());
+    }
 
     [[nodiscard]] std::size_t size_bits() const { return size_; }
     [[nodiscard]] ByteView bytes() const { return std::span(buffer_).first((size_ + 7) / 8); }
 
 private:
-    std::array<std::byte, kMaxMessageBytes> buffer_{};
+    std::array<std::byte, kCapacityBytes> buffer_;  ///< A byte is cleared when it is reached.
     std::size_t size_ = 0;
 };
 

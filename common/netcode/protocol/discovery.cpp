@@ -12,11 +12,16 @@ constexpr std::string_view kMarkStart =
     "\xFF\xFF"
     "BKSP";
 
+/// The counts of players have one byte, which stops at 255, and again two at the end.
 template <class Archive>
-void transfer(Archive&& archive, Answer& answer) {
+void transfer(Archive& archive, Answer& answer, std::array<std::uint8_t, 2>& counts) {
     ServerListing& server = answer.server;
-    archive(answer.query_id, server.id, server.protocol, server.revision, server.players, server.max_players,
+    archive(answer.query_id, server.id, server.protocol, server.revision, counts[0], counts[1],
             server.needs_password, server.game, server.name, server.scene);
+}
+
+std::uint8_t saturated(std::uint16_t count) {
+    return static_cast<std::uint8_t>(std::min<std::uint16_t>(count, 0xFF));
 }
 
 void clean_names(ServerListing& server) {
@@ -50,7 +55,12 @@ std::optional<Answer> decode_answer(ByteView datagram) {
     if (!after_mark(Mark::answer, datagram)) return std::nullopt;
     Answer answer;
     try {
-        transfer(Reader(datagram.subspan(kMarkBytes)), answer);
+        Reader reader(datagram.subspan(kMarkBytes));
+        std::array<std::uint8_t, 2> counts{};
+        transfer(reader, answer, counts);
+        answer.server.players = counts[0];
+        answer.server.max_players = counts[1];
+        if (reader.remaining() > 0) reader(answer.server.players, answer.server.max_players);
     } catch (const DecodeError&) {
         return std::nullopt;
     }
@@ -66,7 +76,10 @@ std::optional<Bytes> QueryResponder::answer(Micros now, Origin origin, ByteView 
     Reader{datagram.subspan(kMarkBytes)}(answer.query_id);
     clean_names(answer.server);
     Bytes reply = marked(Mark::answer);
-    transfer(Writer(reply), answer);
+    Writer writer(reply);
+    std::array counts{saturated(listing.players), saturated(listing.max_players)};
+    transfer(writer, answer, counts);
+    writer(listing.players, listing.max_players);
     BACKSTEP_ASSERT(reply.size() <= kQueryBytes);
     return reply;
 }

@@ -24,8 +24,8 @@ struct ServerListing {
     std::uint64_t id = 0;  ///< Random. It shows that answers through several interfaces are one server's.
     std::uint32_t protocol = kProtocolVersion;
     std::uint32_t revision = 0;
-    std::uint8_t players = 0;
-    std::uint8_t max_players = 0;
+    std::uint16_t players = 0;
+    std::uint16_t max_players = 0;
     bool needs_password = false;
     std::string game;
     std::string name;

@@ -8,37 +8,28 @@ namespace backstep::netcode {
 /// costs one bit. Recordings and reports hold this coding too, so a change needs new formats of both.
 class InputCodec {
 public:
-    static constexpr std::size_t kMaxInputBits = 2 + 8 * kMaxHeldBytes + 18;
+    /// Of an input that holds what the one before it held.
+    static constexpr std::size_t kMaxPressBits = 3 + 17;
+    static constexpr std::size_t kMaxInputBits = 2 + 9 * kMaxHeldBytes + 18;
+    static constexpr std::size_t kMaxCommandsInTick = 1024;
 
     explicit InputCodec(std::size_t held_bytes) : held_bytes_(held_bytes) {
         BACKSTEP_ASSERT(held_bytes <= kMaxHeldBytes);
     }
 
     void write(BitWriter& writer, const Input& before, const Input& input) const;
-    void write(BitWriter& writer, const TickInputs& before, const TickInputs& inputs) const;
     /// Turns the value of the tick before into this tick's.
     void read(BitReader& reader, Input& input) const;
-    void read(BitReader& reader, TickInputs& inputs) const;
+    [[nodiscard]] std::size_t size_bits(const Input& before, const Input& input) const;
 
-    /// For files: the same bits, padded to whole bytes. `take` reads off the front, and throws DecodeError.
+    /// A whole tick, in whole bytes. `take` reads off the front as `read` does, and throws DecodeError.
     void put(Bytes& out, const TickInputs& before, const TickInputs& inputs) const;
     void take(ByteView& bytes, TickInputs& inputs) const;
-
-    template <class T>
-    [[nodiscard]] std::size_t size_bits(const T& before, const T& value) const {
-        BitWriter scratch;
-        write(scratch, before, value);
-        return scratch.size_bits();
-    }
 
     /// Clears the held bytes that the game says it does not use, since they never cross the wire.
     [[nodiscard]] Input trimmed(Input input) const;
 
 private:
-    /// An input with more held bytes may be written whole, without a bit for each. Else a tick of 64 such
-    /// inputs would not fit a datagram.
-    static constexpr std::size_t kMaxFlaggedBytes = 12;
-
     std::size_t held_bytes_;
 };
 

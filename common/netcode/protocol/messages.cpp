@@ -7,17 +7,35 @@
 #include <cereal/types/vector.hpp>
 
 #include "base/assert.hpp"
+#include "netcode/protocol/payloads.hpp"
 #include "netcode/protocol/snapshot.hpp"
 #include "netcode/protocol/text.hpp"
 
-namespace backstep::netcode {
+// cereal finds each `serialize` by argument-dependent lookup, so it cannot be in the unnamed namespace.
 
-// cereal finds these by argument-dependent lookup, so they cannot be in the unnamed namespace.
+namespace backstep {
+
+template <class Archive>
+static void serialize(Archive& archive, GameMessage& message) {
+    archive(message.from_server, message.from, message.name, message.to_all, message.payload);
+}
+
+template <class Archive>
+static void serialize(Archive& archive, MatchStatus& status) {
+    auto phase = static_cast<std::uint8_t>(status.phase);
+    archive(status.number, phase, status.scene, status.ends_at, status.result, status.players_needed,
+            status.ready, status.votes);
+    if constexpr (Archive::is_loading::value) status.phase = static_cast<MatchPhase>(phase);
+}
+
+}  // namespace backstep
+
+namespace backstep::netcode {
 
 template <class Archive>
 static void serialize(Archive& archive, Hello& hello) {
     archive(hello.game.name, hello.game.revision, hello.game.held_bytes, hello.name, hello.spectator,
-            hello.token);
+            hello.token, hello.data, hello.companions, hello.run);
 }
 template <class Archive>
 static void serialize(Archive& archive, Refusal& refusal) {
@@ -26,7 +44,7 @@ static void serialize(Archive& archive, Refusal& refusal) {
 template <class Archive>
 static void serialize(Archive& archive, Welcome& welcome) {
     archive(welcome.server_name, welcome.tick_rate, welcome.slot, welcome.tick, welcome.rejoined,
-            welcome.server_build);
+            welcome.server_build, welcome.match, welcome.companions);
 }
 template <class Archive>
 static void serialize(Archive& archive, RosterEntry& entry) {
@@ -58,12 +76,58 @@ static void serialize(Archive& archive, AssetRequest& request) {
     archive(request.epoch, request.bits);
 }
 
+template <class Archive>
+static void serialize(Archive& archive, CompanionHello& hello) {
+    archive(hello.name, hello.data);
+}
+
+template <class Archive>
+static void serialize(Archive& archive, RosterUpdate& update) {
+    archive(update.entries);
+}
+
+template <class Archive>
+static void serialize(Archive& archive, SceneNames& scenes) {
+    archive(scenes.names);
+}
+
+template <class Archive>
+static void serialize(Archive& archive, CommandPart& part) {
+    archive(part.number, part.local, part.match, part.tick, part.payload, part.last);
+}
+
+template <class Archive>
+static void serialize(Archive& archive, CommandAnswer& answer) {
+    archive(answer.number, answer.tick, answer.refusal);
+}
+
+template <class Archive>
+static void serialize(Archive& archive, Post& post) {
+    archive(post.to, post.payload);
+}
+
+template <class Archive>
+static void serialize(Archive& archive, MailReceipt& receipt) {
+    archive(receipt.count);
+}
+
+template <class Archive>
+static void serialize(Archive& archive, Wish& wish) {
+    archive(wish.match, wish.ready, wish.vote);
+}
+
 namespace {
 
 bool accept(Hello& hello) {
     hello.game.name = clean_name(hello.game.name);
     hello.name = clean_name(hello.name);
-    return true;
+    return fits(hello.data, kMaxPlayerDataBytes) &&
+           hello.companions < (hello.spectator ? 1 : kMaxLocalPlayers);
+}
+
+bool accept(CompanionHello& hello) {
+    hello.name = clean_name(hello.name);
+    return fits(hello.data, kMaxPlayerDataBytes);
 }
 bool accept(Refusal& refusal) {
     refusal.reason = clean_text(refusal.reason, kMaxReasonBytes);
@@ -73,12 +137,59 @@ bool accept(Welcome& welcome) {
     welcome.server_name = clean_name(welcome.server_name);
     welcome.server_build = clean_text(welcome.server_build, kMaxBuildBytes);
     return welcome.tick_rate >= kMinTickRate && welcome.tick_rate <= kMaxTickRate && is_tick(welcome.tick) &&
-           (welcome.slot < kMaxPlayers || welcome.slot == kNoSlot);
+           (welcome.slot < kMaxPlayers || welcome.slot == kNoSlot) &&
+           std::ranges::all_of(welcome.companions, [](PlayerSlot slot) { return slot < kMaxPlayers; });
 }
-bool accept(RosterEntry& entry) {
-    entry.name = clean_name(entry.name);
-    return entry.slot < kMaxPlayers;
+bool accept(RosterUpdate& update) {
+    for (RosterEntry& entry : update.entries) entry.name = clean_name(entry.name);
+    return std::ranges::all_of(update.entries,
+                               [](const RosterEntry& entry) { return entry.slot < kMaxPlayers; });
 }
+
+bool accept(SceneNames& scenes) {
+    for (std::string& name : scenes.names) name = clean_name(name);
+    return true;
+}
+
+bool accept(const CommandPart& part) {
+    return part.local < kMaxLocalPlayers && is_tick(part.tick) && fits(part.payload, kCommandPartBytes);
+}
+
+bool accept(CommandAnswer& answer) {
+    answer.refusal = clean_text(answer.refusal, kMaxReasonBytes);
+    return is_tick(answer.tick.value_or(0));
+}
+
+bool accept_mail(Payload& payload) {
+    if (payload.type == kChatType) payload = chat_payload(clean_text(text_of(payload), kMaxChatBytes));
+    return fits(payload, kMaxGameMessageBytes);
+}
+
+bool accept(Post& post) {
+    return accept_mail(post.payload);
+}
+
+bool accept(GameMessage& message) {
+    message.name = clean_name(message.name);
+    return (message.from < kMaxPlayers || message.from == kNoSlot) && accept_mail(message.payload);
+}
+
+bool accept(const MailReceipt& receipt) {
+    return receipt.count > 0;
+}
+
+bool accept(const Wish& wish) {
+    return wish.vote.value_or(0) < kMaxScenes;
+}
+
+bool accept(MatchStatus& status) {
+    status.scene = clean_name(status.scene);
+    status.result = clean_text(status.result, kMaxResultBytes);
+    return status.phase < MatchPhase::count && is_tick(status.ends_at.value_or(0)) &&
+           status.players_needed >= 0 && status.players_needed <= int{kMaxPlayers} &&
+           status.votes.size() <= kMaxScenes;
+}
+
 bool accept(const HashRequest& request) {
     return is_tick(request.first_tick) && request.count <= kMaxHashesInList;
 }

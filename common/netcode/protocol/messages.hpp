@@ -2,7 +2,7 @@
 #pragma once
 
 #include <backstep/asset.hpp>
-#include <backstep/game.hpp>
+#include <backstep/match.hpp>
 
 #include <optional>
 #include <string>
@@ -19,6 +19,15 @@ struct Hello {
     std::string name;
     bool spectator = false;
     std::optional<Token> token;  ///< Without one, a player cannot rejoin.
+    Payload data{};
+    std::uint8_t companions = 0;  ///< So many CompanionHellos follow.
+    /// The same in each connection of one run of a client, whose commands are numbered together.
+    std::uint32_t run = 0;
+};
+
+struct CompanionHello {
+    std::string name;
+    Payload data{};
 };
 
 inline constexpr std::size_t kMaxReasonBytes = 300;
@@ -27,6 +36,7 @@ struct Refusal {
     std::string reason;
 };
 
+/// Once when the client is admitted, and again at the start of each later match.
 struct Welcome {
     std::string server_name;
     std::int32_t tick_rate = 0;
@@ -34,11 +44,25 @@ struct Welcome {
     Tick tick = 0;          ///< Of the first snapshot. The authoritative inputs follow from the tick after.
     bool rejoined = false;  ///< The token was known, and this is its seat.
     std::string server_build;  ///< For desync reports.
+    MatchNumber match = 1;
+    std::vector<PlayerSlot> companions{};
 };
 
 struct RosterEntry {
     PlayerSlot slot = 0;
     std::string name;  ///< Empty when the slot has become free.
+};
+
+/// Of the roster and the list of scenes, in one message.
+inline constexpr std::size_t kMaxNamesInMessage = 20;
+
+struct RosterUpdate {
+    std::vector<RosterEntry> entries;
+};
+
+/// They go on the end of the server's list.
+struct SceneNames {
+    std::vector<std::string> names;
 };
 
 inline constexpr std::uint32_t kMaxHashesInList = 128;
@@ -97,8 +121,49 @@ struct AssetRequest {
     }
 };
 
-using ClientMessage = std::variant<Hello, HashList, AssetRequest>;
-using ServerMessage = std::variant<Refusal, Welcome, RosterEntry, HashRequest, SnapshotBegin, AssetOffer>;
+inline constexpr std::size_t kCommandPartBytes = 1024;
+/// How many commands of a client may await their outcome, and how much they may weigh together.
+inline constexpr std::size_t kMaxOpenCommands = 64;
+inline constexpr std::size_t kMaxOpenCommandWeight = 16 << 10;
+
+/// A command is its parts' bytes in a row, and the rest of its last part.
+struct CommandPart {
+    std::uint32_t number = 0;
+    std::uint8_t local = 0;  ///< Which of the client's players.
+    MatchNumber match = 0;
+    Tick tick = 0;  ///< The earliest.
+    Payload payload{};
+    bool last = true;
+};
+
+inline constexpr const char* kMatchHasEnded = "the match has ended";
+
+struct CommandAnswer {
+    std::uint32_t number = 0;
+    std::optional<Tick> tick{};  ///< Empty: refused.
+    std::string refusal{};
+};
+
+struct Post {
+    std::optional<Slots> to{};
+    Payload payload{};
+};
+
+/// So many more Posts, or GameMessages, have been dealt with.
+struct MailReceipt {
+    std::uint8_t count = 0;
+};
+
+struct Wish {
+    MatchNumber match = 0;
+    bool ready = false;
+    std::optional<std::uint8_t> vote{};
+};
+
+using ClientMessage =
+    std::variant<Hello, HashList, AssetRequest, CompanionHello, CommandPart, Post, MailReceipt, Wish>;
+using ServerMessage = std::variant<Refusal, Welcome, RosterUpdate, HashRequest, SnapshotBegin, AssetOffer,
+                                   CommandAnswer, GameMessage, MailReceipt, MatchStatus, SceneNames>;
 
 Bytes encode(const ClientMessage& message);
 Bytes encode(const ServerMessage& message);

@@ -17,9 +17,12 @@ inline constexpr std::uint32_t kProtocolVersion = 2;
 inline constexpr std::size_t kMaxDatagramBytes = 1200;
 /// What is left of that inside a seal.
 inline constexpr std::size_t kMaxMessageBytes = 1176;
-inline constexpr std::size_t kMaxSpectators = 16;
+inline constexpr std::size_t kMaxSpectators = 256;
 /// A connection that is silent for this long is lost. It lets a laptop's lid be closed for 10 s.
 inline constexpr Micros kTimeout = 15 * kSecond;
+/// The pause before a reliable message is sent again doubles only up to this, or to two round trips. So
+/// commands and repairs go on soon after an outage.
+inline constexpr Micros kMaxResendPause = kSecond;
 /// How long the seat of a player who has gone waits for its return.
 inline constexpr Micros kRejoinWindow = 60 * kSecond;
 
@@ -39,6 +42,13 @@ using Epoch = std::uint8_t;
 
 inline Epoch next_epoch(Epoch epoch) {
     return static_cast<Epoch>(epoch % 255 + 1);
+}
+
+/// Counts a server's matches from 1. A tick's packet has its low bits, since ticks start anew with each.
+using MatchNumber = std::uint32_t;
+inline constexpr std::size_t kMatchBits = 4;
+inline std::uint8_t match_tag(MatchNumber match) {
+    return static_cast<std::uint8_t>(match % (1U << kMatchBits));
 }
 
 using Bytes = std::vector<std::byte>;

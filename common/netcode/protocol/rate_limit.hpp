@@ -21,10 +21,10 @@ public:
     [[nodiscard]] bool allows(Micros now) const {
         return paid_until_ <= now + (rate_.burst - 1) * rate_.interval;
     }
-    /// Counts an event, unless it is one too many.
-    bool take(Micros now) {
+    /// Counts an event, unless it is one too many. One with a `weight` counts as so many, and may overdraw.
+    bool take(Micros now, std::size_t weight = 1) {
         if (!allows(now)) return false;
-        paid_until_ = std::max(paid_until_, now) + rate_.interval;
+        paid_until_ = std::max(paid_until_, now) + rate_.interval * static_cast<Micros>(weight);
         return true;
     }
 

@@ -93,6 +93,9 @@ struct Desync {
     /// If a later tick is compared: those of the first bad one, where the client's own run of it gave the
     /// server's hash.
     std::vector<FieldDifference> first_differences{};
+    /// The events and commands of the first bad tick, in words, for the overlay. A report has the inputs
+    /// instead.
+    std::vector<std::string> news{};
 };
 
 /// How far a desync had spread by `tick`: the client's first run of it against its run after the repair.

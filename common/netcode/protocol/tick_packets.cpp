@@ -3,6 +3,7 @@
 namespace backstep::netcode {
 namespace {
 
+constexpr std::size_t kSlotBits = 8;
 constexpr std::size_t kRttBits = 12;
 constexpr std::size_t kPerMilleBits = 10;
 constexpr std::size_t kDesyncBits = 16;
@@ -16,7 +17,16 @@ void write_saturated(BitWriter& writer, int value, std::size_t bits) {
 void write(BitWriter& writer, const ClientHeader& header) {
     writer.bits(header.sequence, 16);
     if (writer.flag(header.rtt_ms.has_value())) write_saturated(writer, *header.rtt_ms, kRttBits);
+    writer.bits(header.match, kMatchBits);
     writer.tick(header.received_through);
+    Tick before = header.received_through;
+    for (const HeldTicks::Range& range : header.held.all()) {
+        writer.flag(true);
+        writer.varint(static_cast<std::uint32_t>(range.first - before));
+        writer.varint(static_cast<std::uint32_t>(range.last - range.first));
+        before = range.last;
+    }
+    if (header.held.count < kMaxHeldRanges) writer.flag(false);
     writer.bits(header.epoch, 8);
     if (writer.flag(header.adopted)) {
         writer.signed_varint(header.received_through - header.confirmed_tick);
@@ -33,7 +43,13 @@ ClientHeader read_client_header(BitReader& reader, Tick nearby) {
     ClientHeader header;
     header.sequence = static_cast<std::uint16_t>(reader.bits(16));
     if (reader.flag()) header.rtt_ms = static_cast<int>(reader.bits(kRttBits));
+    header.match = static_cast<std::uint8_t>(reader.bits(kMatchBits));
     header.received_through = reader.tick(nearby);
+    for (Tick before = header.received_through; header.held.count < kMaxHeldRanges && reader.flag();) {
+        const Tick first = before + reader.varint();
+        before = first + reader.varint();
+        header.held.ranges[header.held.count++] = {first, before};
+    }
     header.epoch = static_cast<Epoch>(reader.bits(8));
     header.adopted = reader.flag();
     if (header.adopted) {
@@ -49,6 +65,7 @@ ClientHeader read_client_header(BitReader& reader, Tick nearby) {
 }
 
 void write(BitWriter& writer, const ServerHeader& header) {
+    writer.bits(header.match, kMatchBits);
     writer.tick(header.tick);
     if (writer.flag(header.arrival.has_value())) {
         writer.bits(header.arrival->sequence, 16);
@@ -59,7 +76,7 @@ void write(BitWriter& writer, const ServerHeader& header) {
     writer.bits(header.epoch, 8);
     writer.signed_varint(header.tick - header.verified_tick);
     if (writer.flag(header.standing.has_value())) {
-        writer.bits(header.standing->slot, 6);
+        writer.bits(header.standing->slot, kSlotBits);
         write_saturated(writer, header.standing->rtt_ms, kRttBits);
         write_saturated(writer, header.standing->late_per_mille, kPerMilleBits);
         write_saturated(writer, header.standing->desyncs, kDesyncBits);
@@ -67,10 +84,15 @@ void write(BitWriter& writer, const ServerHeader& header) {
     writer.bits(header.count, 8);
     writer.signed_varint(header.tick - (header.first_tick + header.count - 1));
     writer.flag(header.continues);
+    if (writer.flag(header.fragment.has_value())) {
+        writer.bits(header.fragment->index, 5);
+        writer.bits(header.fragment->total_bytes, 16);
+    }
 }
 
 ServerHeader read_server_header(BitReader& reader, Tick nearby) {
     ServerHeader header;
+    header.match = static_cast<std::uint8_t>(reader.bits(kMatchBits));
     header.tick = reader.tick(nearby);
     if (reader.flag()) {
         Arrival& arrival = header.arrival.emplace();
@@ -84,7 +106,7 @@ ServerHeader read_server_header(BitReader& reader, Tick nearby) {
     header.verified_tick = header.tick - reader.signed_varint();
     if (reader.flag()) {
         Standing& standing = header.standing.emplace();
-        standing.slot = static_cast<PlayerSlot>(reader.bits(6));
+        standing.slot = static_cast<PlayerSlot>(reader.bits(kSlotBits));
         standing.rtt_ms = static_cast<int>(reader.bits(kRttBits));
         standing.late_per_mille = static_cast<int>(reader.bits(kPerMilleBits));
         standing.desyncs = static_cast<int>(reader.bits(kDesyncBits));
@@ -93,6 +115,14 @@ ServerHeader read_server_header(BitReader& reader, Tick nearby) {
     const Tick last_tick = header.tick - reader.signed_varint();
     header.first_tick = last_tick - header.count + 1;
     header.continues = reader.flag();
+    if (reader.flag()) {
+        ServerHeader::Fragment& fragment = header.fragment.emplace();
+        fragment.index = static_cast<std::uint32_t>(reader.bits(5));
+        fragment.total_bytes = static_cast<std::uint32_t>(reader.bits(16));
+        reader.require(header.count == 1 && fragment.total_bytes <= kMaxTickBytes &&
+                       fragment.index * kFragmentBytes < fragment.total_bytes);
+    }
+    reader.require(header.count > 0 && is_tick(header.first_tick));
     reader.require(is_tick(header.tick) && last_tick <= header.tick && header.verified_tick <= header.tick);
     return header;
 }

@@ -1,5 +1,5 @@
 // The headers of the two unreliable packets. Each is followed by `count` ticks of inputs, in InputCodec's
-// form.
+// form: the client's at once, and the server's from the next whole byte.
 #pragma once
 
 #include <optional>
@@ -11,9 +11,30 @@
 namespace backstep::netcode {
 
 inline constexpr std::uint32_t kMaxTicksInPacket = 255;
-/// No header is longer. With the server's, one tick of 64 players who change every bit still fits a message.
-inline constexpr std::size_t kMaxServerHeaderBits = 255;
-inline constexpr std::size_t kMaxClientHeaderBits = 160 + kChunkSpan;
+/// Further ones go unreported, and may be sent again in vain.
+inline constexpr std::size_t kMaxHeldRanges = 16;
+/// No header is longer.
+inline constexpr std::size_t kMaxServerHeaderBits = 288;
+inline constexpr std::size_t kMaxClientHeaderBits = 184 + kChunkSpan + 30 * kMaxHeldRanges;
+/// What a server's packet has room for. A longer tick travels in fragments of this size.
+inline constexpr std::size_t kFragmentBytes = kMaxMessageBytes - kMaxServerHeaderBits / 8;
+inline constexpr std::size_t kMaxTickBytes = 32 * kFragmentBytes;
+
+/// Ticks that a client has after a gap, in rising order, and so cannot use yet.
+struct HeldTicks {
+    /// The most that one range skips, or has.
+    static constexpr Tick kMaxSpan = 4095;
+
+    struct Range {
+        Tick first = 0;
+        Tick last = 0;
+    };
+
+    std::array<Range, kMaxHeldRanges> ranges{};
+    std::size_t count = 0;
+
+    [[nodiscard]] std::span<const Range> all() const { return std::span(ranges).first(count); }
+};
 
 struct ClientHeader {
     std::uint16_t sequence = 0;
@@ -28,7 +49,9 @@ struct ClientHeader {
     std::uint64_t hash_chain = 0;  ///< Over every tick after the snapshot's, up to `confirmed_tick`.
 
     Tick first_tick = 0;
-    std::uint32_t count = 0;
+    std::uint32_t count = 0;  ///< Each has an input for each of the client's players.
+    std::uint8_t match = match_tag(1);
+    HeldTicks held{};
 };
 
 /// When a client's packet arrived, from which the client learns the round trip and how early its inputs are.
@@ -53,9 +76,16 @@ struct ServerHeader {
 
     Tick first_tick = 0;
     std::uint32_t count = 0;
-    /// The first tick is coded against the tick before, which the client has acknowledged; else against
-    /// nothing.
+    /// The first tick is coded against the tick before. Else it is coded against nothing, and the client
+    /// needs no earlier one.
     bool continues = false;
+    std::uint8_t match = match_tag(1);
+
+    struct Fragment {
+        std::uint32_t index = 0;
+        std::uint32_t total_bytes = 0;
+    };
+    std::optional<Fragment> fragment{};  ///< Of one tick.
 };
 
 void write(BitWriter& writer, const ClientHeader& header);

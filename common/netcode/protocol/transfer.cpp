@@ -38,8 +38,8 @@ std::optional<SnapshotChunk> decode_chunk(ByteView message) {
     return chunk;
 }
 
-SnapshotSender::SnapshotSender(Epoch epoch, Bytes compressed) : epoch_(epoch) {
-    append(std::make_shared<const Bytes>(std::move(compressed)));
+SnapshotSender::SnapshotSender(Epoch epoch, std::shared_ptr<const Bytes> compressed) : epoch_(epoch) {
+    append(std::move(compressed));
 }
 
 void SnapshotSender::append(std::shared_ptr<const Bytes> part) {

@@ -37,7 +37,7 @@ public:
     static constexpr float kMinWindow = 8;
     static constexpr float kMaxWindow = 128;
 
-    SnapshotSender(Epoch epoch, Bytes compressed);
+    SnapshotSender(Epoch epoch, std::shared_ptr<const Bytes> compressed);
 
     /// It starts with a chunk of its own.
     void append(std::shared_ptr<const Bytes> part);

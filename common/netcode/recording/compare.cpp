@@ -14,7 +14,16 @@ std::optional<PlayerSlot> first_differing_slot(const TickInputs& a, const TickIn
     for (PlayerSlot slot = 0; slot < kMaxPlayers; ++slot) {
         if (a.has(slot) != b.has(slot) || a.players[slot] != b.players[slot]) return slot;
     }
-    return std::nullopt;
+    const auto [event, other_event] =
+        std::ranges::mismatch(a.events, b.events, [](const auto& x, const auto& y) {
+            return x.kind == y.kind && x.slot == y.slot && x.data == y.data;
+        });
+    if (event != a.events.end()) return event->slot;
+    if (other_event != b.events.end()) return other_event->slot;
+    const auto [command, other_command] = std::ranges::mismatch(a.commands, b.commands);
+    if (command != a.commands.end()) return command->from;
+    if (other_command != b.commands.end()) return other_command->from;
+    return a.paused != b.paused ? std::optional(kNoSlot) : std::nullopt;
 }
 
 void scan_ticks(const Recording& first, const Recording& second, Tick last, Comparison& result) {

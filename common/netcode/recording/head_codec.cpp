@@ -18,9 +18,8 @@ static_assert(count_from_zero(ShapeKind::box, ShapeKind::sphere, ShapeKind::caps
 static_assert(count_from_zero(BodyFinish::opaque, BodyFinish::transparent, BodyFinish::invisible));
 static_assert(count_from_zero(BodyStyle::scenery, BodyStyle::prop, BodyStyle::ball, BodyStyle::avatar,
                               BodyStyle::projectile));
-static_assert(count_from_zero(Event::entered, Event::left, Event::desynced, Event::repaired));
-static_assert(kMinTickRate <= 15 && kMaxTickRate >= 240 && kMaxHeldBytes >= 14 && kMaxPlayers == 64 &&
-                  kNoSlot == 255,
+static_assert(count_from_zero(Event::entered, Event::left, Event::desynced, Event::repaired, Event::ended));
+static_assert(kMinTickRate <= 15 && kMaxTickRate >= 240 && kMaxHeldBytes >= 14 && kMaxPlayers == 256,
               "Recordings of formats 1 and 2 must still open");
 
 Vec3 take_vector(Reader& reader) {
@@ -37,9 +36,15 @@ Enum take_enum(Reader& reader) {
     return static_cast<Enum>(value);
 }
 
-PlayerSlot take_slot(Reader& reader) {
+PlayerSlot take_slot(Reader& reader, std::uint32_t format) {
     PlayerSlot slot = 0;
-    reader(slot);
+    if (format == 1) {
+        std::uint8_t narrow = 0;
+        reader(narrow);
+        slot = narrow == 0xFF ? kNoSlot : narrow;
+    } else {
+        reader(slot);
+    }
     Reader::require(slot < kMaxPlayers || slot == kNoSlot, "a player's slot is out of range");
     return slot;
 }
@@ -69,7 +74,7 @@ TrackBody take_format1_body(Reader& reader) {
     reader(role);
     if (role < static_cast<std::uint8_t>(BodyStyle::count) && (role != 0 || !look.dynamic))
         look.style = static_cast<BodyStyle>(role);
-    look.player = take_slot(reader);
+    look.player = take_slot(reader, 1);
     Reader::require(is_recordable(look), "a length is out of range");
     return body;
 }
@@ -134,15 +139,15 @@ void write_events(Bytes& out, std::span<const RecordedEvent> events) {
         writer(event.tick, static_cast<std::uint8_t>(event.kind), event.slot, event.name);
 }
 
-void read_events(ByteView bytes, std::size_t limit, std::vector<RecordedEvent>& out) {
+void read_events(ByteView bytes, std::uint32_t format, std::size_t limit, std::vector<RecordedEvent>& out) {
     Reader reader(bytes);
     for (std::size_t left = reader.read_count(sizeof(Tick)); left > 0 && out.size() < limit; --left) {
         RecordedEvent event;
         reader(event.tick);
         Reader::require(is_tick(event.tick), "a tick is out of range");
         event.kind = take_enum<Event>(reader);
-        event.slot = take_slot(reader);
-        event.name = read_text(reader, kMaxNameBytes);
+        event.slot = take_slot(reader, format);
+        event.name = read_text(reader, event.kind == Event::ended ? kMaxResultBytes : kMaxNameBytes);
         out.push_back(std::move(event));
     }
 }

@@ -19,6 +19,6 @@ Head read_head(ByteView bytes);
 
 void write_events(Bytes& out, std::span<const RecordedEvent> events);
 /// Appends until `out` holds `limit` events.
-void read_events(ByteView bytes, std::size_t limit, std::vector<RecordedEvent>& out);
+void read_events(ByteView bytes, std::uint32_t format, std::size_t limit, std::vector<RecordedEvent>& out);
 
 }  // namespace backstep::netcode

@@ -142,7 +142,8 @@ void Recording::read_side_chunks() {
             }
         }
     };
-    read_all(ChunkKind::events, [&](ByteView bytes) { netcode::read_events(bytes, kMaxEvents, events_); });
+    read_all(ChunkKind::events,
+             [&](ByteView bytes) { netcode::read_events(bytes, format_version_, kMaxEvents, events_); });
     read_all(ChunkKind::failure, [&](ByteView bytes) { failure_ = read_failure(bytes); });
     read_all(ChunkKind::asset, [&](ByteView bytes) {
         assets_.push_back(Asset::from_bytes({bytes.begin(), bytes.end()}));

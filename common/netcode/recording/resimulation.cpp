@@ -83,7 +83,7 @@ void Resimulation::step() {
     const RecordedTick& recorded = ticks_.at(++tick_);
     effects_.clear();
     try {
-        game_.step(*state_, recorded.inputs, effects_);
+        if (!recorded.inputs.paused) game_.step(*state_, recorded.inputs, effects_);
     } catch (const std::exception& error) {
         throw DivergenceError(tick_, error.what());
     }

@@ -8,7 +8,7 @@ namespace {
 
 void read_format1_inputs(ByteView& bytes, std::size_t held_bytes, const TickInputs& before,
                          TickInputs& inputs) {
-    inputs.present = before.present ^ take_number(bytes);
+    inputs.present.words[0] = before.present.words[0] ^ take_number(bytes);
     for_each_slot(inputs.present, [&](PlayerSlot slot) {
         Input& input = inputs.players[slot];
         for (std::size_t i = 0; i < held_bytes; ++i)

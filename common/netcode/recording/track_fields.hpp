@@ -20,6 +20,7 @@ inline constexpr int kFormat1TeamShift = 4;
 // The flags of a body's description.
 inline constexpr std::uint8_t kDynamicLook = 1;
 inline constexpr std::uint8_t kLookWithOrigin = 2;
+inline constexpr std::uint8_t kLookWithSlot255 = 4;  ///< Else a player of 255 is none.
 
 /// In place of a mesh's number of triangles: the id of its asset follows.
 inline constexpr std::uint64_t kAssetMesh = 1025;

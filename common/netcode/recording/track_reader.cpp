@@ -105,6 +105,7 @@ void take_look(ByteView& bytes, TrackBody& body) {
     look.player = take_byte(bytes);
     look.tag = take_byte(bytes);
     const std::uint8_t flags = take_byte(bytes);
+    if (look.player == 255 && (flags & kLookWithSlot255) == 0) look.player = kNoSlot;
     look.dynamic = (flags & kDynamicLook) != 0;
     look.size_m = take_vector(bytes);
     look.origin_m = (flags & kLookWithOrigin) != 0 ? take_vector(bytes) : Vec3(0);

@@ -71,8 +71,9 @@ void put_look(Bytes& out, const BodyView& look, std::string_view name) {
     const bool has_origin = look.origin_m != Vec3(0);
     for (const auto byte :
          {static_cast<std::uint8_t>(look.shape), static_cast<std::uint8_t>(look.style),
-          static_cast<std::uint8_t>(look.finish), look.player, look.tag,
-          static_cast<std::uint8_t>((look.dynamic ? kDynamicLook : 0) | (has_origin ? kLookWithOrigin : 0))})
+          static_cast<std::uint8_t>(look.finish), static_cast<std::uint8_t>(look.player), look.tag,
+          static_cast<std::uint8_t>((look.dynamic ? kDynamicLook : 0) | (has_origin ? kLookWithOrigin : 0) |
+                                    (look.player == 255 ? kLookWithSlot255 : 0))})
         put_byte(out, byte);
     put_vector(out, look.size_m);
     if (has_origin) put_vector(out, look.origin_m);

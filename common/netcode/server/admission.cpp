@@ -41,19 +41,27 @@ bool Admission::receive(Micros now, PeerId peer, const Hello& hello) {
     return true;
 }
 
+bool Admission::receive(PeerId peer, const CompanionHello& hello) {
+    const auto found = pending_.find(peer);
+    if (found == pending_.end() || !found->second.hello || found->second.introduced()) return false;
+    found->second.companions.push_back(hello);
+    return true;
+}
+
 void Admission::refuse_the_silent(Micros now) {
     for (auto next = pending_.begin(); next != pending_.end();) {
         const auto& [peer, pending] = *next++;
-        if (!pending.hello && now - pending.since > kPatience)
+        if (!pending.introduced() && now - pending.since > kPatience)
             refuse(peer, "the client did not introduce itself");
     }
 }
 
 std::optional<Admission::Applicant> Admission::next_applicant() {
     const auto first =
-        std::ranges::find_if(pending_, [](const auto& entry) { return entry.second.hello.has_value(); });
+        std::ranges::find_if(pending_, [](const auto& entry) { return entry.second.introduced(); });
     if (first == pending_.end()) return std::nullopt;
-    Applicant applicant{first->first, first->second.key, std::move(*first->second.hello)};
+    Applicant applicant{first->first, first->second.key, std::move(*first->second.hello),
+                        std::move(first->second.companions)};
     pending_.erase(first);
     return applicant;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <backstep/game.hpp>
+#include <backstep/match.hpp>
 
 #include <functional>
 #include <string>
@@ -15,6 +15,14 @@ struct ServerConfig {
     std::string build;
     /// Optional. As GameDefinition::admit.
     std::function<std::string(const Visitor&)> admit;
+    ServerRules rules{};
+    std::string scene{};                ///< The first match's name.
+    std::vector<std::string> scenes{};  ///< The names of those that it plays in turn; at most kMaxScenes.
+    Tick match_ticks = 0;               ///< A match ends after so many steps. Zero: only by its rules.
+    Tick result_ticks = 300;
+    /// Not zero: each match waits until it has so many players, bots included, and all are ready.
+    int wait_for_players = 0;
+    Tick ready_ticks = 1800;  ///< How long it then waits for the last to be ready.
 };
 
 }  // namespace backstep::netcode

@@ -4,6 +4,13 @@
 
 namespace backstep::netcode {
 
+namespace {
+
+/// So that a frame whose turn has come round seldom has to grow.
+constexpr std::size_t kUsualTickBytes = 256;
+
+}  // namespace
+
 History::History(Game& game, const GameState& initial, Tick first_tick, int tick_rate)
     : game_(game),
       spans_(tick_rate),
@@ -27,8 +34,11 @@ GameState& History::place_for(Tick tick) {
 
 void History::add_inputs(const TickInputs& inputs) {
     const TickInputs& previous = frame(input_tick_).inputs;
-    frames_.put(++input_tick_) = {inputs, codec_.size_bits(previous, inputs),
-                                  codec_.size_bits(TickInputs{}, inputs)};
+    Frame& next = frames_.put(++input_tick_);
+    next.inputs = inputs;
+    next.coded.clear();
+    next.coded.reserve(kUsualTickBytes);
+    codec_.put(next.coded, previous, inputs);
 }
 
 void History::step() {

@@ -10,11 +10,10 @@ namespace backstep::netcode {
 /// The authoritative match: its newest state, and its recent inputs, hashes and states.
 class History {
 public:
-    /// One tick's inputs, with their coded sizes, so that fitting them to a packet needs no trial.
+    /// One tick's inputs, coded once for all clients.
     struct Frame {
         TickInputs inputs;
-        std::size_t bits_after_previous = 0;
-        std::size_t bits_alone = 0;
+        Bytes coded;  ///< Against the tick before.
     };
 
     History(Game& game, const GameState& initial, Tick first_tick, int tick_rate);

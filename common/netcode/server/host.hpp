@@ -1,7 +1,7 @@
 // The edge of the server's logic: what it asks of the program around it, and what it tells it.
 #pragma once
 
-#include <backstep/game.hpp>
+#include <backstep/match.hpp>
 
 #include "netcode/desync/step_failure.hpp"
 #include "netcode/server/snapshot_packer.hpp"
@@ -19,6 +19,10 @@ struct PlayerStats {
     std::uint64_t snapshots_sent = 0;
     bool diverging = false;  ///< Its latest repairs have not lasted.
     PublicKey key{};         ///< A bot has none.
+    PeerId peer =
+        0;  ///< Nor has it this. Players who share a client share it, and the first has the client's counts.
+    int rtt_ms = 0;
+    bool muted = false;
 };
 
 /// Who is there now, and sums over all clients there have been.
@@ -49,12 +53,15 @@ struct ServerEvent {
         repaired,     ///< The first hash after a repair matches, at `tick`.
         diverging,    ///< Several repairs in a row have not lasted. It follows a `desynced`.
         fell_behind,  ///< Further than the history reaches; it gets a snapshot of `tick`.
+        said,         ///< `reason` is the line, to everyone. The server's own has the name "server".
+        phase,        ///< The match has entered `phase`. For `ended`, `reason` is the result.
     };
     Kind kind = Kind::joined;
-    PeerId peer = 0;  ///< Not set for `entered`.
+    PeerId peer = 0;
     Tick tick = 0;
     PlayerStats player;
     std::string reason;
+    MatchPhase phase = MatchPhase::playing;
 };
 
 enum class DisconnectReason : std::uint8_t { goodbye, lost };
@@ -71,8 +78,8 @@ public:
     /// wire.
     virtual void flush() = 0;
     /// Give it to a SnapshotPacker, on any thread, and hand the result to ServerCore::snapshot_compressed.
-    /// A peer has at most one such job at a time.
-    virtual void compress_snapshot(PeerId peer, RawSnapshot raw) = 0;
+    /// The core must live until then. At most ServerCore::kMaxCompressing are under way.
+    virtual void compress_snapshot(RawSnapshot raw) = 0;
     virtual void notify(const ServerEvent& event) = 0;
     /// From this tick on the state would not survive a snapshot. The match goes on, but nobody can join it.
     virtual void on_invalid_state(StepFailure&& /*failure*/) {}

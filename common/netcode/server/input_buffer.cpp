@@ -21,10 +21,13 @@ void InputBuffer::apply(const Input& input) {
     }
 }
 
-std::optional<Input> InputBuffer::take(Tick tick) {
+bool InputBuffer::advance(Tick tick) {
     if (const Input* due = waiting_.find(tick)) apply(*due);
-    if (!held_) return std::nullopt;
-    Input input = *held_;
+    return held_.has_value();
+}
+
+Input InputBuffer::take() {
+    Input input = held_.value_or(Input{});
     for (std::size_t button = 0; button < owed_presses_.size(); ++button) {
         if (owed_presses_[button] == 0) continue;
         --owed_presses_[button];

@@ -21,8 +21,10 @@ public:
     /// Ignores a tick that is too far ahead, or is not newer than every earlier one.
     Timing add(Tick tick, const Input& input, Tick next_tick);
     void hold(const Input& input) { held_ = Input{.held = input.held}; }
-    /// The input for `tick`; empty until the player's first one is due.
-    std::optional<Input> take(Tick tick);
+    /// Goes on to `tick`. False until the player's first input is due.
+    bool advance(Tick tick);
+    /// That tick's input. If it is not taken, its presses wait.
+    Input take();
 
     [[nodiscard]] std::optional<Tick> newest() const { return newest_; }
 

@@ -1,77 +1,82 @@
 #include "netcode/server/input_feed.hpp"
 
 namespace backstep::netcode {
-namespace {
 
-constexpr std::size_t kInputBits = kMaxMessageBits - kMaxServerHeaderBits;
-static_assert(1 + kMaxPlayers * (1 + InputCodec::kMaxInputBits) <= kInputBits,
-              "One tick must fit one packet");
+void InputFeed::restart() {
+    start_ = acknowledged_ = history_.tick();
+    opening_.clear();
+    held_ = {};
+}
 
-/// The earliest tick, no earlier than `limit`, from which one packet reaches the newest.
-Tick earliest_that_fits(const History& history, Tick limit) {
-    Tick first = history.input_tick();
+void InputFeed::acknowledge(Tick tick, const HeldTicks& held) {
+    if (tick < acknowledged_) return;
+    acknowledged_ = tick;
+    held_ = held;
+}
+
+Tick InputFeed::earliest_within(std::size_t room, Tick limit) const {
+    Tick first = history_.input_tick();
     limit = std::max(limit, first - kMaxTicksInPacket + 1);
-    std::size_t later_bits = 0;
-    for (; first > limit; --first) {
-        later_bits += history.frame(first).bits_after_previous;
-        if (later_bits + history.frame(first - 1).bits_alone > kInputBits) break;
-    }
+    std::size_t bytes = coded(first).size();
+    while (first > limit && (bytes += coded(first - 1).size()) <= room) --first;
     return first;
 }
 
-/// The latest tick, no later than `limit`, that one packet reaches from `first`.
-Tick latest_that_fits(const History& history, Tick first, Tick limit) {
-    Tick last = first;
-    limit = std::min(limit, first + kMaxTicksInPacket - 1);
-    std::size_t bits = history.frame(first).bits_alone;
-    for (; last < limit; ++last) {
-        bits += history.frame(last + 1).bits_after_previous;
-        if (bits > kInputBits) break;
+bool InputFeed::is_lost(Tick tick, Tick patience) const {
+    const Tick sent_at = sent_at_.at(tick);
+    bool overtaken = false;
+    for (const HeldTicks::Range& range : held_.all()) {
+        if (range.first <= tick && tick <= range.last) return false;
+        overtaken = range.last > sent_at;
     }
-    return last;
+    return overtaken || history_.input_tick() - sent_at > patience;
 }
 
-}  // namespace
-
-void InputFeed::restart_after(Tick tick) {
-    start_ = tick;
-    acknowledged_ = tick;
-}
-
-void InputFeed::send(const History& history, ServerHeader header, bool listening, ServerHost& host,
-                     PeerId peer) {
-    const auto send_range = [&](Tick first, Tick last) {
-        const History::Frame& opening = history.frame(first);
-        header.first_tick = first;
-        header.count = static_cast<std::uint32_t>(last - first + 1);
-        header.continues = first - 1 == acknowledged_ && acknowledged_ > start_ &&
-                           first > history.oldest_tick() && opening.bits_after_previous < opening.bits_alone;
+int InputFeed::send_run(ServerHeader& header, Tick first, Tick last) {
+    header.first_tick = first;
+    header.count = static_cast<std::uint32_t>(last - first + 1);
+    header.continues = first != start_ + 1;
+    const ByteView opening = coded(first);
+    std::uint32_t packets = 0;
+    for (std::size_t offset = 0; offset < opening.size(); offset += kFragmentBytes, ++packets) {
+        header.fragment.reset();
+        if (opening.size() > kFragmentBytes)
+            header.fragment = {packets, static_cast<std::uint32_t>(opening.size())};
         BitWriter writer;
         write(writer, header);
-        static const TickInputs kNothing;
-        for (Tick tick = first; tick <= last; ++tick) {
-            const TickInputs& before =
-                tick > first || header.continues ? history.frame(tick - 1).inputs : kNothing;
-            history.codec().write(writer, before, history.frame(tick).inputs);
-        }
-        host.send(peer, Channel::ticks, writer.bytes());
-    };
-
-    const Tick newest = history.input_tick();
-    const Tick needed = listening ? std::max(acknowledged_ + 1, history.oldest_tick()) : newest;
-    const Tick first = earliest_that_fits(history, needed);
-    send_range(first, newest);
-
-    // The cursor sweeps the gap, so that a long one is not filled at one packet a round trip.
-    header.arrival.reset();
-    header.standing.reset();
-    gap_cursor_ = std::max(gap_cursor_, needed);
-    for (int sent = 0; sent < kMaxGapPackets && gap_cursor_ < first; ++sent) {
-        const Tick last = latest_that_fits(history, gap_cursor_, first - 1);
-        send_range(gap_cursor_, last);
-        gap_cursor_ = last + 1;
+        writer.append(opening.subspan(offset, std::min(kFragmentBytes, opening.size() - offset)));
+        for (Tick tick = first + 1; tick <= last; ++tick) writer.append(coded(tick));
+        host_.send(peer_, Channel::ticks, writer.bytes());
+        header.arrival.reset();
+        header.standing.reset();
     }
-    if (gap_cursor_ >= first) gap_cursor_ = needed;
+    for (Tick tick = first; tick <= last; ++tick) sent_at_.put(tick) = history_.input_tick();
+    return static_cast<int>(packets);
+}
+
+void InputFeed::send(ServerHeader header, int rtt_ms, Tick patience, bool listening) {
+    const Tick newest = history_.input_tick();
+    const TickInputs& inputs = history_.frame(newest).inputs;
+    if (newest == start_ + 1) history_.codec().put(opening_, {}, inputs);
+    const Tick needed = listening ? std::max(acknowledged_ + 1, history_.oldest_tick()) : newest;
+
+    // After a short outage, one full packet mends all at once.
+    const bool all_at_once = newest - needed > patience && earliest_within(kFragmentBytes, needed) == needed;
+    std::size_t budget =
+        kBaseBytes + kBytesForTwoPlayers * static_cast<std::size_t>(inputs.present.count()) / 2;
+    budget = std::clamp(budget * static_cast<std::size_t>(rtt_ms) / kBudgetRttMs, budget, kFragmentBytes);
+    const Tick first = all_at_once ? needed : earliest_within(budget, needed);
+    int spare = send_run(header, first, newest) + kSparePackets;
+
+    for (Tick tick = needed; tick < first && spare > 0; ++tick) {
+        if (!is_lost(tick, patience)) continue;
+        const Tick run = tick;
+        std::size_t bytes = coded(tick).size();
+        while (tick + 1 < std::min<Tick>(first, run + kMaxTicksInPacket) && is_lost(tick + 1, patience) &&
+               (bytes += coded(tick + 1).size()) <= kFragmentBytes)
+            ++tick;
+        spare -= send_run(header, run, tick);
+    }
 }
 
 }  // namespace backstep::netcode

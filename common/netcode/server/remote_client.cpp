@@ -2,49 +2,80 @@
 
 #include <utility>
 
-#include "netcode/desync/desync_report.hpp"
-
 namespace backstep::netcode {
 
-RemoteClient::RemoteClient(Micros now, PeerId peer, PlayerStats stats, const History& history,
-                           ServerHost& host)
-    : peer_(peer),
-      stats_(std::move(stats)),
-      history_(history),
-      host_(host),
-      inputs_(history.spans().max_lead + 1),
+namespace {
+
+/// Until the client has said.
+constexpr int kAssumedRttMs = 200;
+
+}  // namespace
+
+RemoteClient::RemoteClient(Micros now, PlayerStats stats, std::size_t players,
+                           const Surroundings& surroundings)
+    : stats_(std::move(stats)),
+      history_(surroundings.history),
+      match_(surroundings.match),
+      snapshots_(surroundings.snapshots),
+      host_(surroundings.host),
+      inputs_(players, InputBuffer(history_.spans().max_lead + 1)),
+      feed_(history_, host_, stats_.peer),
       last_heard_(now) {
-    start_snapshot(history.tick(), std::nullopt);
+    start_snapshot(history_.tick(), std::nullopt);
+}
+
+void RemoteClient::start_match(Tick last_tick, SnapshotId snapshot) {
+    stale_answers_ += peer_state_ == PeerState::asking || (sender_ && may_request_) ? 1 : 0;
+    std::ranges::fill(inputs_, InputBuffer(history_.spans().max_lead + 1));
+    audited_at_ -= last_tick;
+    sender_.reset();
+    offered_.clear();
+    awaits_first_match_ = stats_.diverging = false;
+    divergence_ = {};
+    newest_sequence_.reset();
+    arrival_.reset();
+    await_snapshot(snapshot, history_.tick(), std::nullopt);
 }
 
 void RemoteClient::notify(ServerEvent::Kind kind, Tick tick) const {
-    host_.notify({.kind = kind, .peer = peer_, .tick = tick, .player = stats_});
+    host_.notify({.kind = kind, .peer = stats_.peer, .tick = tick, .player = stats_});
 }
 
 bool RemoteClient::receive_ticks(Micros arrival, ByteView packet) {
     BitReader reader(packet);
     const ClientHeader header = read_client_header(reader, history_.tick());
-    reader.require(header.received_through <= history_.tick());
-    reader.require(!header.adopted || header.confirmed_tick <= history_.tick());
-    reader.require(header.count == 0 || stats_.slot != kNoSlot);
-    std::array<Input, kMaxTicksInPacket> inputs;
-    for (std::uint32_t i = 0; i < header.count && !reader.failed(); ++i) {
-        if (i > 0) inputs[i] = inputs[i - 1];
-        history_.codec().read(reader, inputs[i]);
-    }
-    if (!reader.finished()) return false;
+    reader.require(header.count == 0 || !inputs_.empty());
+    const auto read_inputs = [&](BitReader& from, const auto& use) {
+        std::array<Input, kMaxLocalPlayers> inputs{};
+        for (Tick tick = header.first_tick; tick < header.first_tick + header.count && !from.failed();
+             ++tick) {
+            for (std::size_t local = 0; local < inputs_.size(); ++local) {
+                history_.codec().read(from, inputs[local]);
+                use(local, tick, inputs[local]);
+            }
+        }
+    };
+    BitReader trial = reader;
+    read_inputs(trial, [](std::size_t, Tick, const Input&) {});
+    if (!trial.finished()) return false;
+    // It has not heard of this match yet, or the packet is late.
+    if (header.match != match_tag(match_)) return match_ > 1;
+    if (header.received_through > history_.tick() ||
+        (header.adopted && header.confirmed_tick > history_.tick()))
+        return false;
 
     note_arrival(arrival, header.sequence);
-    for (std::uint32_t i = 0; i < header.count; ++i) {
-        const auto timing = inputs_.add(header.first_tick + i, inputs[i], history_.tick() + 1);
-        if (timing == InputBuffer::Timing::ignored) continue;
+    read_inputs(reader, [&](std::size_t local, Tick tick, const Input& input) {
+        const auto timing = inputs_[local].add(tick, input, history_.tick() + 1);
+        if (timing == InputBuffer::Timing::ignored || local > 0) return;
         const bool late = timing == InputBuffer::Timing::late;
         ++stats_.inputs;
         stats_.late_inputs += late ? 1 : 0;
         late_share_ += ((late ? 1.0F : 0.0F) - late_share_) / 256;
-    }
-    if (header.rtt_ms) rtt_ms_ = header.rtt_ms;
-    feed_.acknowledge(header.received_through);
+    });
+    knows_rtt_ = knows_rtt_ || header.rtt_ms;
+    stats_.rtt_ms = header.rtt_ms.value_or(stats_.rtt_ms);
+    feed_.acknowledge(header.received_through, header.held);
     if (header.epoch == snapshot_.epoch) note_progress(header);
     return true;
 }
@@ -83,7 +114,7 @@ void RemoteClient::note_progress(const ClientHeader& header) {
 }
 
 bool RemoteClient::receive(const HashList& list) {
-    if (peer_state_ != PeerState::asking) return false;
+    if (peer_state_ != PeerState::asking) return is_stale_answer();
     const Tick verified_before = audit_.verified_tick();
     if (!history_covers_client()) {
         peer_state_ = PeerState::left_behind;
@@ -96,10 +127,17 @@ bool RemoteClient::receive(const HashList& list) {
 }
 
 bool RemoteClient::receive(const AssetRequest& request) {
-    if (!sender_ || request.epoch != snapshot_.epoch || !std::exchange(may_request_, false)) return false;
+    if (!sender_ || request.epoch != snapshot_.epoch || !std::exchange(may_request_, false))
+        return is_stale_answer();
     for (std::size_t entry = 0; entry < offered_.size(); ++entry) {
         if (request.wants(entry)) sender_->append(offered_[entry].compressed);
     }
+    return true;
+}
+
+bool RemoteClient::is_stale_answer() {
+    if (stale_answers_ == 0) return false;
+    --stale_answers_;
     return true;
 }
 
@@ -160,37 +198,44 @@ void RemoteClient::repair(Micros now) {
 }
 
 void RemoteClient::start_snapshot(Tick tick, std::optional<Tick> first_bad_tick) {
-    RawSnapshot raw(history_.state(tick));
-    snapshot_ = {.epoch = next_epoch(snapshot_.epoch),
-                 .tick = tick,
-                 .hash = history_.hash(tick),
-                 .first_bad_tick = first_bad_tick,
-                 .raw_bytes = static_cast<std::uint32_t>(raw.bytes.size())};
-    if (first_bad_tick && *first_bad_tick >= history_.oldest_tick()) {
-        snapshot_.bad_tick_hash = history_.hash(*first_bad_tick);
-        if (history_.has_state(*first_bad_tick - 1))
-            snapshot_.agreed_fingerprint = fingerprint(history_.state(*first_bad_tick - 1));
-    }
-    // A desynced client goes on playing until the repair, and confirms up to this tick to compare it.
-    if (!first_bad_tick) feed_.restart_after(tick);
-    audit_.restart(tick);
-    peer_state_ = PeerState::compressing;
-    host_.compress_snapshot(peer_, std::move(raw));
+    const bool knows_agreed = first_bad_tick && history_.has_state(*first_bad_tick - 1);
+    await_snapshot(
+        snapshots_.start(history_.state(tick), knows_agreed ? &history_.state(*first_bad_tick - 1) : nullptr),
+        tick, first_bad_tick);
 }
 
-void RemoteClient::snapshot_compressed(PackedSnapshot packed) {
-    BACKSTEP_ASSERT(peer_state_ == PeerState::compressing);
-    snapshot_.compressed_bytes = static_cast<std::uint32_t>(packed.compressed.size());
-    sender_.emplace(snapshot_.epoch, std::move(packed.compressed));
+void RemoteClient::await_snapshot(SnapshotId id, Tick tick, std::optional<Tick> first_bad_tick) {
+    // One that was never announced leaves its epoch to this one.
+    const bool announced = std::exchange(awaited_, id) == 0;
+    snapshot_ = {.epoch = announced ? next_epoch(snapshot_.epoch) : snapshot_.epoch,
+                 .tick = tick,
+                 .hash = history_.hash(tick),
+                 .first_bad_tick = first_bad_tick};
+    if (first_bad_tick && *first_bad_tick >= history_.oldest_tick())
+        snapshot_.bad_tick_hash = history_.hash(*first_bad_tick);
+    // A desynced client goes on playing until the repair, and confirms up to this tick to compare it.
+    if (!first_bad_tick || (tick == history_.tick() && feed_.acknowledged() + 1 < history_.oldest_tick()))
+        feed_.restart();
+    audit_.restart(tick);
+    peer_state_ = PeerState::compressing;
+}
+
+void RemoteClient::snapshot_compressed(const PackedSnapshot& packed) {
+    if (packed.id != awaited_) return;
+    awaited_ = 0;
+    snapshot_.raw_bytes = packed.raw_bytes;
+    snapshot_.compressed_bytes = static_cast<std::uint32_t>(packed.compressed->size());
+    snapshot_.agreed_fingerprint = packed.agreed_fingerprint;
+    sender_.emplace(snapshot_.epoch, packed.compressed);
     may_request_ = packed.assets != offered_;
-    if (may_request_) offer(std::move(packed.assets));
+    if (may_request_) offer(packed.assets);
     send(snapshot_);
     peer_state_ = PeerState::transferring;
     ++stats_.snapshots_sent;
 }
 
-void RemoteClient::offer(std::vector<PackedAsset> assets) {
-    offered_ = std::move(assets);
+void RemoteClient::offer(const std::vector<PackedAsset>& assets) {
+    offered_ = assets;
     AssetOffer message;
     for (const PackedAsset& asset : offered_) {
         if (message.entries.size() == kMaxEntriesInOffer) send(std::exchange(message, {}));
@@ -199,33 +244,37 @@ void RemoteClient::offer(std::vector<PackedAsset> assets) {
     send(message);
 }
 
-std::optional<Standing> RemoteClient::standing() const {
-    if (stats_.slot == kNoSlot) return std::nullopt;
-    return Standing{stats_.slot, rtt_ms_.value_or(0), static_cast<int>(late_share_ * 1000),
-                    static_cast<int>(std::min<std::uint64_t>(stats_.desyncs, 0xFFFF))};
+Standing RemoteClient::standing(PlayerSlot slot) const {
+    return {slot, stats_.rtt_ms, static_cast<int>(late_share_ * 1000),
+            static_cast<int>(std::min<std::uint64_t>(stats_.desyncs, 0xFFFF))};
 }
 
 void RemoteClient::send_tick(Micros now, const std::optional<Standing>& standing) {
     if (arrival_) arrival_->wait = std::clamp<Micros>(now - arrival_time_, 0, Arrival::kMaxWait);
     const ServerHeader header{.tick = history_.input_tick(),
                               .arrival = std::exchange(arrival_, std::nullopt),
-                              .input_ack = inputs_.newest(),
+                              .input_ack = inputs_.empty() ? std::nullopt : inputs_.front().newest(),
                               .epoch = snapshot_.epoch,
                               .verified_tick = audit_.verified_tick(),
-                              .standing = standing};
+                              .standing = standing,
+                              .match = match_tag(match_)};
     const bool listening = now - last_heard_ < kSilence;
-    feed_.send(history_, header, listening, host_, peer_);
+    feed_.send(header, stats_.rtt_ms, patience() * history_.spans().second / kSecond, listening);
     if (sender_ && listening) send_chunks(now);
 }
 
-void RemoteClient::send_chunks(Micros now) {
-    const Tick rate = history_.spans().second;
+Micros RemoteClient::patience() const {
     // A receipt waits for the client's tick and then for ours.
-    if (rtt_ms_) sender_->give_up_on(now - *rtt_ms_ * kMillisecond * 5 / 4 - 3 * kSecond / rate);
-    for (Tick left = kMaxChunksPerSecond / rate; left > 0; --left) {
+    return (knows_rtt_ ? stats_.rtt_ms : kAssumedRttMs) * kMillisecond * 5 / 4 +
+           3 * kSecond / history_.spans().second;
+}
+
+void RemoteClient::send_chunks(Micros now) {
+    if (knows_rtt_) sender_->give_up_on(now - patience());
+    for (Tick left = kMaxChunksPerSecond / history_.spans().second; left > 0; --left) {
         const std::optional<SnapshotChunk> chunk = sender_->next_chunk(now);
         if (!chunk) return;
-        host_.send(peer_, Channel::chunks, encode(*chunk));
+        host_.send(stats_.peer, Channel::chunks, encode(*chunk));
     }
 }
 

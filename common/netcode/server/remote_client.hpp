@@ -5,6 +5,7 @@
 #include "netcode/server/hash_audit.hpp"
 #include "netcode/server/input_buffer.hpp"
 #include "netcode/server/input_feed.hpp"
+#include "netcode/server/snapshot_jobs.hpp"
 
 namespace backstep::netcode {
 
@@ -24,14 +25,26 @@ public:
     static constexpr Tick kUnauditedSeconds = 30;
     static constexpr Tick kSlowestBytesPerSecond = 32 << 10;
 
-    /// Starts the joining snapshot, of the history's newest tick.
-    RemoteClient(Micros now, PeerId peer, PlayerStats stats, const History& history, ServerHost& host);
+    /// What all of a server's clients share.
+    struct Surroundings {
+        const History& history;
+        const MatchNumber& match;
+        SnapshotJobs& snapshots;
+        ServerHost& host;
+    };
+
+    /// Starts the joining snapshot, of the history's newest tick. `stats` are those of the first of its
+    /// `players`.
+    RemoteClient(Micros now, PlayerStats stats, std::size_t players, const Surroundings& surroundings);
+    /// The history is a new match's, after one that ended on `last_tick`. `snapshot` is of its start.
+    void start_match(Tick last_tick, SnapshotId snapshot);
 
     /// These return false for a message that is malformed or out of place, and then change nothing.
     [[nodiscard]] bool receive_ticks(Micros arrival, ByteView packet);
     [[nodiscard]] bool receive(const HashList& list);
     [[nodiscard]] bool receive(const AssetRequest& request);
-    void snapshot_compressed(PackedSnapshot packed);
+    /// It ignores one that it does not wait for.
+    void snapshot_compressed(const PackedSnapshot& packed);
 
     /// It does not adopt its snapshot, or sends no hashes, or does not say which one is wrong.
     [[nodiscard]] bool escapes_audit() const;
@@ -41,16 +54,17 @@ public:
     /// Starts the snapshot that is due. Call it before the next tick's inputs are added to the history.
     void repair(Micros now);
 
-    /// Until its first input comes.
-    void go_on_holding(const Input& input) { inputs_.hold(input); }
-    [[nodiscard]] std::optional<Input> take_input(Tick tick) { return inputs_.take(tick); }
+    /// Of one of its players.
+    [[nodiscard]] InputBuffer& inputs(std::size_t local) { return inputs_[local]; }
     /// Sends the newest inputs, and the next chunks of a snapshot.
     void send_tick(Micros now, const std::optional<Standing>& standing);
 
-    /// Empty for a spectator.
-    [[nodiscard]] std::optional<Standing> standing() const;
+    /// For one of its players.
+    [[nodiscard]] Standing standing(PlayerSlot slot) const;
+
     [[nodiscard]] const PlayerStats& stats() const { return stats_; }
-    void notify(ServerEvent::Kind kind, Tick tick) const;
+    [[nodiscard]] PlayerStats& stats() { return stats_; }
+    void send(const ServerMessage& message) { host_.send(stats_.peer, Channel::control, encode(message)); }
 
 private:
     enum class PeerState : std::uint8_t {
@@ -64,34 +78,42 @@ private:
 
     void note_arrival(Micros arrival, std::uint16_t sequence);
     void note_progress(const ClientHeader& header);
+    bool is_stale_answer();
     void follow_audit(Tick verified_before);
     [[nodiscard]] bool history_covers_client() const;
+    void notify(ServerEvent::Kind kind, Tick tick) const;
     void start_snapshot(Tick tick, std::optional<Tick> first_bad_tick);
-    void offer(std::vector<PackedAsset> assets);
+    void await_snapshot(SnapshotId id, Tick tick, std::optional<Tick> first_bad_tick);
+    void offer(const std::vector<PackedAsset>& assets);
+    /// How long an acknowledgement may take.
+    [[nodiscard]] Micros patience() const;
     void send_chunks(Micros now);
-    void send(const ServerMessage& message) { host_.send(peer_, Channel::control, encode(message)); }
 
-    PeerId peer_;
     PlayerStats stats_;
     const History& history_;
+    const MatchNumber& match_;
+    SnapshotJobs& snapshots_;
     ServerHost& host_;
 
-    InputBuffer inputs_;
+    std::vector<InputBuffer> inputs_;
     InputFeed feed_;
     HashAudit audit_;
     Tick audited_at_ = history_.tick();
 
     PeerState peer_state_ = PeerState::compressing;
+    SnapshotId awaited_ = 0;
     SnapshotBegin snapshot_;
     std::optional<SnapshotSender> sender_;
     std::vector<PackedAsset> offered_;
     bool may_request_ = false;
+    /// Answers that it may still send to what the match before asked.
+    int stale_answers_ = 0;
     std::size_t downloaded_bytes_ = 0;  ///< Since `audited_at_`.
     std::optional<Micros> last_repair_;
     bool awaits_first_match_ = false;
     DivergenceWatch divergence_;
 
-    std::optional<int> rtt_ms_;
+    bool knows_rtt_ = false;
     float late_share_ = 0;
 
     Micros last_heard_;

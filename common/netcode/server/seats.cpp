@@ -13,10 +13,11 @@ PlayerSlot Seats::find(Micros now, const std::optional<Token>& token) const {
     return kNoSlot;
 }
 
-PlayerSlot Seats::vacancy(Micros now) const {
+PlayerSlot Seats::vacancy(Micros now, const Slots& promised) const {
     PlayerSlot given_up = kNoSlot;
     for (std::size_t slot = 0; slot < seats_.size(); ++slot) {
         const Seat& seat = seats_[slot];
+        if (promised.has(slot)) continue;
         if (!seat.claimed(now)) return static_cast<PlayerSlot>(slot);
         if (seat.taken || seat.reason != DisconnectReason::goodbye) continue;
         if (given_up == kNoSlot || seat.kept_until < seats_[given_up].kept_until) {

@@ -13,7 +13,9 @@ public:
     /// The seat that is taken with this token, or kept for it; else kNoSlot.
     [[nodiscard]] PlayerSlot find(Micros now, const std::optional<Token>& token) const;
     /// The lowest free seat; else the one whose player said goodbye longest ago; else kNoSlot.
-    [[nodiscard]] PlayerSlot vacancy(Micros now) const;
+    [[nodiscard]] PlayerSlot vacancy(Micros now, const Slots& promised = {}) const;
+    /// Whether it is taken, or kept.
+    [[nodiscard]] bool is_claimed(Micros now, PlayerSlot slot) const { return seats_[slot].claimed(now); }
     [[nodiscard]] int taken() const;
 
     void take(PlayerSlot slot, const std::optional<Token>& token) { seats_[slot] = {true, token}; }

@@ -21,6 +21,9 @@ public:
             made[button] += std::uint64_t{input.pressed} >> button & 1;
         return input;
     }
+    void add_commands(const GameState& state, PlayerSlot self, std::vector<Payload>& out) override {
+        player_->add_commands(state, self, out);
+    }
 
     bool muted = false;
     PressCounts made{};
@@ -34,10 +37,12 @@ VirtualClient::Setup AuditedClient::with_counter(Setup setup) {
     return setup;
 }
 
-AuditedClient::AuditedClient(VirtualMatch& match, const TickRing<std::uint64_t>& true_hashes, Setup setup)
+AuditedClient::AuditedClient(VirtualMatch& match, const Truth& truth, Correspondence& correspondence,
+                             Setup setup)
     : VirtualClient(match, with_counter(std::move(setup))),
       match_(match),
-      true_hashes_(true_hashes),
+      truth_(truth),
+      correspondence_(correspondence),
       started_at_(match.now()) {}
 
 AuditedClient::PressCounter& AuditedClient::counter() {
@@ -59,19 +64,56 @@ void AuditedClient::inject_desync() {
 }
 
 void AuditedClient::on_joined(const Welcome& welcome) {
+    if (!welcome_) join_time_ = match_.now() - started_at_;
     welcome_ = welcome;
-    join_time_ = match_.now() - started_at_;
+}
+
+void AuditedClient::on_next_match() {
+    last_confirmed_ = -1;
+    last_effect_ = 0;
+    counter().made = acted_;  // what was still under way is for a match that is over
+    injection_.reset();
+    if (!strayed_at_) repair_deadline_.reset();
+}
+
+bool AuditedClient::in_servers_match() const {
+    return core().timeline() != nullptr && welcome_ && welcome_->match == match_.server().status().number;
+}
+
+bool AuditedClient::has_caught_up() const {
+    return in_servers_match() &&
+           core().timeline()->confirmed_tick() > match_.tick() - match_.server().history().spans().second;
+}
+
+void AuditedClient::on_message(GameMessage&& message) {
+    correspondence_.note_message(match_.tick(), message);
+    ++counts_.messages;
+}
+
+void AuditedClient::on_command_outcome(const CommandAnswer& answer) {
+    correspondence_.note_outcome(match_.tick(), answer);
+    counts_.refused_commands += answer.tick ? 0U : 1U;
+}
+
+const Truth::Entry& AuditedClient::truth_of(Tick tick) const {
+    const Truth::Entry* truth = truth_.find(welcome_.value().match, tick);
+    require(truth != nullptr, "it was confirmed far from the server's present", tick);
+    return *truth;
+}
+
+void AuditedClient::on_confirmed_inputs(Tick tick, const TickInputs& inputs) {
+    require(digest_of_news(inputs) == truth_of(tick).news,
+            "its step got other commands or events than the server's", tick);
 }
 
 void AuditedClient::on_confirmed(Tick tick, std::uint64_t hash) {
     require(tick > last_confirmed_, "it was confirmed out of order", tick);
     last_confirmed_ = tick;
-    const std::uint64_t* truth = true_hashes_.find(tick);
-    require(truth != nullptr, "it was confirmed far from the server's present", tick);
+    const std::uint64_t truth = truth_of(tick).hash;
     if (injection_) {
-        require(tick != injection_->tick || hash != *truth, "an injected desync left the hash unchanged",
+        require(tick != injection_->tick || hash != truth, "an injected desync left the hash unchanged",
                 tick);
-    } else if (hash == *truth) {
+    } else if (hash == truth) {
         ++counts_.compared_ticks;
     } else if (!strayed_at_) {
         strayed_at_ = tick;
@@ -146,8 +188,8 @@ void AuditedClient::check_bounds() const {
         require(way->most_reliable_bytes_under_way <= kEnetReliableWindowBytes, "reliable messages pile up",
                 tick);
     }
-    if (const Timeline* timeline = core().timeline()) {
-        require(timeline->head() <= tick + match_.server().history().spans().max_lead,
+    if (in_servers_match()) {
+        require(core().timeline()->head() <= tick + match_.server().history().spans().max_lead,
                 "it runs too far ahead", tick);
     }
 }

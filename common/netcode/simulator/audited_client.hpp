@@ -3,27 +3,11 @@
 #include <set>
 #include <stdexcept>
 
+#include "netcode/simulator/correspondence.hpp"
+#include "netcode/simulator/truth.hpp"
 #include "netcode/simulator/virtual_client.hpp"
 
 namespace backstep::netcode {
-
-/// A promise of the netcode was broken.
-class AuditFailure : public std::runtime_error {
-public:
-    using std::runtime_error::runtime_error;
-};
-
-/// A client left the server's states by itself.
-class DesyncFailure : public AuditFailure {
-public:
-    DesyncFailure(const std::string& what, DesyncReport its_report)
-        : AuditFailure(what), report(std::move(its_report)) {}
-    DesyncReport report;
-};
-
-inline void audit(bool holds, Tick tick, const std::string& otherwise) {
-    if (!holds) throw AuditFailure("tick " + std::to_string(tick) + ": " + otherwise);
-}
 
 /// A virtual client that holds all it reports against the server's truth. Every method that checks throws
 /// AuditFailure, and so does the match that it runs in.
@@ -37,14 +21,17 @@ public:
         std::uint64_t injected = 0;
         std::uint64_t presses = 0;
         std::uint64_t effects = 0;
+        std::uint64_t refused_commands = 0;
+        std::uint64_t messages = 0;
     };
 
-    /// `true_hashes` covers at least the last 20 s of the server's ticks.
-    AuditedClient(VirtualMatch& match, const TickRing<std::uint64_t>& true_hashes, Setup setup);
+    AuditedClient(VirtualMatch& match, const Truth& truth, Correspondence& correspondence, Setup setup);
 
-    /// Empty until it has joined.
+    /// That of its latest match. Empty until it has joined one.
     [[nodiscard]] const std::optional<Welcome>& welcome() const { return welcome_; }
     [[nodiscard]] Micros join_time() const { return join_time_; }
+    /// Whether it is in the server's match, and has confirmed all but the last second.
+    [[nodiscard]] bool has_caught_up() const;
     [[nodiscard]] const Counts& counts() const { return counts_; }
 
     void inject_desync();
@@ -73,6 +60,12 @@ private:
     [[nodiscard]] PressCounter& counter();
 
     void on_joined(const Welcome& welcome) override;
+    void on_next_match() override;
+    void on_message(GameMessage&& message) override;
+    void on_command_outcome(const CommandAnswer& answer) override;
+    void on_confirmed_inputs(Tick tick, const TickInputs& inputs) override;
+    [[nodiscard]] const Truth::Entry& truth_of(Tick tick) const;
+    [[nodiscard]] bool in_servers_match() const;
     void on_confirmed(Tick tick, std::uint64_t hash) override;
     void on_injection(const Injection& injection) override;
     void on_desync(DesyncReport&& report) override;
@@ -80,7 +73,8 @@ private:
     void on_effect(const EffectEvent& event) override;
 
     VirtualMatch& match_;
-    const TickRing<std::uint64_t>& true_hashes_;
+    const Truth& truth_;
+    Correspondence& correspondence_;
     const Micros started_at_;
     std::optional<Welcome> welcome_;
     Micros join_time_ = 0;

@@ -12,16 +12,11 @@ constexpr double kMaxClockDrift = 0.001;
 
 }  // namespace
 
-Crowd::Crowd(VirtualMatch& match, const SoakSetup& setup, const TickRing<std::uint64_t>& true_hashes,
-             SoakResult& result)
-    : match_(match),
-      setup_(setup),
-      true_hashes_(true_hashes),
-      result_(result),
-      people_(static_cast<std::size_t>(setup.clients)) {
-    for (std::size_t index = 0; index < people_.size(); ++index) {
-        Person& person = people_[index];
-        person.name = "client " + std::to_string(index + 1);
+Crowd::Crowd(VirtualMatch& match, const SoakSetup& setup, const Truth& truth, SoakResult& result)
+    : match_(match), setup_(setup), truth_(truth), result_(result) {
+    people_.reserve(static_cast<std::size_t>(setup.clients));
+    for (std::uint32_t index = 0; std::cmp_less(index, setup.clients); ++index) {
+        Person& person = people_.emplace_back(index);
         if (index % 2 == 0) person.cache = std::make_shared<VirtualClient::Cache>();
         for (std::uint8_t& byte : person.token) byte = static_cast<std::uint8_t>(match.random().bits());
         match.scheduler().after(match.random_time(0, 1), [this, &person] { join(person); });
@@ -37,21 +32,25 @@ AuditedClient* Crowd::client_of(PeerId peer) const {
 
 void Crowd::join(Person& person) {
     VirtualClient::Setup client{.link = setup_.link, .config = {.name = person.name, .token = person.token}};
+    client.config.outbox = person.correspondence.outbox();
     client.cache = person.cache;
     client.game = setup_.make_game();
     client.controller = setup_.make_player(match_.random().bits());
     client.clock_speed = 1 + kMaxClockDrift * match_.random().between(-1, 1);
-    person.client = std::make_unique<AuditedClient>(match_, true_hashes_, std::move(client));
-    match_.scheduler().when([&person] { return person.client->welcome().has_value(); },
-                            [this, &person] { joined(person); });
+    person.client = std::make_unique<AuditedClient>(match_, truth_, person.correspondence, std::move(client));
+    match_.scheduler().when(
+        [&person] { return person.client->welcome().has_value(); },
+        [this, &person, first = match_.server().status().number] { joined(person, first); });
 }
 
-void Crowd::joined(Person& person) {
+void Crowd::joined(Person& person, MatchNumber first_match) {
     const Welcome& welcome = person.client->welcome().value();
-    audit(person.due_slot == kNoSlot || (welcome.rejoined && welcome.slot == person.due_slot), match_.tick(),
+    // Only the Welcome to the first match says so.
+    const bool rejoined = welcome.match == first_match ? welcome.rejoined : person.due_slot != kNoSlot;
+    audit(person.due_slot == kNoSlot || (rejoined && welcome.slot == person.due_slot), match_.tick(),
           person.name + " did not get its seat back");
     person.due_slot = welcome.slot;
-    ++(welcome.rejoined ? result_.rejoins : result_.joins);
+    ++(rejoined ? result_.rejoins : result_.joins);
     result_.slowest_join = std::max(result_.slowest_join, person.client->join_time());
     match_.scheduler().after(kWarmUp, [this, &person] {
         meter_.start(match_.now(), *person.client);
@@ -69,6 +68,8 @@ void Crowd::leave(Person& person, DisconnectReason reason) {
     result_.injected_desyncs += client.counts().injected;
     result_.presses += client.counts().presses;
     result_.effects += client.counts().effects;
+    result_.refused_commands += client.counts().refused_commands;
+    result_.messages += client.counts().messages;
     client.end(reason);
     person.client.reset();
 }

@@ -7,7 +7,11 @@ namespace backstep::netcode {
 
 /// One player of a soak, through all their connections. They meet one incident at a time.
 struct Person {
+    explicit Person(std::uint32_t index)
+        : name("client " + std::to_string(index + 1)), correspondence(index) {}
+
     std::string name;
+    Correspondence correspondence;
     Token token{};
     std::unique_ptr<AuditedClient> client;  ///< Null while they are away.
     std::shared_ptr<VirtualClient::Cache>
@@ -21,8 +25,7 @@ struct Person {
 class Crowd {
 public:
     /// Everyone joins within the first second. The arguments must outlive this.
-    Crowd(VirtualMatch& match, const SoakSetup& setup, const TickRing<std::uint64_t>& true_hashes,
-          SoakResult& result);
+    Crowd(VirtualMatch& match, const SoakSetup& setup, const Truth& truth, SoakResult& result);
 
     [[nodiscard]] std::span<Person> people() { return people_; }
     /// Null if that connection has ended.
@@ -35,11 +38,11 @@ public:
     void disperse();
 
 private:
-    void joined(Person& person);
+    void joined(Person& person, MatchNumber first_match);
 
     VirtualMatch& match_;
     const SoakSetup& setup_;
-    const TickRing<std::uint64_t>& true_hashes_;
+    const Truth& truth_;
     SoakResult& result_;
     std::vector<Person> people_;
     SoakMeter meter_;

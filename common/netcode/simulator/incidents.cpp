@@ -2,12 +2,54 @@
 
 namespace backstep::netcode {
 
-void Incidents::stir() {
+void Incidents::stir_server() {
     if (match_.random().chance(0.02F)) {
         match_.stall_for(match_.random_time(0.05F, 0.6F));
         ++result_.stalls;
     }
+    ServerCore& server = match_.server();
+    if (server.status().phase == MatchPhase::paused) {
+        server.set_paused(match_.random().chance(0.3F));
+    } else if (server.status().phase == MatchPhase::playing && match_.random().chance(0.06F)) {
+        if (match_.random().chance(0.5F)) {
+            server.set_paused(true);
+            ++result_.pauses;
+        } else {
+            server.end_match({"the soak goes on"});
+            if (match_.random().chance(0.5F)) end_match_calmly();
+        }
+    }
+}
+
+void Incidents::end_match_calmly() {
+    std::vector<Person*> calm;
     for (Person& person : crowd_.people()) {
+        if (std::exchange(person.busy, true)) continue;
+        person.client->mute(true);
+        calm.push_back(&person);
+    }
+    settling_ = true;
+    match_.scheduler().after(AuditedClient::kSettling, [this, calm] {
+        settling_ = false;
+        for (Person* person : calm) {
+            if (!person->client->has_strayed() && person->client->has_caught_up())
+                person->client->check_settled();
+            person->client->mute(false);
+            person->busy = false;
+        }
+    });
+}
+
+void Incidents::correspond(Person& person, std::uint32_t most) {
+    for (std::uint32_t left = match_.random().below(most + 1); left > 0; --left)
+        person.correspondence.send_command();
+    if (match_.random().chance(0.3F)) person.correspondence.send_message();
+}
+
+void Incidents::stir() {
+    stir_server();
+    for (Person& person : crowd_.people()) {
+        match_.scheduler().after(match_.random_time(0, 1), [this, &person] { correspond(person, 3); });
         if (person.busy || !match_.random().chance(0.15F)) continue;
         person.busy = true;
         const std::uint32_t lot = match_.random().below(10);
@@ -50,25 +92,33 @@ void Incidents::desync(Person& person) {
 void Incidents::come_and_go(Person& person) {
     // Presses that are under way would be lost with the process, so they are counted first.
     person.client->mute(true);
-    match_.scheduler().after(AuditedClient::kSettling, [this, &person] {
-        if (person.client->has_strayed()) return;  // it stays, to make its report
-        person.client->check_settled();
+    const auto leave = [this, &person] {
         // After a crash the server may still hold the old connection, or have given up on it.
         crowd_.leave(person,
                      match_.random().chance(0.5F) ? DisconnectReason::goodbye : DisconnectReason::lost);
         match_.scheduler().after(match_.random_time(0.1F, match_.random().chance(0.7F) ? 3 : 20),
                                  [this, &person] { crowd_.join(person); });
+    };
+    const auto check = [this, &person, leave] {
+        if (person.client->has_strayed()) return;  // it stays, to make its report
+        person.client->check_settled();
+        // These are cut off at any point of their way, and must get there by the next connection.
+        correspond(person, 8);
+        match_.scheduler().after(match_.random_time(0, 0.3F), [&person, leave] {
+            if (!person.client->has_strayed()) leave();
+        });
+    };
+    when_caught_up(person, AuditedClient::kSettling, check);
+}
+
+void Incidents::when_caught_up(Person& person, Micros time, const std::function<void()>& action) {
+    match_.scheduler().after(time, [this, &person, action] {
+        match_.scheduler().when([&person] { return person.client->has_caught_up(); }, action);
     });
 }
 
 void Incidents::rest(Person& person, Micros time) {
-    match_.scheduler().after(time + kSecond, [this, &person] {
-        const auto caught_up = [this, &person] {
-            return person.client->core().timeline()->confirmed_tick() >
-                   match_.tick() - match_.server().history().spans().second;
-        };
-        match_.scheduler().when(caught_up, [&person] { person.busy = false; });
-    });
+    when_caught_up(person, time + kSecond, [&person] { person.busy = false; });
 }
 
 }  // namespace backstep::netcode

@@ -1,7 +1,7 @@
 // Whole matches on a virtual clock, with every fault that a LAN evening brings, under audit.
 #pragma once
 
-#include <backstep/game.hpp>
+#include <backstep/match.hpp>
 
 #include <functional>
 
@@ -22,11 +22,14 @@ struct SoakSetup {
     bool incidents = true;
 
     const GameState* initial_state = nullptr;  ///< Of a match at `tick_rate`.
+    /// Optional: the start of each later match, which is else `initial_state` again.
+    std::function<std::unique_ptr<GameState>(MatchNumber)> load_match;
+    ServerRules rules;
     std::function<std::unique_ptr<Game>()> make_game;
     /// Called right after `make_game`, for the same client.
     std::function<std::unique_ptr<Controller>(std::uint64_t seed)> make_player;
     std::function<std::unique_ptr<Game>()> make_server_game;  ///< Optional: else `make_game`.
-    int seats = kMaxPlayers;
+    int seats = GameIdentity().seats;
     /// Optional. Called once, as soon as something has gone wrong.
     std::function<void(const History&)> on_trouble;
     /// Optional. Called after each virtual second, with the time so far; false ends the match early.
@@ -50,6 +53,12 @@ struct SoakResult {
     std::uint64_t compared_ticks = 0;
     std::uint64_t presses = 0;
     std::uint64_t effects = 0;
+    std::uint64_t matches = 1;
+    std::uint64_t pauses = 0;
+    std::uint64_t commands = 0;  ///< That the steps got.
+    std::uint64_t refused_commands = 0;
+    std::uint64_t player_events = 0;
+    std::uint64_t messages = 0;  ///< That clients got.
 
     // From 2 s after each join, over all clients.
     double late_input_share = 0;

@@ -53,6 +53,7 @@ void SyncTest::step(Game& game, Tick tick, const TickInputs& inputs, std::unique
 std::optional<SyncFailure> SyncTest::advance(const TickInputs& inputs) {
     if (!frames_.empty()) previous_hash_ = frames_.back().hash;
     if (frames_.size() == depth_) {
+        present_before_ = frames_.front().inputs.present;
         frames_.pop_front();
         saved_.swap(next_saved_);
     }
@@ -124,19 +125,30 @@ std::optional<SyncFailure> SyncTest::try_snapshot() {
 /// From some tick on, one slot is guessed wrong. It may be the first free one, which is then a player who
 /// never joined; and now and then a player is guessed to have left.
 void SyncTest::mispredict() {
-    const auto slots = static_cast<std::uint32_t>(std::bit_width(frames_.back().inputs.present)) + 1;
-    const std::uint32_t slot =
-        random_.below(std::min<std::uint32_t>(slots, rollback_game_->identity().seats));
+    std::uint32_t slots = 1;
+    for_each_slot(frames_.back().inputs.present, [&](PlayerSlot taken) { slots = taken + 2U; });
+    const auto slot = static_cast<PlayerSlot>(
+        random_.below(std::min<std::uint32_t>(slots, rollback_game_->identity().seats)));
     const std::size_t first_wrong = random_.below(static_cast<std::uint32_t>(frames_.size()));
-    const bool leaves = random_.chance(0.1F);
+    const bool stays = !random_.chance(0.1F) || !frames_[first_wrong].inputs.has(slot);
+    const bool was_present =
+        (first_wrong == 0 ? present_before_ : frames_[first_wrong - 1].inputs.present).has(slot);
     const std::uint8_t held_bytes = rollback_game_->identity().held_bytes;
 
     scratch_->assign(*saved_);
     for (std::size_t i = 0; i < frames_.size(); ++i) {
         TickInputs guess = frames_[i].inputs;
-        if (i >= first_wrong && leaves && guess.has(slot)) {
-            guess.present &= ~(std::uint64_t{1} << slot);
-            guess.players[slot] = {};
+        if (i >= first_wrong) {
+            // No client knows of another's commands in advance.
+            guess.commands.clear();
+            std::erase_if(guess.events, [&](const PlayerEvent& event) { return event.slot == slot; });
+        }
+        if (i == first_wrong && stays != was_present) {
+            guess.events.insert(std::ranges::upper_bound(guess.events, slot, {}, &PlayerEvent::slot),
+                                {stays ? PlayerEvent::Kind::joined : PlayerEvent::Kind::left, slot});
+        }
+        if (i >= first_wrong && !stays) {
+            guess.remove(slot);
         } else if (i >= first_wrong) {
             Input wrong{.pressed = static_cast<std::uint16_t>(random_.bits())};
             for (std::uint8_t& byte : std::span(wrong.held).first(held_bytes)) {

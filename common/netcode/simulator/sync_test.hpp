@@ -97,6 +97,7 @@ private:
     std::uint64_t previous_hash_;
     std::vector<Following> followers_;
     std::deque<Frame> frames_;  ///< The straight run's latest ticks.
+    Slots present_before_;      ///< In the tick before those.
     std::vector<Effect> effects_;
     std::size_t depth_;
     Random random_;

@@ -77,7 +77,7 @@ void VirtualLink::send_reliably(ByteView message) {
         return true;
     };
     for (Micros pause = profile_.round_trip + 2 * profile_.jitter + 5 * kMillisecond; !gets_through();
-         pause = std::min(2 * pause, 10 * kSecond)) {
+         pause = std::min(2 * pause, std::max(kMaxResendPause, 2 * profile_.round_trip))) {
         sent += pause;
         delay = tries.next_delay();
         traffic_.bytes += wire_bytes;

@@ -41,11 +41,11 @@ void VirtualMatch::send(PeerId peer, Channel channel, ByteView message) {
     if (VirtualLink* link = links_.at(peer)) link->send(channel, message);
 }
 
-void VirtualMatch::compress_snapshot(PeerId peer, RawSnapshot raw) {
-    constexpr std::size_t kBytesPerMicrosecond = 200;
-    const Micros time = kMillisecond + static_cast<Micros>(raw.bytes.size() / kBytesPerMicrosecond);
-    scheduler_.after(
-        time, [this, peer, raw = std::move(raw)] { server_.snapshot_compressed(peer, packer_.pack(raw)); });
+void VirtualMatch::compress_snapshot(RawSnapshot raw) {
+    constexpr Micros kBytesPerMicrosecond = 200;
+    const PackedSnapshot packed = packer_.pack(std::move(raw));
+    scheduler_.after(kMillisecond + packed.raw_bytes / kBytesPerMicrosecond,
+                     [this, packed] { server_.snapshot_compressed(packed); });
 }
 
 }  // namespace backstep::netcode

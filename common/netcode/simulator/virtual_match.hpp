@@ -45,7 +45,7 @@ private:
     void send(PeerId peer, Channel channel, ByteView message) final;
     void disconnect(PeerId peer) final { links_.erase(peer); }
     void flush() final {}
-    void compress_snapshot(PeerId peer, RawSnapshot raw) final;
+    void compress_snapshot(RawSnapshot raw) final;
     void notify(const ServerEvent& event) final { on_event(event); }
 
     Scheduler scheduler_;

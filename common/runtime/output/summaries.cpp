@@ -62,6 +62,8 @@ std::string to_json(const ClientSummary& summary) {
     Json desyncs = Json::array();
     for (const ClientSummary::Repair& repair : summary.desyncs) desyncs.push_back(json_of(repair));
 
+    Json chat = Json::array();
+    for (const auto& [from, text] : summary.chat) chat.push_back({{"from", from}, {"text", text}});
     const auto if_joined = [&](const Json& value) { return summary.joined_tick ? value : Json(); };
     return text_of({{"joined_tick", if_joined(summary.joined_tick.value_or(0))},
                     {"confirmed_tick", if_joined(summary.confirmed_tick)},
@@ -84,7 +86,8 @@ std::string to_json(const ClientSummary& summary) {
                     {"bytes_sent", summary.bytes_sent},
                     {"bytes_received", summary.bytes_received},
                     {"injected", injected},
-                    {"desyncs", desyncs}});
+                    {"desyncs", desyncs},
+                    {"chat", chat}});
 }
 
 std::string to_json(const ServerSummary& summary) {
@@ -103,6 +106,7 @@ std::string to_json(const ServerSummary& summary) {
                            {"position", json_of(player.position)}});
     }
     return text_of({{"ticks", summary.ticks},
+                    {"matches", summary.matches},
                     {"tick_ms_p50", rounded(summary.tick_ms_p50)},
                     {"tick_ms_p99", rounded(summary.tick_ms_p99)},
                     {"rejected_packets", summary.rejected_packets},
@@ -143,6 +147,12 @@ std::string to_json(std::uint64_t seed, const netcode::SoakResult& result, const
                     {"rollbacks", result.rollbacks},
                     {"compared_ticks", result.compared_ticks},
                     {"presses", result.presses},
+                    {"matches", result.matches},
+                    {"pauses", result.pauses},
+                    {"commands", result.commands},
+                    {"refused_commands", result.refused_commands},
+                    {"player_events", result.player_events},
+                    {"messages", result.messages},
                     {"effects", result.effects},
                     {"late_inputs_percent", rounded(100 * result.late_input_share)},
                     {"mean_rollback_ticks", rounded(result.mean_rollback_ticks)},

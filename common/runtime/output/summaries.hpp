@@ -20,6 +20,11 @@ struct ClientSummary {
         std::string report_path;  ///< Empty if none was written.
     };
 
+    struct Chat {
+        std::string from;
+        std::string text;
+    };
+
     std::optional<Tick> joined_tick;
     Tick confirmed_tick = 0;
     double join_ms = 0;
@@ -36,6 +41,7 @@ struct ClientSummary {
     std::uint64_t bytes_received = 0;
     std::vector<netcode::Injection> injected;
     std::vector<Repair> desyncs;
+    std::vector<Chat> chat;
 };
 
 using Position = std::array<float, 3>;
@@ -53,6 +59,7 @@ struct ServerSummary {
     std::uint64_t rejected_packets = 0;
     std::uint64_t failed_sends = 0;
     std::vector<Player> players;
+    std::uint32_t matches = 0;
 };
 
 std::string to_json(const ClientSummary& summary);

@@ -25,6 +25,9 @@ public:
         }
         return input;
     }
+    void add_commands(const GameState& state, PlayerSlot self, std::vector<Payload>& out) override {
+        controller_.add_commands(state, self, out);
+    }
 
 private:
     std::unique_ptr<Controller> owned_;

@@ -26,6 +26,12 @@ T parse_number(const std::string& name, const std::string& text, T lowest, T hig
     return value;
 }
 
+void require_given(const std::string& name, const std::string& value_name, const std::string& text) {
+    if (text.empty() &&
+        (value_name.find("FILE") != std::string::npos || value_name == "DIR" || value_name == "KEY"))
+        throw UsageError(fmt::format("{} is empty, and takes a {}", name, value_name));
+}
+
 /// The option that a word such as `--port` or `--port=4` names, or null.
 const CLI::Option* option_of(const CLI::App& app, const std::string& word) {
     return word.starts_with('-') ? app.get_option_no_throw(word.substr(0, word.find('='))) : nullptr;
@@ -75,12 +81,27 @@ void CommandLine::flag(const std::string& name, bool& value, const std::string& 
 void CommandLine::text(const std::string& name, const std::string& value_name, std::string& value,
                        const std::string& help) {
     const auto store = [=, &value](const std::string& text) {
-        if (text.empty() &&
-            (value_name.find("FILE") != std::string::npos || value_name == "DIR" || value_name == "KEY"))
-            throw UsageError(fmt::format("{} is empty, and takes a {}", name, value_name));
+        require_given(name, value_name, text);
         value = text;
     };
     app_->add_option_function<std::string>(name, store, help)->type_name(value_name)->default_str(value);
+}
+
+void CommandLine::texts(const std::string& name, const std::string& value_name,
+                        std::vector<std::string>& values, const std::string& help) {
+    const auto store = [=, &values](const std::vector<std::string>& texts) {
+        for (const std::string& text : texts) require_given(name, value_name, text);
+        values = texts;
+    };
+    each(name, value_name, help, store);
+    app_->get_option(name)->default_str(values.size() == 1 ? values.front() : "");
+}
+
+void CommandLine::each(const std::string& name, const std::string& value_name, const std::string& help,
+                       const std::function<void(const std::vector<std::string>&)>& take) {
+    app_->add_option_function<std::vector<std::string>>(name, take, help)
+        ->type_name(value_name)
+        ->allow_extra_args(false);
 }
 
 void CommandLine::password(std::string& value, const std::string& variable, const std::string& help) {
@@ -118,9 +139,7 @@ void CommandLine::numbers(const std::string& name, const std::string& value_name
     const auto store = [=, &values](const std::vector<std::string>& texts) {
         for (const std::string& text : texts) values.push_back(parse_number(name, text, lowest, highest));
     };
-    app_->add_option_function<std::vector<std::string>>(name, store, help)
-        ->type_name(value_name)
-        ->allow_extra_args(false);
+    each(name, value_name, help, store);
 }
 
 void CommandLine::require(const std::string& name) {

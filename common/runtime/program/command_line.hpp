@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -34,7 +35,14 @@ public:
     template <class T>
     void number(const std::string& name, const std::string& value_name, T& value,
                 std::type_identity_t<T> lowest, std::type_identity_t<T> highest, const std::string& help);
-    /// An option that may be given many times.
+    // Options that may be given many times.
+
+    /// What is given replaces the default.
+    void texts(const std::string& name, const std::string& value_name, std::vector<std::string>& values,
+               const std::string& help);
+    /// It gets all the values at once.
+    void each(const std::string& name, const std::string& value_name, const std::string& help,
+              const std::function<void(const std::vector<std::string>&)>& take);
     void numbers(const std::string& name, const std::string& value_name, std::vector<std::int64_t>& values,
                  std::int64_t lowest, std::int64_t highest, const std::string& help);
     void require(const std::string& name);

@@ -9,6 +9,8 @@
 #include <cstdio>
 
 #include "base/text.hpp"
+#include "netcode/protocol/input_codec.hpp"
+#include "netcode/protocol/payloads.hpp"
 #include "runtime/output/file_claims.hpp"
 #include "runtime/platform/files.hpp"
 #include "runtime/platform/standard_error.hpp"
@@ -62,7 +64,11 @@ void require_complete(const GameDefinition& game) {
                 clean_text(identity.name, kMaxGameNameBytes) == identity.name,
             "a game whose name is 1 to 32 bytes of plain text");
     require(identity.held_bytes <= kMaxHeldBytes, "a game with at most 14 held bytes");
-    require(identity.seats >= 1 && identity.seats <= kMaxPlayers, "a game with 1 to 64 seats");
+    require(identity.seats >= 1 && identity.seats <= kMaxPlayers, "a game with 1 to 256 seats");
+    for (const JoinChoice& choice : game.choices) {
+        require(!choice.name.empty() && !choice.options.empty() && choice.options.size() <= 256,
+                "a name and 1 to 256 options for each choice");
+    }
 }
 
 int seats_of(const GameDefinition& game) {
@@ -83,10 +89,24 @@ std::vector<std::unique_ptr<Controller>> make_bots(const GameDefinition& game, i
     return bots;
 }
 
-TickInputs inputs_of(std::span<const std::unique_ptr<Controller>> bots, const GameState& state) {
+TickInputs OfflinePlayers::next_inputs(const GameState& state) {
     TickInputs inputs;
-    for (std::size_t slot = 0; slot < bots.size(); ++slot)
-        inputs.set(slot, bots[slot]->next_input(state, static_cast<PlayerSlot>(slot)));
+    const bool first = !std::exchange(have_joined_, true);
+    std::vector<Payload> commands;
+    for (std::size_t place = 0; place < bots_.size(); ++place) {
+        const auto slot = static_cast<PlayerSlot>(place);
+        if (first) inputs.events.push_back({.slot = slot, .name = "bot " + std::to_string(slot + 1)});
+        inputs.set(slot, bots_[slot]->next_input(state, slot));
+        commands.clear();
+        bots_[slot]->add_commands(state, slot, commands);
+        for (Payload& payload : commands) {
+            netcode::require_fits(payload, kMaxCommandBytes, "a command");
+            GameCommand command{slot, 0, std::move(payload)};
+            if (inputs.commands.size() < netcode::InputCodec::kMaxCommandsInTick &&
+                (!check_ || check_(state, command).empty()))
+                inputs.commands.push_back(std::move(command));
+        }
+    }
     return inputs;
 }
 

@@ -21,8 +21,23 @@ std::function<std::unique_ptr<Controller>(std::uint64_t seed)> bot_maker(const G
 /// The bots of a match, by slot.
 std::vector<std::unique_ptr<Controller>> make_bots(const GameDefinition& game, int count, std::uint64_t seed);
 
-/// Of the tick that follows `state`.
-TickInputs inputs_of(std::span<const std::unique_ptr<Controller>> bots, const GameState& state);
+/// Bots in a match that has no server. They join on its first tick, and their commands are checked as a
+/// server's bots' are.
+class OfflinePlayers {
+public:
+    OfflinePlayers(const GameDefinition& game, std::vector<std::unique_ptr<Controller>> bots)
+        : check_(game.server.check_command), bots_(std::move(bots)) {}
+    OfflinePlayers(const GameDefinition& game, int count, std::uint64_t seed)
+        : OfflinePlayers(game, make_bots(game, count, seed)) {}
+
+    /// Of the tick that follows `state`.
+    TickInputs next_inputs(const GameState& state);
+
+private:
+    decltype(ServerRules::check_command) check_;
+    std::vector<std::unique_ptr<Controller>> bots_;
+    bool have_joined_ = false;
+};
 
 /// Keeps outputs off the scene's file, unless it is a built-in one.
 void protect_scene(const GameDefinition& game, const std::string& option, const std::string& scene);

@@ -28,11 +28,16 @@ void ClientJournal::joined(const Joined& match, Micros join_time) {
     server_build_ = match.server_build;
     match_.tick_rate = match.tick_rate;
     match_.server_name = match.server_name;
+    match_.scene = match.scene;
     if (match.another_match) hash_log_.start_match();
     worker_.post([this, match, join_time] {
         const char* seat = match.rejoined          ? "back in our seat"
                            : match.self == kNoSlot ? "as a spectator"
                                                    : "as a player";
+        if (match.same_connection) {
+            ++summary_.matches;
+            return log_info(fmt::format("the next match is on '{}'", match.scene));
+        }
         if (summary_.joined_tick) {
             ++summary_.rejoins;
             summary_.matches += match.another_match ? 1 : 0;
@@ -46,6 +51,13 @@ void ClientJournal::joined(const Joined& match, Micros join_time) {
         summary_.join_ms = to_ms(join_time);
         log_info(fmt::format("joined '{}' at tick {} {}, in {:.0f} ms", match.server_name, match.tick, seat,
                              summary_.join_ms));
+    });
+}
+
+void ClientJournal::chat(std::string from, std::string text) {
+    worker_.post([this, line = ClientSummary::Chat{std::move(from), std::move(text)}] {
+        log_info(fmt::format("chat from {}: {}", line.from, line.text));
+        if (summary_.chat.size() < kMaxSummaryEntries) summary_.chat.push_back(line);
     });
 }
 

@@ -29,6 +29,7 @@ public:
     void repaired(netcode::DesyncReport report, bool other_rounding);
     void step_failed(netcode::StepFailure failure);
     void diverging();
+    void chat(std::string from, std::string text);
     void downloaded(const netcode::AssetEntry& entry, netcode::Bytes compressed);
     [[nodiscard]] const AssetCache& cache() const { return cache_; }
     void note(std::string line);

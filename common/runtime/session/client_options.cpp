@@ -4,7 +4,9 @@
 
 #include <fmt/core.h>
 
+#include "netcode/protocol/payloads.hpp"
 #include "runtime/program/command_line.hpp"
+#include "runtime/program/key_values.hpp"
 #include "runtime/program/program.hpp"
 
 namespace backstep::runtime {
@@ -34,6 +36,14 @@ void require_in_range(const ClientOptions& options) {
     require_within("duration_s", options.duration_s, 0, kMaxDurationS);
     for (const Tick ticks : options.inject_desync_after_ticks)
         require_within("inject_desync_after_ticks", ticks, 1, kLatestInjection);
+    if (options.spectate && !options.companions.empty())
+        throw UsageError("a spectator cannot have more players");
+    require_within("companions.size()", options.companions.size(), 0, kMaxLocalPlayers - 1);
+    netcode::require_fits(options.data, kMaxPlayerDataBytes, "a player's data");
+    for (const Companion& companion : options.companions) {
+        netcode::require_fits(companion.data, kMaxPlayerDataBytes, "a player's data");
+        if (companion.controller == nullptr) throw std::invalid_argument("a Companion needs a controller");
+    }
 }
 
 void add_client_options(CommandLine& command_line, const GameDefinition& game, ClientOptions& options) {
@@ -43,6 +53,12 @@ void add_client_options(CommandLine& command_line, const GameDefinition& game, C
                       "Refuse any server but the one with this key");
     command_line.text("--key-file", "FILE", options.key_file,
                       "Your identity (default: ~/.local/state/" + game.state_folder + "/keys/client.key)");
+    if (!game.choices.empty()) {
+        command_line.each("--choose", "KEY=VALUE", choices_help(game.choices),
+                          [&options, choices = game.choices](const std::vector<std::string>& pairs) {
+                              options.data = picks_from(choices, pairs);
+                          });
+    }
     command_line.flag("--spectate", options.spectate, "Watch without playing");
     command_line.number("--input-delay", "TICKS", options.input_delay_ticks, 0, kMaxDelayTicks,
                         "Feel each input this much later, for shallower rollbacks");

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <deque>
+#include <set>
+
 #include "runtime/program/checked_controller.hpp"
 #include "runtime/session/client_session.hpp"
 
@@ -10,18 +13,30 @@ struct Client::Parts {
     Parts(const GameDefinition& game, const ClientOptions& chosen, Controller& controller,
           Presenter* presenter)
         : definition(game),
-          options(chosen),
           rules(game, {chosen.threads}),
           checked(controller, rules.identity().held_bytes),
-          session(game, chosen, rules, checked, presenter) {}
+          options(with_checked_companions(chosen)),
+          session(game, options, rules, checked, presenter) {}
+
+    ClientOptions with_checked_companions(ClientOptions chosen) {
+        for (Companion& companion : chosen.companions)
+            companion.controller =
+                &companions.emplace_back(*companion.controller, rules.identity().held_bytes);
+        return chosen;
+    }
 
     const GameDefinition definition;
-    const ClientOptions options;
     runtime::LabGame rules;
     runtime::CheckedController checked;
+    std::deque<runtime::CheckedController> companions;
+    const ClientOptions options;
     runtime::ClientSession session;
     bool finished = false;
     ClientStatus status;
+    std::deque<CommandOutcome> outcomes;
+    std::deque<GameMessage> messages;
+    std::deque<ChatLine> chat;
+    std::set<std::string> muted;
     /// Optional. It gets each event after the status has.
     std::function<void(const runtime::SessionEvent&)> listener;
 };

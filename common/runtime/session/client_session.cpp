@@ -7,6 +7,8 @@
 #include "base/triple_buffer.hpp"
 #include "netcode/client/client_core.hpp"
 #include "netcode/desync/player_names.hpp"
+#include "netcode/desync/tick_news.hpp"
+#include "netcode/protocol/payloads.hpp"
 #include "runtime/output/key_file.hpp"
 #include "runtime/output/rejoin_token.hpp"
 #include "runtime/platform/clock.hpp"
@@ -37,6 +39,7 @@ public:
     Threads(const GameDefinition& definition, const ClientOptions& options, LabGame& game,
             Controller& controller, Presenter* presenter)
         : options_(options),
+          describe_(definition.describe),
           game_(game),
           controller_(controller),
           presenter_(presenter),
@@ -75,7 +78,7 @@ private:
                 return;
             }
             if (wanted_link_.refresh()) connection_->link().set_profile(wanted_link_.front());
-            if (core_ && !joined_) note_progress(core_->snapshot_share());
+            if (core_ && core_->timeline() == nullptr) note_progress(core_->snapshot_share());
             if (core_) run_pass(now);
             sleep_until(core_ ? core_->next_wake(clock_now()) : now + kConnectingPoll);
         }
@@ -98,6 +101,7 @@ private:
     void run_pass(Micros now) {
         for (Reported report; journal_.poll(report);) publish(report);
         if (injection_wanted_.exchange(false)) core_->inject_desync();
+        requests_.hand_to(*core_, *this);
         const std::optional<netcode::TickSample> sample = core_->advance(now);
         throw_if_failed();
         if (!sample || !joined_) return;
@@ -105,15 +109,18 @@ private:
         if (const Micros load = step_load_; load > 0) sleep_until(clock_now() + load * sample->steps);
 
         const bool news = sample->tick != last_sample_.tick || sample->rollback_ticks > 0;
-        if (const netcode::Timeline* timeline = core_->timeline(); news && presenter_ != nullptr) {
+        const netcode::Timeline* timeline = core_->timeline();
+        if (news && presenter_ != nullptr) {
             presenter_->present({timeline->state_before_head(), timeline->head_state(),
                                  *timeline->confirmed_state(sample->confirmed_tick), sample->tick,
                                  joined_->self, core_->head_due_time(), kSecond / joined_->tick_rate,
-                                 clock_now()});
+                                 clock_now(), core_->locals(), matches_, timeline->head_is_paused()});
         }
         const Micros work = clock_now() - now;
         core_->charge(work);
         last_sample_ = *sample;
+        paused_ticks_ =
+            game_.paused_ticks(sample->confirmed_tick, *timeline->confirmed_state(sample->confirmed_tick));
         last_sample_.work_ms = static_cast<float>(to_ms(work));
         count_traffic(last_sample_);
         if (!news) return;
@@ -139,12 +146,21 @@ private:
         netcode::ClientConfig config{.name = options_.name,
                                      .spectator = options_.spectate,
                                      .input_delay_ticks = options_.input_delay_ticks,
-                                     .token = token_.value_for(server)};
+                                     .token = token_.value_for(server),
+                                     .data = options_.data,
+                                     .companions = options_.companions,
+                                     .always_ready = options_.always_ready,
+                                     .outbox = requests_.outbox()};
         if (!joined_) config.inject_desync_after_ticks = options_.inject_desync_after_ticks;
-        first_effect_id_ = last_effect_id_;
-        game_.start_connection();
+        start_timeline();
+        same_connection_ = false;
         core_.emplace(std::move(config), game_, controller_, static_cast<ClientHost&>(*this));
     }
+    void start_timeline() {
+        first_effect_id_ = last_effect_id_;
+        game_.start_timeline();
+    }
+
     void on_message(Micros arrival, const Message& message) override {
         core_->receive(arrival, message.channel, message.bytes());
         throw_if_failed();
@@ -175,13 +191,52 @@ private:
         if (!joined_ && options_.duration_s > 0)
             leave_at_ = now + static_cast<Micros>(options_.duration_s * kSecond);
         connection_->note_joined();
-        const bool another_match =
-            joined_ && (!welcome.rejoined || welcome.tick < last_sample_.confirmed_tick);
-        joined_ = {welcome.server_name, welcome.tick_rate, welcome.tick, welcome.slot, welcome.server_build,
-                   welcome.rejoined,    another_match,     server_key_,  own_key_};
+        const bool another_match = joined_ && (!welcome.rejoined || welcome.match != match_number_ ||
+                                               welcome.tick < last_sample_.confirmed_tick);
+        if (another_match && !same_connection_) requests_.forget_wishes();
+        if (another_match || !joined_) ++matches_;
+        match_number_ = welcome.match;
+        joined_ = {welcome.server_name,
+                   welcome.tick_rate,
+                   welcome.tick,
+                   welcome.slot,
+                   welcome.server_build,
+                   welcome.rejoined,
+                   another_match,
+                   server_key_,
+                   own_key_,
+                   {core_->locals().begin(), core_->locals().end()},
+                   status_.scene,
+                   std::exchange(same_connection_, true)};
         journal_.joined(*joined_, now - started_at_);
         publish(*joined_);
     }
+    void on_next_match() override {
+        start_timeline();
+        requests_.forget_wishes();
+        progress_ = {JoinProgress::Step::loading};
+        publish(LoadingMatch{});
+    }
+
+    void on_match_status(const MatchStatus& status) override {
+        if (status.phase == MatchPhase::ended && status_.phase != MatchPhase::ended)
+            journal_.note("the match has ended: " + status.result);
+        publish(status_ = status);
+    }
+
+    void on_scenes(const std::vector<std::string>& names) override { publish(SceneList{names}); }
+
+    void on_message(GameMessage&& message) override {
+        if (message.payload.type == netcode::kChatType)
+            journal_.chat(message.name, std::string(netcode::text_of(message.payload)));
+        publish(message);
+    }
+
+    void on_command_outcome(const netcode::CommandAnswer& answer) override {
+        requests_.note_outcome(answer.number);
+        publish(CommandOutcome{answer.number, answer.tick, answer.refusal});
+    }
+
     void on_standing(const netcode::Standing& standing) override { events_.offer(standing); }
     void on_roster(const netcode::Roster& roster) override {
         roster_ = roster;
@@ -198,8 +253,9 @@ private:
     void on_desync(netcode::DesyncReport&& report) override {
         ++desyncs_;
         netcode::name_players(report);
+        report.desync.news = netcode::describe_news(report.inputs, report.roster, describe_);
         publish(report.desync);
-        const bool other_rounding = game_.has_struck(report.desync.tick, Fault::arithmetic);
+        const bool other_rounding = game_.has_struck(report.desync.tick - paused_ticks_, Fault::arithmetic);
         journal_.repaired(std::move(report), other_rounding);
     }
     void on_step_failure(netcode::StepFailure&& failure) override {
@@ -219,6 +275,7 @@ private:
     }
 
     const ClientOptions options_;
+    const std::function<std::string(const Payload&)> describe_;
     LabGame& game_;
     Controller& controller_;
     Presenter* presenter_;
@@ -228,6 +285,7 @@ private:
 
     ClientJournal journal_;
     RejoinToken token_;
+    Requests requests_{options_.spectate ? 0 : 1 + options_.companions.size()};
     SpillQueue<SessionEvent> events_{kEventCapacity};
     std::atomic<JoinProgress> progress_;
     std::atomic<int> desyncs_ = 0;
@@ -241,6 +299,11 @@ private:
     netcode::ClientStats stats_;  ///< Of the connections that have ended.
     netcode::PublicKey server_key_{};
     std::optional<Joined> joined_;
+    bool same_connection_ = false;  ///< As that which joined last.
+    netcode::MatchNumber match_number_ = 0;
+    std::uint32_t matches_ = 0;
+    MatchStatus status_;
+    Tick paused_ticks_ = 0;
     netcode::Roster roster_;
     std::uint64_t first_effect_id_ = 0;
     std::uint64_t last_effect_id_ = 0;
@@ -274,6 +337,10 @@ bool ClientSession::poll(SessionEvent& event) {
 
 void ClientSession::inject_desync() {
     threads_->injection_wanted_ = true;
+}
+
+Requests& ClientSession::requests() {
+    return threads_->requests_;
 }
 
 void ClientSession::set_link(const netcode::LinkProfile& profile) {

@@ -9,6 +9,7 @@
 #include "netcode/protocol/telemetry.hpp"
 #include "netcode/secure/keys.hpp"
 #include "runtime/session/lab_game.hpp"
+#include "runtime/session/requests.hpp"
 
 namespace backstep::runtime {
 
@@ -20,11 +21,21 @@ struct Joined {
     PlayerSlot self = kNoSlot;
     std::string server_build;
     bool rejoined = false;  ///< The server knew our token, and gave us our seat back.
-    /// We were in a match before, and this may not be the same one: the server has restarted, or forgotten
-    /// us.
+    /// We were in a match before, and this may not be the same one: the server has gone on to the next,
+    /// restarted, or forgotten us.
     bool another_match = false;
     netcode::PublicKey server_key{};
     netcode::PublicKey own_key{};
+    std::vector<PlayerSlot> locals{};
+    std::string scene{};
+    bool same_connection = false;  ///< The server has gone on to its next match.
+};
+
+/// The server has begun its next match. A Joined follows once that is loaded.
+struct LoadingMatch {};
+
+struct SceneList {
+    std::vector<std::string> names;
 };
 
 /// The connection is lost, and the session is reconnecting. If it gets in, a Joined follows.
@@ -42,9 +53,10 @@ struct Reported {
 
 using SessionEvent = std::variant<netcode::TickSample, netcode::VerdictRange, netcode::Injection,
                                   netcode::Desync, Reported, netcode::Spread, netcode::Standing, Joined,
-                                  Reconnecting, Diverging, std::shared_ptr<const netcode::Roster>>;
+                                  Reconnecting, Diverging, std::shared_ptr<const netcode::Roster>,
+                                  LoadingMatch, MatchStatus, SceneList, GameMessage, CommandOutcome>;
 
-/// How far the first connection has come.
+/// How far the first connection, or the loading of a later match, has come.
 struct JoinProgress {
     enum class Step : std::uint16_t { connecting, handshake, loading };
     Step step = Step::connecting;
@@ -63,7 +75,7 @@ public:
                   Controller& controller, Presenter* presenter);
     ~ClientSession();
 
-    /// False once the duration is over, the server has ended the match, or the connection has failed for
+    /// False once the duration is over, the server has stopped, or the connection has failed for
     /// good.
     [[nodiscard]] bool running() const;
     [[nodiscard]] JoinProgress join_progress() const;
@@ -73,6 +85,8 @@ public:
     [[nodiscard]] bool poll(SessionEvent& event);
     /// Flips one bit in the next tick to be confirmed.
     void inject_desync();
+    /// For what the player sends.
+    [[nodiscard]] Requests& requests();
     /// Needs ClientOptions::adjustable_link.
     void set_link(const netcode::LinkProfile& profile);
     /// Makes each step take this much longer, to rehearse overload.

@@ -31,7 +31,7 @@ bool LabGame::has_struck(Tick tick, Fault fault) const {
     });
 }
 
-void LabGame::start_connection() {
+void LabGame::start_timeline() {
     armed_ = Fault::none;
     faulty_ticks_.fill({});
     resimulated_at_.clear();

@@ -24,9 +24,13 @@ public:
     [[nodiscard]] bool has_faults() const { return tick_of_ && perturb_; }
     /// It strikes the next new tick in which something moves.
     void arm(Fault fault) { armed_ = fault; }
+    /// By how much a state's own tick, which is what `has_struck` takes, is behind the match's.
+    [[nodiscard]] Tick paused_ticks(Tick tick, const GameState& state) const {
+        return tick_of_ ? tick - tick_of_(state) : 0;
+    }
     [[nodiscard]] bool has_struck(Tick tick, Fault fault) const;
-    /// A new connection's match may count its ticks from the start again.
-    void start_connection();
+    /// A new connection or match may count its ticks from the start again.
+    void start_timeline();
 
     /// Noting costs a little for each simulated body, so it starts off.
     void watch_rollbacks(bool on) { watching_ = on; }

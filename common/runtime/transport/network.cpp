@@ -37,6 +37,8 @@ constexpr int kMaxDatagramsAtOnce = 256;
 constexpr int kMaxCommandsAtOnce = 256;
 constexpr Micros kLastAnswerWait = 500 * kMillisecond;
 constexpr Micros kGoodbyeWait = 500 * kMillisecond;
+/// A client repeats its goodbye until it hears the answer. For this long, that is not counted as a fault.
+constexpr Micros kGoodbyeEcho = 2 * kSecond;
 
 std::uint64_t wire_bytes(const netcode::Endpoint& remote, std::size_t payload) {
     return payload + (remote.host.is_v4() ? 28 : 48);
@@ -166,9 +168,16 @@ private:
             const ByteView datagram = std::span(buffer).first(received->size);
             // A client lets the kernel choose its own address, which may change.
             const netcode::Path path{received->from, listener_ ? received->local : netcode::IpAddress{}};
-            if (!end_->receive(clock_now(), path, datagram) && !answer_stranger(path, datagram)) ++rejected_;
+            if (!end_->receive(clock_now(), path, datagram) && !answer_stranger(path, datagram) &&
+                !has_just_left(datagram))
+                ++rejected_;
         }
         return true;
+    }
+
+    [[nodiscard]] bool has_just_left(ByteView datagram) const {
+        const auto found = goodbyes_.find(netcode::connection_of(datagram));
+        return found != goodbyes_.end() && clock_now() - found->second < kGoodbyeEcho;
     }
 
     bool answer_stranger(const netcode::Path& path, ByteView datagram) {
@@ -190,6 +199,11 @@ private:
     void close(const Connection& connection, Kind how) {
         const ConnectionId id = connection.id;
         if (peers_.erase(connection.peer) != 0) report({.kind = how, .peer = connection.peer});
+        if (listener_ && how == Kind::closed) {
+            const Micros now = clock_now();
+            std::erase_if(goodbyes_, [&](const auto& entry) { return now - entry.second >= kGoodbyeEcho; });
+            goodbyes_[id] = now;
+        }
         connections_.erase(id);
         end_->close(id);
     }
@@ -290,6 +304,7 @@ private:
     const EnetPipe pipe_;
     std::map<ConnectionId, Connection> connections_;
     std::map<PeerId, Connection*> peers_;
+    std::map<ConnectionId, Micros> goodbyes_;  ///< The rate of handshakes bounds it.
     PeerId last_peer_ = 0;
     std::optional<Micros> give_up_at_;
 

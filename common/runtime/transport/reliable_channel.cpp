@@ -40,6 +40,18 @@ void destroy(ENetHost* host) {
     enet_host_destroy(host);
 }
 
+void limit_resend_pauses(ENetPeer& peer) {
+    const enet_uint32 most_ms =
+        std::max<enet_uint32>(netcode::kMaxResendPause / kMillisecond, 2 * peer.roundTripTime);
+    ENetList* sent = &peer.sentReliableCommands;
+    for (ENetListIterator next = enet_list_begin(sent); next != enet_list_end(sent);
+         next = enet_list_next(next)) {
+        auto& command = *reinterpret_cast<ENetOutgoingCommand*>(next);
+        command.roundTripTimeout = std::min(command.roundTripTimeout, most_ms);
+        if (next == enet_list_begin(sent)) peer.nextTimeout = command.sentTime + command.roundTripTimeout;
+    }
+}
+
 }  // namespace
 
 EnetPipe::EnetPipe() : EnetPipe(socket_pair()) {}
@@ -100,6 +112,7 @@ void ReliableChannel::service(Micros now, netcode::ByteView datagram) {
     if (std::byte unread{}; !datagram.empty()) recv(pipe_.enet_end.number(), &unread, 1, 0);
     drain();
     queued_ = false;
+    limit_resend_pauses(peer);
     // The other side may propose any size.
     peer.mtu = std::min(peer.mtu, host_->mtu);
     due_ = now + (enet_list_empty(&peer.sentReliableCommands) ? kIdleInterval : kBusyInterval);

@@ -68,6 +68,8 @@ public:
         for_each_world(value, [&](const auto& world) { world.list_assets(out); });
     }
 
+    [[nodiscard]] bool saves_on_any_thread() const override { return true; }
+
     void load(std::span<const std::byte> bytes) override {
         const auto loaded = std::make_unique<ListedState>(namer);
         Reader reader(bytes);

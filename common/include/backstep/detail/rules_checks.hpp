@@ -15,6 +15,11 @@ concept HasBot = requires(Rules rules, const typename Rules::State& state, Rando
     { rules.bot(state, PlayerSlot{}, random) } -> std::convertible_to<Input>;
 };
 template <class Rules>
+concept HasBotCommands = requires(Rules rules, const typename Rules::State& state, Random& random,
+                                  std::vector<Payload>& out) {
+    rules.bot_commands(state, PlayerSlot{}, random, out);
+};
+template <class Rules>
 concept HasView = requires(const typename Rules::State& state, SceneView& view) {
     Rules::view(state, view);
 };
@@ -46,6 +51,7 @@ Namer<typename Rules::State> namer_of() {
 /// In a class that derives from both, a name of these is ambiguous exactly if T has it too, even privately.
 struct OptionalNames {
     int bot;
+    int bot_commands;
     int valid;
     int distance_m;
 };
@@ -87,6 +93,11 @@ constexpr bool check_rules() {
         HasBot<Rules> || requires { &WithOptionalNames<Rules>::bot; },
         "Rules::bot cannot be called. Make it a public "
         "`static Input bot(const State& state, PlayerSlot self, Random& random)`");
+    static_assert(
+        HasBotCommands<Rules> || requires { &WithOptionalNames<Rules>::bot_commands; },
+        "Rules::bot_commands cannot be called. Make it a public `static void bot_commands(const State& "
+        "state, "
+        "PlayerSlot self, Random& random, std::vector<Payload>& out)`");
     static_assert(
         HasView<Rules> ||
             !requires(Rules rules, State & state, SceneView & view) { rules.view(state, view); },
