@@ -25,7 +25,7 @@ Micros FramePacer::wait(Micros now, const TickTiming& newest, ViewMode mode) con
 void FramePacer::note_frame(Micros now, const TickTiming& drawn, ViewMode mode) {
     const TickTiming before = std::exchange(drawn_, drawn);
     const Micros elapsed = now - std::exchange(drawn_at_, now);
-    if (before.empty()) return;
+    if (before.empty() || before.match != drawn.match) return;
 
     if (std::exchange(mode_, mode) != mode) {
         counts_.frames = counts_.repeated = counts_.skipped = 0;

@@ -86,19 +86,12 @@ void GameWindow::begin_frame() {
     if (toggles_fullscreen(window_)) preferences_.fullscreen = !preferences_.fullscreen;
     const Micros before = std::exchange(frame_time_, runtime::clock_now());
     elapsed_s_ = static_cast<float>(frame_time_ - before) / kSecond;
-    gui_.begin_frame();
+    gui_.begin_frame(gamepads_steer_gui_);
     window_.set_dragging(drags_camera(window_) && !ImGui::GetIO().WantCaptureMouse);
 }
 
 FrameContent GameWindow::content_of(const Scene& scene) {
-    return {scene.view,
-            scene.ghosts,
-            scene.effects.streaks(),
-            scene.effects.ground_marks(),
-            scene.camera,
-            gui_.end_frame(),
-            scene.width / ImGui::GetIO().DisplaySize.x,
-            palette::kPanel};
+    return {scene, gui_.end_frame(), palette::kPanel};
 }
 
 void GameWindow::end_frame(const Scene& scene) {
@@ -112,7 +105,7 @@ void GameWindow::end_frame(const Scene& scene) {
 
 void GameWindow::save_screenshot(const std::function<Scene()>& compose) {
     if (!screenshot_.wanted()) return;
-    gui_.begin_frame();
+    gui_.begin_frame(false);
     screenshot_.write(encode_png(renderer_.capture(content_of(compose()))));
     screenshot_.close();
 }

@@ -5,7 +5,6 @@
 #include "app/window_gui.hpp"
 #include "device/window.hpp"
 #include "runtime/output/output_file.hpp"
-#include "world/visual_effects.hpp"
 
 namespace backstep::client {
 
@@ -20,16 +19,12 @@ public:
     GameWindow& operator=(const GameWindow&) = delete;
 
     /// What a frame shows under the GUI.
-    struct Scene {
-        const SceneView& view;
-        std::span<const BodyView> ghosts;
-        const Camera& camera;
-        float width = 0;  ///< From the left of the window.
-        const VisualEffects& effects;
-    };
+    using Scene = std::vector<Pane>;
 
     [[nodiscard]] Window& window() { return window_; }
     [[nodiscard]] const Fonts& fonts() const { return gui_.fonts(); }
+    /// From the next frame on.
+    void let_gamepads_steer_gui(bool steer) { gamepads_steer_gui_ = steer; }
     /// A change takes effect with the next frame, and is saved; one of the graphics, once it has worked.
     [[nodiscard]] Preferences& preferences() { return preferences_; }
     [[nodiscard]] PlaySettings& settings() { return preferences_.play; }
@@ -72,6 +67,7 @@ private:
     float elapsed_s_ = 0;
     bool between_frames_ = true;
     bool drawing_ = false;
+    bool gamepads_steer_gui_ = true;
     std::int64_t frames_drawn_ = 0;
 };
 

@@ -4,48 +4,49 @@
 
 #include "app/motion_panel.hpp"
 #include "hud/annotations.hpp"
-#include "hud/hud.hpp"
+#include "hud/match_phase.hpp"
 #include "hud/scoreboard.hpp"
-#include "input/bindings.hpp"
 #include "runtime/platform/clock.hpp"
 
 namespace backstep::client {
 namespace {
 
-/// While the overlay is shown, the bodies of a new desync are marked for this long without being asked for.
-constexpr Micros kNewDesyncGlow = 4 * kSecond;
 constexpr Micros kInputLifetime = 500 * kMillisecond;
 
-/// What matters most comes first.
-std::vector<Hint> hints_for(const ClientDefinition& client, const Window& window, const CameraTarget& target,
-                            bool facing_interest) {
-    const bool pad = window.gamepad_in_use();
-    std::vector<Hint> hints;
-    if (target.body) {
-        hints = {{pad ? "Left stick" : "WASD", client.move_name}};
-        for (const PlayerAction& action : client.actions) {
-            const std::vector<std::string>& names = pad ? action.buttons : action.keys;
-            if (!names.empty()) hints.push_back({names.front(), action.name});
-        }
+std::uint16_t bits_of(const Taps& taps) {
+    std::uint16_t bits = 0;
+    for (std::size_t action = 0; action < kMaxActions; ++action) {
+        if (taps[action] > 0) bits |= static_cast<std::uint16_t>(1U << action);
     }
-    const char* mouse = window.mouse_captured() ? "Mouse" : "Right drag";
-    hints.insert(hints.end(), {{pad ? "Right stick" : mouse, "look"},
-                               {pad ? "Start" : "Esc", "menu"},
-                               {pad ? "Back" : "Tab", "scores"},
-                               {pad ? "Pad right" : "F1", "graphs"}});
-    if (target.body && target.interest_m)
-        hints.push_back({pad ? "Y" : "C", facing_interest ? "free camera" : "face " + client.interest_name});
-    return hints;
+    return bits;
+}
+
+Progress progress_of(runtime::JoinProgress progress) {
+    using Step = runtime::JoinProgress::Step;
+    if (progress.step == Step::connecting) return {"Connecting", 0.2F};
+    if (progress.step == Step::handshake) return {"Asking to come in", 0.35F};
+    return {fmt::format(
+                "Receiving the world, {:.0f}%{}", 100 * progress.share,
+                progress.tenths_of_mb > 0 ? fmt::format(" of {:.1f} MB", progress.tenths_of_mb / 10.0) : ""),
+            progress.tenths_of_mb > 0 ? progress.share : 0.5F + progress.share / 2};
 }
 
 }  // namespace
 
-MatchScreen::MatchScreen(const Options& options, Entry entry, GameWindow& game_window, ClientPanel& panel)
+MatchScreen::MatchScreen(const Options& options, Entry entry, GameWindow& game_window, Client& client,
+                         const std::vector<Picks>& picks, HostPage* host)
     : options_(options),
       game_window_(game_window),
-      panel_(panel),
+      client_(client),
       entry_(entry),
-      facing_interest_(options.autoplay) {}
+      menu_(entry, options.client, options.game.choices, host),
+      messenger_(client, options.client, picks),
+      players_(picks.size(), PlayerView(options.client, options.autoplay)) {}
+
+MatchScreen::~MatchScreen() {
+    game_window_.window().capture_mouse(false);
+    game_window_.let_gamepads_steer_gui(true);
+}
 
 void MatchScreen::await_tick(TickChannel& ticks) const {
     for (;;) {
@@ -56,34 +57,79 @@ void MatchScreen::await_tick(TickChannel& ticks) const {
     }
 }
 
-Intent MatchScreen::read_input() {
+std::vector<Commands> MatchScreen::read_devices() const {
+    const Window& window = game_window_.window();
+    std::vector<Commands> all(players_.size());
+    const bool mouse_on_gui =
+        ImGui::GetIO().WantCaptureMouse || (scoreboard_shown_ && !window.mouse_captured());
+    if (!chat_.typing())
+        all.front() = read_commands(window, actions_, mouse_on_gui, game_window_.elapsed_s());
+    for (std::size_t player = 0; player < all.size(); ++player) {
+        if (const Gamepad* pad = window.gamepads().of_player(player, all.size()))
+            add_gamepad_commands(*pad, actions_, game_window_.elapsed_s(), all[player]);
+    }
+    return all;
+}
+
+std::vector<Intent> MatchScreen::read_input() {
     Window& window = game_window_.window();
-    Commands commands =
-        read_commands(window, actions_, ImGui::GetIO().WantCaptureMouse, game_window_.elapsed_s());
+    std::vector<Commands> all = read_devices();
     const bool in_menu = menu_.open() || joining_;
     if (joining_) {
         leaving_ = asks_back(window);
-    } else if (commands.menu || (in_menu && asks_back(window))) {
+    } else if (chat_.typing()) {
+        if (asks_back_by_key(window)) chat_.close();
+    } else if (std::ranges::any_of(all, &Commands::menu) || (in_menu && asks_back(window))) {
         menu_.escape();
     }
-    if (in_menu) commands = {};
-    commands.camera.turn_rad *= static_cast<float>(game_window_.preferences().look_percent) / 100;
-    scoreboard_shown_ = commands.scoreboard;
+    if (in_menu || menu_.open()) std::ranges::fill(all, Commands());
+
+    const auto slow_frames = static_cast<Micros>(2 * std::min(game_window_.elapsed_s(), 1.0F) * kSecond);
+    // What is pressed while the match stands still is not saved up for it.
+    const bool running = status_.playing && status_.match.phase == MatchPhase::playing;
+    std::vector<Intent> intents;
+    scoreboard_shown_ = false;
+    pressed_.clear();
+    for (Commands& commands : all) {
+        obey(commands);
+        commands.camera.turn_rad *= static_cast<float>(game_window_.preferences().look_percent) / 100;
+        pressed_.push_back(running ? bits_of(commands.taps) : std::uint16_t{0});
+        const float yaw_rad = players_[intents.size()].steer(commands);
+        intents.push_back({commands.move, yaw_rad, running ? commands.taps : Taps{}, commands.held,
+                           game_window_.now() + kInputLifetime + slow_frames});
+    }
+    // The overlay and the menu need the pointer. Without them, the mouse steers the camera.
+    window.capture_mouse(!overlay_shown_ && !menu_.open() && !chat_.typing());
+    // Or a companion's jump would send the line.
+    game_window_.let_gamepads_steer_gui(menu_.open() || joining_);
+    return intents;
+}
+
+/// Those of one player's commands that hold for the whole window.
+void MatchScreen::obey(const Commands& commands) {
+    scoreboard_shown_ |= commands.scoreboard;
+    if (commands.chat) chat_.open();
     if (commands.toggle_overlay) overlay_shown_ = !overlay_shown_;
-    if (commands.toggle_camera) facing_interest_ = !facing_interest_;
     if (commands.toggle_ghosts) view_options_.ghosts = !view_options_.ghosts;
     view_options_.cycle_colouring(commands.next_colourings);
-    // The overlay and the menu need the pointer. Without them, the mouse steers the camera.
-    window.capture_mouse(!overlay_shown_ && !menu_.open());
-    camera_input_ = commands.camera;
-    camera_input_.face_interest = facing_interest_;
-    const auto slow_frames = static_cast<Micros>(2 * std::min(game_window_.elapsed_s(), 1.0F) * kSecond);
-    return {commands.move, camera_.camera().yaw_rad - commands.camera.turn_rad.x, commands.taps,
-            commands.held, game_window_.now() + kInputLifetime + slow_frames};
+
+    const MatchStatus& match = status_.match;
+    if (status_.self == kNoSlot) return;
+    if (match.phase == MatchPhase::waiting && commands.toggle_ready)
+        client_.set_ready(!match.ready.has(status_.self));
+    if (match.phase != MatchPhase::ended || match.votes.empty()) return;
+    std::optional<std::size_t>& vote = messenger_.wishes().vote;
+    if (commands.next_vote) vote = vote ? (*vote + 1) % match.votes.size() : 0;
+    if (commands.vote && first_listed_scene(vote) + *commands.vote < match.votes.size())
+        vote = first_listed_scene(vote) + *commands.vote;
 }
 
 void MatchScreen::note(std::span<const EffectEvent> effects) {
-    for (const EffectEvent& event : effects) effects_.note(event, view_);
+    for (PlayerView& player : players_) player.note(effects);
+}
+
+void MatchScreen::exchange() {
+    messenger_.update(players_.front().view(), pressed_, chat_, game_window_.now());
 }
 
 GameWindow::Scene MatchScreen::compose(const TickPair& ticks, const Insight& insight,
@@ -102,101 +148,96 @@ GameWindow::Scene MatchScreen::compose(const TickPair& ticks, const Insight& ins
         size.x = std::max(1.0F, size.x - Sidebar::width(size.x, fonts));
     }
     pacer_.note_frame(game_window_.now(), ticks, game_window_.settings().mode);
-    view_at(ticks, game_window_.now(), game_window_.settings().motion(), view_);
-    effects_.advance(view_, game_window_.elapsed_s(), ticks.self);
-    mark(insight);
-    camera_.update(view_, options_.client.camera_target(view_, ticks.self), std::exchange(camera_input_, {}),
-                   game_window_.elapsed_s());
+    GameWindow::Scene scene = film(ticks, insight, size);
     if (joining_) {
         draw_joining(progress, size);
     } else {
-        draw_over_scene(ticks.self, size);
+        draw_over_scene(scene, size);
         draw_menu(size);
     }
-    return {view_, marks_.ghosts(), camera_.camera(), size.x, effects_};
+    return scene;
+}
+
+GameWindow::Scene MatchScreen::film(const TickPair& ticks, const Insight& insight, Vec2 size) {
+    if (std::exchange(match_, ticks.match) != ticks.match) {
+        for (PlayerView& player : players_) player.begin_match();
+        desync_marks_ = {};
+    }
+    const Micros now = game_window_.now();
+    for (std::size_t i = 0; i < players_.size(); ++i) {
+        players_[i].advance(ticks, i < ticks.locals.size() ? ticks.locals[i] : kNoSlot,
+                            game_window_.settings().motion(), now, game_window_.elapsed_s());
+    }
+    DesyncMarks::Found found =
+        desync_marks_.find(log(), insight, requests_, players_.front().view(), overlay_shown_, now);
+    GameWindow::Scene scene;
+    for (const Area& area : split_screen(size, players_.size())) {
+        PlayerView& player = players_[scene.size()];
+        player.mark(insight, found, requests_.inspected != nullptr);
+        found.watch_m.reset();  // The inspector borrows only the first camera.
+        scene.push_back(player.film(area, game_window_.elapsed_s()));
+    }
+    return scene;
 }
 
 void MatchScreen::draw_joining(runtime::JoinProgress progress, Vec2 size) {
-    using Step = runtime::JoinProgress::Step;
-    Progress shown{"Connecting", 0.2F};
-    if (progress.step == Step::handshake) shown = {"Asking to come in", 0.35F};
-    if (progress.step == Step::loading)
-        shown = {
-            fmt::format(
-                "Receiving the world, {:.0f}%{}", 100 * progress.share,
-                progress.tenths_of_mb > 0 ? fmt::format(" of {:.1f} MB", progress.tenths_of_mb / 10.0) : ""),
-            progress.tenths_of_mb > 0 ? progress.share : 0.5F + progress.share / 2};
     const bool own = entry_ == Entry::practice || entry_ == Entry::hosted;
-    leaving_ |= draw_progress(own ? "Starting your match" : "Joining " + options_.session.address, shown,
-                              size, game_window_.fonts());
+    leaving_ |= draw_progress(own ? "Starting your match" : "Joining " + options_.session.address,
+                              progress_of(progress), size, game_window_.fonts());
 }
 
 void MatchScreen::draw_menu(Vec2 size) {
     // It covers the overlay if it does not fit beside it.
     if (size.x < MenuPanel::kWidth * game_window_.fonts().scale) size.x = ImGui::GetIO().DisplaySize.x;
     const MatchMenu::Choice choice =
-        menu_.draw(game_window_.preferences(), game_window_.graphics(), size, game_window_.fonts());
+        menu_.draw({status_, chat_, messenger_.wishes(), game_window_.preferences(), game_window_.graphics(),
+                    enter_opens_chat(actions_) ? "Enter, F2" : "F2"},
+                   size, game_window_.fonts());
     leaving_ = choice == MatchMenu::Choice::leave;
     if (choice == MatchMenu::Choice::quit) game_window_.window().close();
 }
 
-void MatchScreen::remember_new_desyncs(const Insight& insight) {
-    if (std::exchange(names_for_, insight.names_for) == insight.names_for || !insight.names) return;
-    names_.add(*insight.names, log_.roster());
-    for (const ListedDesync& entry : log_.desyncs()) {
-        if (entry.number > names_for_) continue;
-        if (last_seen_.contains(entry.number)) break;
-        last_seen_[entry.number] = highlights_of(&entry, entry.desync.differences);
-        newest_desync_time_ = game_window_.now();
+bool MatchScreen::on_gamepad(std::size_t player) const {
+    const Window& window = game_window_.window();
+    return player > 0 ||
+           (window.gamepad_in_use() && window.gamepads().of_player(0, players_.size()) == &window.gamepad());
+}
+
+PlayerView::Labels MatchScreen::labels_of(std::size_t player) const {
+    const char* role = status_.self == kNoSlot ? ", spectating" : options_.autoplay ? ", autoplay" : "";
+    PlayerView::Labels labels{
+        .title = log().joined().server_name,
+        .status = log().reconnecting()
+                      ? "no connection"
+                      : fmt::format("ping {:.0f} ms{}", log().sample_log().latest_sample().rtt_ms, role),
+        .gamepad = on_gamepad(player),
+        .mouse_captured = game_window_.window().mouse_captured(),
+        .chat_key = enter_opens_chat(actions_) ? "Enter" : "F2"};
+    if (player > 0 && player < status_.locals.size()) {
+        labels.title = status_.names.at(status_.locals[player]);
+        labels.without_device = !options_.autoplay && game_window_.window().gamepads().of_player(
+                                                          player, players_.size()) == nullptr;
+        labels.status = options_.autoplay       ? "autoplay"
+                        : labels.without_device ? "no gamepad"
+                                                : fmt::format("gamepad {}", player);
     }
-    while (last_seen_.size() > MatchLog::kListedDesyncs) last_seen_.erase(last_seen_.begin());
+    return labels;
 }
 
-std::vector<Highlight> MatchScreen::highlights_of(const ListedDesync* entry,
-                                                  std::span<const FieldDifference> differences) const {
-    if (entry == nullptr || entry->earlier_match) return {};
-    const auto seen = last_seen_.find(entry->number);
-    return find_highlights(differences, names_, view_,
-                           seen != last_seen_.end() ? std::span(seen->second) : std::span<const Highlight>());
-}
-
-void MatchScreen::mark(const Insight& insight) {
-    remember_new_desyncs(insight);
-    const ListedDesync* entry = requests_.pointed_at;
-    std::span<const FieldDifference> differences = requests_.differences;
-    if (entry == nullptr && overlay_shown_ && !log_.desyncs().empty() &&
-        game_window_.now() < newest_desync_time_ + kNewDesyncGlow) {
-        entry = &log_.desyncs().front();
-        differences = entry->desync.differences;
-    }
-    marks_.apply(insight, highlights_of(entry, differences), requests_.inspected != nullptr, view_);
-
-    const FieldDifference watched{{std::string(requests_.watched), ""}};
-    const std::vector<Highlight> bodies = highlights_of(requests_.inspected, {&watched, 1});
-    if (!bodies.empty()) camera_input_.watch_m = bodies.front().body.position_m;
-}
-
-void MatchScreen::draw_over_scene(PlayerSlot self, Vec2 size) const {
+void MatchScreen::draw_over_scene(const GameWindow::Scene& scene, Vec2 size) {
     const Fonts& fonts = game_window_.fonts();
-    const std::vector<Hint> hints = hints_for(options_.client, game_window_.window(),
-                                              options_.client.camera_target(view_, self), facing_interest_);
-    const char* role = self == kNoSlot ? ", spectating" : options_.autoplay ? ", autoplay" : "";
-    const std::string status =
-        log_.reconnecting() ? "no connection"
-                            : fmt::format("ping {:.0f} ms{}", log_.sample_log().latest_sample().rtt_ms, role);
-    draw_marks(marks_, camera_.camera(), size, fonts);
-    draw_hud({.client = options_.client,
-              .view = view_,
-              .camera = camera_.camera(),
-              .roster = log_.roster(),
-              .self = self,
-              .title = log_.joined().server_name,
-              .status = status,
-              .hints = hints,
-              .live = true},
-             size, fonts);
-    if (scoreboard_shown_) draw_scoreboard(options_.client, view_, log_, size, fonts);
-    draw_trouble(log_, size, fonts);
+    for (std::size_t i = 0; i < players_.size(); ++i)
+        players_[i].draw_over_scene(log().roster(), labels_of(i), scene[i].area, fonts);
+    Wishes& wishes = messenger_.wishes();
+    if (scoreboard_shown_) {
+        if (const std::optional<PlayerSlot> clicked =
+                draw_scoreboard(options_.client, players_.front().view(), status_, wishes.muted, size, fonts))
+            wishes.toggle_mute(status_.names[*clicked]);
+    } else if (client_.running() && !log().reconnecting() && !menu_.open()) {
+        draw_match_phase(status_, {wishes.vote, game_window_.window().gamepad_in_use()}, size, fonts);
+    }
+    draw_trouble(log(), size, fonts);
+    chat_.draw([&](std::string_view line) { return client_.say(line); }, game_window_.now(), size, fonts);
 }
 
 }  // namespace backstep::client

@@ -1,58 +1,64 @@
 #pragma once
 
-#include <map>
-
 #include "app/frame_pacer.hpp"
 #include "app/game_window.hpp"
-#include "input/actions.hpp"
-#include "input/input_channel.hpp"
+#include "app/messenger.hpp"
+#include "app/player_view.hpp"
 #include "menu/match_menu.hpp"
 #include "overlay/client_panel.hpp"
 #include "view/tick_channel.hpp"
-#include "world/marks.hpp"
-#include "world/visual_effects.hpp"
 
 namespace backstep::client {
 
-/// What a player sees and touches during a match: the scene, the HUD, the overlay and the menu.
+/// What the players see and touch on a server: the scene, the HUD, the chat, the overlay and the menu.
 class MatchScreen {
 public:
-    /// The arguments must outlive it.
-    MatchScreen(const Options& options, Entry entry, GameWindow& game_window, ClientPanel& panel);
-    ~MatchScreen() { game_window_.window().capture_mouse(false); }
+    /// The arguments must outlive it. `picks` has those of each player at this client. `host` may be null.
+    MatchScreen(const Options& options, Entry entry, GameWindow& game_window, Client& client,
+                const std::vector<Picks>& picks, HostPage* host);
+    ~MatchScreen();
     MatchScreen(const MatchScreen&) = delete;
     MatchScreen& operator=(const MatchScreen&) = delete;
 
     /// Before a frame: waits for the next tick, if the view mode paces frames by ticks.
     void await_tick(TickChannel& ticks) const;
-    /// Within a frame: reads the keyboard, the mouse and the gamepad.
-    Intent read_input();
+    /// Within a frame: reads the keyboard, the mouse and the gamepads, and gives what each player asks for.
+    std::vector<Intent> read_input();
     void note(std::span<const EffectEvent> effects);
     /// Within a frame: lays out the GUI, and gives the scene under it.
     GameWindow::Scene compose(const TickPair& ticks, const Insight& insight, runtime::JoinProgress progress);
+    /// After that: sends what the players have asked for beside their input, and takes what has come.
+    void exchange();
 
     /// These are as of the last `compose`.
     [[nodiscard]] const ViewOptions& view_options() const { return view_options_; }
     [[nodiscard]] bool leaving() const { return leaving_; }
+    [[nodiscard]] const MatchLog& log() const { return panel_.log(); }
 
 private:
-    void remember_new_desyncs(const Insight& insight);
-    [[nodiscard]] std::vector<Highlight> highlights_of(const ListedDesync* entry,
-                                                       std::span<const FieldDifference> differences) const;
-    void mark(const Insight& insight);
-    void draw_over_scene(PlayerSlot self, Vec2 size) const;
+    [[nodiscard]] std::vector<Commands> read_devices() const;
+    void obey(const Commands& commands);
+    [[nodiscard]] bool on_gamepad(std::size_t player) const;
+    [[nodiscard]] PlayerView::Labels labels_of(std::size_t player) const;
+
+    GameWindow::Scene film(const TickPair& ticks, const Insight& insight, Vec2 size);
+    void draw_over_scene(const GameWindow::Scene& scene, Vec2 size);
     void draw_joining(runtime::JoinProgress progress, Vec2 size);
     void draw_menu(Vec2 size);
 
     const Options& options_;
     GameWindow& game_window_;
-    ClientPanel& panel_;
-    const MatchLog& log_ = panel_.log();
+    Client& client_;
+    ClientPanel panel_{client_};
+    const ClientStatus& status_ = client_.status();
     const std::vector<BoundAction> actions_ = bind_actions(options_.client.actions);
 
     Entry entry_;
-    MatchMenu menu_{entry_, options_.client};
-    bool joining_ = true;
+    MatchMenu menu_;
+    ChatBox chat_;
+    Messenger messenger_;
+    std::vector<std::uint16_t> pressed_;  ///< By each player, on this frame.
+    bool joining_ = true;                 ///< The first match.
     bool leaving_ = false;
     bool scoreboard_shown_ = false;
 
@@ -61,18 +67,9 @@ private:
     ViewOptions view_options_;
 
     FramePacer pacer_;
-    SceneView view_;
-    VisualEffects effects_{options_.client};
-    Marks marks_;
-    BodyNames names_;
-    std::size_t names_for_ = 0;
-    /// For each listed desync by number: its bodies just after the repair, since a projectile is soon gone.
-    std::map<std::size_t, std::vector<Highlight>> last_seen_;
-    Micros newest_desync_time_ = 0;
-
-    FollowCamera camera_;
-    CameraInput camera_input_;
-    bool facing_interest_;
+    std::uint32_t match_ = 0;  ///< As Presentation::match.
+    std::vector<PlayerView> players_;
+    DesyncMarks desync_marks_;
 };
 
 }  // namespace backstep::client

@@ -27,13 +27,20 @@ std::vector<std::string> server_arguments(Choice choice, const Preferences& pref
                                           int seats) {
     std::vector<std::string> arguments{fmt::format("--bots={}", preferences.bots),
                                        fmt::format("--seed={}", std::random_device{}())};
-    if (!client.menu_scenes.empty())
-        arguments.push_back("--scene=" +
-                            (preferences.scene.empty() ? client.menu_scenes.front() : preferences.scene));
+    const std::vector<std::string>& scenes = client.menu_scenes;
+    const std::string first =
+        scenes.empty() || !preferences.scene.empty() ? preferences.scene : scenes.front();
+    if (!scenes.empty()) arguments.push_back("--scene=" + first);
+    if (preferences.match_minutes > 0) {
+        arguments.push_back(fmt::format("--match-seconds={}", 60 * preferences.match_minutes));
+        for (const std::string& scene : scenes) {
+            if (scene != first) arguments.push_back("--scene=" + scene);
+        }
+    }
+    // Bots take no seats from people.
+    arguments.push_back(fmt::format("--max-players={}", std::min(16 + preferences.bots, seats)));
     if (choice == Choice::host) {
         arguments.push_back("--name=" + netcode::clean_name(name + "'s match"));
-        // Bots take no seats from people.
-        arguments.push_back(fmt::format("--max-players={}", std::min(16 + preferences.bots, seats)));
     } else {
         arguments.insert(arguments.end(), {"--name=Practice", "--bind=127.0.0.1", "--port=0"});
     }
@@ -55,7 +62,7 @@ public:
         : options_(options),
           game_window_(game_window),
           menu_(options.game.make_game({})->identity(), options.client, game_window.preferences(),
-                options.session.password) {}
+                options.session.password, options.game.choices) {}
 
     void run() {
         const Micros start = game_window_.now();
@@ -90,11 +97,13 @@ private:
 
     GameWindow::Scene backdrop() {
         attract_mode_.advance(game_window_.elapsed_s());
-        return {attract_mode_.view(),
-                {},
-                attract_mode_.camera(),
-                ImGui::GetIO().DisplaySize.x,
-                attract_mode_.effects()};
+        const VisualEffects& effects = attract_mode_.effects();
+        return {{attract_mode_.view(),
+                 {},
+                 effects.streaks(),
+                 effects.ground_marks(),
+                 attract_mode_.camera(),
+                 {vector(ImGui::GetIO().DisplaySize)}}};
     }
 
     /// False if the player gives up first.

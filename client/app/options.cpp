@@ -10,6 +10,7 @@
 #include "render/quality.hpp"
 #include "runtime/output/output_file.hpp"
 #include "runtime/program/command_line.hpp"
+#include "runtime/program/program.hpp"
 
 namespace backstep::client {
 namespace {
@@ -36,6 +37,16 @@ void parse_window(std::string_view text, Options& options) {
 ViewMode parse_view_mode(const std::string& text) {
     if (const std::optional<ViewMode> mode = find_view_mode(text)) return *mode;
     throw UsageError(fmt::format("--view takes interpolate, extrapolate or latest, not '{}'", text));
+}
+
+/// `given` is zero without the option.
+void set_players(int given, Options& options) {
+    const int seats = runtime::seats_of(options.game);
+    if (given > seats)
+        throw UsageError(fmt::format("--players {} is more than this game seats, which is {}", given, seats));
+    if (given > 1 && options.session.spectate) throw UsageError("--players does not go with --spectate");
+    if (given > 1 && !options.replay_path.empty()) throw UsageError("--replay does not go with --players");
+    options.preferences.players = given > 0 ? given : std::min(options.preferences.players, seats);
 }
 
 /// Those whose effect someone would wait for in vain.
@@ -74,6 +85,7 @@ std::optional<Options> parse_options(const GameDefinition& game, const ClientDef
     std::string window = fmt::format("{}x{}", options.window_width, options.window_height);
     std::string& quality = preferences.graphics.quality;
     std::string gpu;
+    int players = 0;
     bool fullscreen = false;
     std::string view = words_for(preferences.play.mode).key;
     bool no_smoothing = false;
@@ -91,6 +103,8 @@ std::optional<Options> parse_options(const GameDefinition& game, const ClientDef
                       "The server to join; without one, a menu opens");
     runtime::add_client_options(command_line, game, options.session);
     command_line.flag("--autoplay", options.autoplay, "Let a bot do the playing");
+    command_line.number("--players", "N", players, 1, kMaxLocalPlayers,
+                        "Share the window in split screen; each player after the first needs a gamepad");
     command_line.text("--replay", "FILE", options.replay_path,
                       "Watch a recording, in place of joining a server");
     command_line.text("--screenshot", "FILE.png", options.screenshot_path,
@@ -109,6 +123,9 @@ std::optional<Options> parse_options(const GameDefinition& game, const ClientDef
     command_line.flag("--validate", options.validate,
                       "Turn on Vulkan's validation layers, and exit with 1 if they say anything");
     if (!command_line.parse(arguments)) return {};
+    set_players(players, options);
+    if (const std::optional<Picks> chosen = unpack<Picks>(options.session.data))
+        preferences.remember(*chosen, game.choices);
     if (!options.replay_path.empty()) refuse_what_needs_a_server(options);
     parse_window(window, options);
     if (quality != "auto" && find_quality(quality) == nullptr)

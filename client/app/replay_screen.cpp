@@ -8,10 +8,12 @@
 #include "app/modes.hpp"
 #include "hud/annotations.hpp"
 #include "hud/hud.hpp"
+#include "hud/match_phase.hpp"
 #include "input/bindings.hpp"
 #include "replay/replay_bar.hpp"
 #include "runtime/program/log.hpp"
 #include "view/tick_pair.hpp"
+#include "world/visual_effects.hpp"
 
 namespace backstep::client {
 namespace {
@@ -52,6 +54,7 @@ private:
     void follow_next_player();
     [[nodiscard]] const Camera& camera() const { return flying_ ? *flying_ : follower_.camera(); }
     void draw_over_scene(Vec2 size) const;
+    void draw_result(Vec2 size) const;
 
     const Options& options_;
     Replay& player_;
@@ -157,7 +160,7 @@ GameWindow::Scene ReplayScreen::compose() {
 
     const Vec2 size = vector(ImGui::GetIO().DisplaySize);
     if (bar_shown_) draw_over_scene(size);
-    return {view_, {}, camera(), size.x, effects_};
+    return {{view_, {}, effects_.streaks(), effects_.ground_marks(), camera(), {size}}};
 }
 
 void ReplayScreen::draw_over_scene(Vec2 size) const {
@@ -184,13 +187,22 @@ void ReplayScreen::draw_over_scene(Vec2 size) const {
               .status = status,
               .hints = hints,
               .covered_below = ReplayBar::height(fonts)},
-             size, fonts);
-    draw_marks(marks_, camera(), size, fonts);
+             {size}, fonts);
+    draw_marks(marks_, camera(), {size}, fonts);
+    draw_result(size);
     if (source_ == Source::none) {
         draw_notice("Nothing to show here", notice_, size, fonts);
     } else if (!notice_.empty() && game_window_.now() < notice_time_ + kNoticeTime) {
         draw_notice("Not an exact replay", notice_, size, fonts);
     }
+}
+
+void ReplayScreen::draw_result(Vec2 size) const {
+    const std::span<const RecordedEvent> events = player_.events();
+    const auto end = std::ranges::find(events, RecordedEvent::Kind::ended, &RecordedEvent::kind);
+    if (end != events.end() && playback_.tick() >= std::min(end->tick, playback_.last()))
+        draw_match_phase({.playing = true, .match = {.phase = MatchPhase::ended, .result = end->name}}, {},
+                         size, game_window_.fonts());
 }
 
 }  // namespace

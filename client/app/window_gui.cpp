@@ -39,14 +39,14 @@ Gui::~Gui() {
     ImGui_ImplGlfw_Shutdown();
 }
 
-void Gui::begin_frame() {
+void Gui::begin_frame(bool with_gamepad) {
     ImGuiIO& io = ImGui::GetIO();
     io.ConfigFlags =
         ImGuiConfigFlags_NavEnableKeyboard | (window_.mouse_captured() ? ImGuiConfigFlags_NoMouse : 0);
     ImGui_ImplGlfw_NewFrame();
     // The back end loses a key that goes down and up within one frame, and knows the buttons of only one pad.
     for (const int key : io.KeyMap) io.KeysDown[key] = window_.held(key);
-    steer_gui(window_.gamepad());
+    steer_gui(with_gamepad ? window_.gamepad() : Gamepad());
     io.DisplaySize = {std::max(io.DisplaySize.x, 1.0F), std::max(io.DisplaySize.y, 1.0F)};
     ImGui::NewFrame();
 }

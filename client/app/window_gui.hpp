@@ -25,7 +25,7 @@ public:
     [[nodiscard]] const Fonts& fonts() const { return fonts_; }
     /// Makes the fonts, before the first frame or between two. Whatever paints them must be made anew.
     void set_scale(float scale) { fonts_ = dress_gui(scale); }
-    void begin_frame();
+    void begin_frame(bool with_gamepad);
     /// Valid until the next frame begins.
     ImDrawData& end_frame();
 

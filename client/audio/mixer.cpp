@@ -12,6 +12,18 @@ ALint integer_of(ALuint source, ALenum property) {
     return value;
 }
 
+/// Where a sound must be for OpenAL's one listener to hear it as the nearest camera would.
+Vec3 as_heard(Vec3 position_m, const Camera& listener, std::span<const Camera> companions) {
+    Vec3 heard_m = position_m;
+    for (const Camera& other : companions) {
+        const Vec3 offset_m = position_m - other.eye_m;
+        if (glm::length(offset_m) < glm::distance(heard_m, listener.eye_m))
+            heard_m =
+                listener.eye_m + glm::angleAxis(listener.yaw_rad - other.yaw_rad, Vec3(0, 1, 0)) * offset_m;
+    }
+    return heard_m;
+}
+
 }  // namespace
 
 void Mixer::DestroyContext::operator()(ALCcontext* context) const {
@@ -43,7 +55,7 @@ Mixer::~Mixer() {
 }
 
 void Mixer::play(std::span<const EffectEvent> events, const SceneView& view, const Camera& listener,
-                 float volume) {
+                 float volume, std::span<const Camera> companions) {
     const Vec3 ahead = listener.forward();
     const std::array<float, 6> orientation{ahead.x, ahead.y, ahead.z, 0, 1, 0};
     alListener3f(AL_POSITION, listener.eye_m.x, listener.eye_m.y, listener.eye_m.z);
@@ -53,7 +65,8 @@ void Mixer::play(std::span<const EffectEvent> events, const SceneView& view, con
     for (const EffectEvent& event : events) {
         if (event.status == EffectStatus::cancelled) {
             cancel(event.id);
-        } else if (const std::optional<SoundCue> cue = client_.respond(event, view).sound) {
+        } else if (std::optional<SoundCue> cue = client_.respond(event, view).sound) {
+            cue->position_m = as_heard(cue->position_m, listener, companions);
             start(event.id, *cue, listener.eye_m);
         }
     }

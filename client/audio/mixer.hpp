@@ -28,9 +28,10 @@ public:
     Mixer(const Mixer&) = delete;
     Mixer& operator=(const Mixer&) = delete;
 
-    /// Moves the listener, starts the events' cues, and silences those of cancelled effects.
+    /// Moves the listener, starts the events' cues, and silences those of cancelled effects. A sound
+    /// that is nearer to one of the `companions` is heard as from there.
     void play(std::span<const EffectEvent> events, const SceneView& view, const Camera& listener,
-              float volume);
+              float volume, std::span<const Camera> companions = {});
 
 private:
     struct DestroyContext {

@@ -40,8 +40,8 @@ Sound::Sound(const ClientDefinition& client) {
 Sound::~Sound() = default;
 
 void Sound::play(std::span<const EffectEvent> events, const SceneView& view, const Camera& listener,
-                 float volume) {
-    if (ready_) mixer_->play(events, view, listener, volume);
+                 float volume, std::span<const Camera> companions) {
+    if (ready_) mixer_->play(events, view, listener, volume, companions);
 }
 
 }  // namespace backstep::client

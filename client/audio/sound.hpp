@@ -23,7 +23,7 @@ public:
 
     /// Once a frame; see Mixer::play.
     void play(std::span<const EffectEvent> events, const SceneView& view, const Camera& listener,
-              float volume);
+              float volume, std::span<const Camera> companions = {});
 
 private:
     std::unique_ptr<Mixer> mixer_;  ///< The worker's, until `ready_`.

@@ -41,4 +41,26 @@ void Gamepad::update(const GLFWgamepadstate* state) {
     right_ = stick(state->axes[GLFW_GAMEPAD_AXIS_RIGHT_X], state->axes[GLFW_GAMEPAD_AXIS_RIGHT_Y]);
 }
 
+void Gamepads::update(std::span<const GLFWgamepadstate* const> joysticks, bool focused) {
+    for (Place& place : places_) {
+        if (place.joystick && joysticks[*place.joystick] == nullptr) place.joystick.reset();
+    }
+    for (std::size_t joystick = 0; joystick < joysticks.size(); ++joystick) {
+        const auto has_it = [&](const Place& place) { return place.joystick == joystick; };
+        if (joysticks[joystick] == nullptr || std::ranges::any_of(places_, has_it)) continue;
+        const auto free = std::ranges::find_if(places_, [](const Place& place) { return !place.joystick; });
+        if (free != places_.end()) free->joystick = joystick;
+    }
+    for (std::size_t i = 0; i < places_.size(); ++i) {
+        Place& place = places_[i];
+        place.pad.update(place.joystick && focused ? joysticks[*place.joystick] : nullptr);
+        if (place.pad.any_pressed() || (place.joystick && !places_[latest_].joystick)) latest_ = i;
+    }
+}
+
+const Gamepad* Gamepads::of_player(std::size_t player, std::size_t players) const {
+    const Place& place = places_.at(players == 1 ? latest_ : (player + players - 1) % players);
+    return place.joystick ? &place.pad : nullptr;
+}
+
 }  // namespace backstep::client

@@ -169,22 +169,23 @@ void Window::poll(Micros patience) {
     }
     const Vec2 before = std::exchange(pointer_, pointer());
     motion_ = pointer_ - before;
-    poll_gamepad();
+    poll_gamepads();
 }
 
-void Window::poll_gamepad() {
-    GLFWgamepadstate state{};
-    bool found = false;
+void Window::poll_gamepads() {
+    std::array<GLFWgamepadstate, GLFW_JOYSTICK_LAST + 1> states{};
+    std::array<const GLFWgamepadstate*, GLFW_JOYSTICK_LAST + 1> found{};
     unmapped_gamepad_.clear();
     for (int stick = GLFW_JOYSTICK_1; stick <= GLFW_JOYSTICK_LAST; ++stick) {
         if (glfwJoystickIsGamepad(stick) == GLFW_TRUE) {
-            found = found || glfwGetGamepadState(stick, &state) == GLFW_TRUE;
+            const auto index = static_cast<std::size_t>(stick);
+            if (glfwGetGamepadState(stick, &states[index]) == GLFW_TRUE) found[index] = &states[index];
         } else if (const char* name = looks_like_gamepad(stick) ? glfwGetJoystickName(stick) : nullptr) {
             unmapped_gamepad_ = clean_text(name);
         }
     }
-    gamepad_.update(found && glfwGetWindowAttrib(get(), GLFW_FOCUSED) == GLFW_TRUE ? &state : nullptr);
-    gamepad_in_use_ = gamepad_.touched() || (gamepad_in_use_ && pressed_.empty());
+    gamepads_.update(found, glfwGetWindowAttrib(get(), GLFW_FOCUSED) == GLFW_TRUE);
+    gamepad_in_use_ = gamepad().touched() || (gamepad_in_use_ && pressed_.empty());
 }
 
 int Window::presses(int key_or_button) const {

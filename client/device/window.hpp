@@ -18,7 +18,7 @@ namespace backstep::client {
 inline constexpr const char* kNoDriverMessage =
     "no Vulkan driver can draw here; install the one for your graphics card, or mesa-vulkan-drivers";
 
-/// The program's one window, with its keyboard, mouse and gamepad. Keys and buttons go by GLFW's numbers.
+/// The program's one window, with its keyboard, mouse and gamepads. Keys and buttons go by GLFW's numbers.
 class Window {
 public:
     /// Throws a one-line reason if there is no display.
@@ -57,8 +57,9 @@ public:
     [[nodiscard]] bool held(int key_or_button) const;
     [[nodiscard]] Vec2 mouse_motion() const { return motion_; }
     [[nodiscard]] float wheel_steps() const { return wheel_steps_; }
-    /// The first one that is plugged in. It is at rest while another window has the keyboard.
-    [[nodiscard]] const Gamepad& gamepad() const { return gamepad_; }
+    /// They are at rest while another window has the keyboard.
+    [[nodiscard]] const Gamepads& gamepads() const { return gamepads_; }
+    [[nodiscard]] const Gamepad& gamepad() const { return gamepads_.latest(); }
     /// Whether that was used more recently than a key or mouse button.
     [[nodiscard]] bool gamepad_in_use() const { return gamepad_in_use_; }
 
@@ -81,7 +82,7 @@ private:
 
     static Window& of(GLFWwindow* window);
     [[nodiscard]] Vec2 pointer() const;
-    void poll_gamepad();
+    void poll_gamepads();
     void fit_pointer();
 
     Library library_;
@@ -93,7 +94,7 @@ private:
     bool captured_ = false;
     bool dragging_ = false;
     bool on_wayland_ = false;
-    Gamepad gamepad_;
+    Gamepads gamepads_;
     bool gamepad_in_use_ = false;
     std::string unmapped_gamepad_;
     glm::ivec4 windowed_{};  ///< Its place and size before it filled the screen.

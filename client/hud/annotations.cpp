@@ -105,15 +105,15 @@ void Annotator::notice(std::string_view title, std::string_view detail) const {
 
 }  // namespace
 
-void draw_marks(const Marks& marks, const Camera& camera, Vec2 size, const Fonts& fonts) {
-    const Annotator annotator(size, fonts);
+void draw_marks(const Marks& marks, const Camera& camera, Area area, const Fonts& fonts) {
+    const Annotator annotator(area, fonts);
     annotator.threads(marks, camera);
     annotator.highlights(marks.highlights(), camera);
     annotator.legend(marks.legend());
 }
 
 void draw_notice(std::string_view title, std::string_view detail, Vec2 size, const Fonts& fonts) {
-    Annotator(size, fonts).notice(title, detail);
+    Annotator({size}, fonts).notice(title, detail);
 }
 
 void draw_trouble(const MatchLog& log, Vec2 size, const Fonts& fonts) {

@@ -5,11 +5,12 @@
 #include "overlay/match_log.hpp"
 #include "world/camera.hpp"
 #include "world/marks.hpp"
+#include "world/split_screen.hpp"
 
 namespace backstep::client {
 
 /// Rings and names for the highlights, a thread from each ghost to its body, and the legend.
-void draw_marks(const Marks& marks, const Camera& camera, Vec2 size, const Fonts& fonts);
+void draw_marks(const Marks& marks, const Camera& camera, Area area, const Fonts& fonts);
 /// Something that the player must know, across the top.
 void draw_notice(std::string_view title, std::string_view detail, Vec2 size, const Fonts& fonts);
 /// The notice for a lost connection or a diverging build, if there is either.

@@ -5,9 +5,9 @@
 
 namespace backstep::client {
 
-Canvas::Canvas(Vec2 size, const Fonts& fonts)
-    : size_(size), fonts_(fonts), list_(*ImGui::GetBackgroundDrawList()) {
-    list_.PushClipRect({0, 0}, point(size));
+Canvas::Canvas(Area area, const Fonts& fonts)
+    : corner_(area.corner), size_(area.size), fonts_(fonts), list_(*ImGui::GetBackgroundDrawList()) {
+    list_.PushClipRect(point({}), point(size_));
 }
 
 Canvas::~Canvas() {

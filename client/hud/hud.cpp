@@ -9,10 +9,13 @@
 namespace backstep::client {
 namespace {
 
+/// More would hide the scene. The nearest players get them.
+constexpr std::size_t kMaxNameTags = 24;
+
 class HudCanvas final : public Hud, Canvas {
 public:
-    HudCanvas(const HudContent& content, Vec2 size, const Fonts& fonts)
-        : Canvas(size, fonts), content_(content) {}
+    HudCanvas(const HudContent& content, Area area, const Fonts& fonts)
+        : Canvas(area, fonts), content_(content) {}
 
     void draw() {
         names(content_);
@@ -59,16 +62,25 @@ private:
 };
 
 void HudCanvas::names(const HudContent& content) const {
+    struct Tag {
+        const BodyView* body;
+        Vec2 tip;
+        float distance_m;
+    };
+    std::vector<Tag> tags;
     for (const BodyView& body : content.view.bodies) {
-        if (body.style != BodyStyle::avatar || body.player >= content.roster.size()) continue;
-        const std::string& name = content.roster[body.player];
-        const std::optional<Vec2> tip =
-            project(content.camera,
-                    body.position_m +
-                        Vec3(0, bounding_radius_m(content.view, body) + 0.2F * content.camera.scale, 0));
-        if (name.empty() || !tip) continue;
+        if (body.style != BodyStyle::avatar || name_of(body.player).empty()) continue;
+        const float above_m = height_above_m(content.view, body) + 0.2F * content.camera.scale;
+        const std::optional<Vec2> tip = project(content.camera, body.position_m + Vec3(0, above_m, 0));
+        if (!tip || *tip != glm::clamp(*tip, Vec2(-px(60), 0), size_ + px(60))) continue;
         const bool own = body.player == content.self;
-        tag(*tip, name, own ? ink(0xFFFFFF, 0.92F) : ink(body.colour, 0.9F),
+        tags.push_back({&body, *tip, own ? 0 : glm::distance(body.position_m, content.camera.eye_m)});
+    }
+    std::ranges::sort(tags, {}, &Tag::distance_m);
+    for (std::size_t i = std::min(tags.size(), kMaxNameTags); i-- > 0;) {
+        const BodyView& body = *tags[i].body;
+        const bool own = body.player == content.self;
+        tag(tags[i].tip, name_of(body.player), own ? ink(0xFFFFFF, 0.92F) : ink(body.colour, 0.9F),
             own ? ink(palette::kPanel) : kWhite);
     }
 }
@@ -93,8 +105,9 @@ void HudCanvas::banner(std::string_view title, std::string_view detail, std::uin
     const Vec2 centre(size_.x / 2, std::min(0.78F * size_.y, size_.y - half_height - px(96)));
     const ImU32 clear = colour & ~IM_COL32_A_MASK;
     const auto band = [&](float from, float to, ImU32 left, ImU32 right) {
-        list_.AddRectFilledMultiColor({from * size_.x, centre.y - half_height},
-                                      {to * size_.x, centre.y + half_height}, left, right, right, left);
+        list_.AddRectFilledMultiColor(point({from * size_.x, centre.y - half_height}),
+                                      point({to * size_.x, centre.y + half_height}), left, right, right,
+                                      left);
     };
     band(0, 0.3F, clear, colour);
     band(0.3F, 0.7F, colour, colour);
@@ -141,8 +154,8 @@ void HudCanvas::gauge(std::string_view label, float share, std::uint32_t colour)
 
 }  // namespace
 
-void draw_hud(const HudContent& content, Vec2 size, const Fonts& fonts) {
-    HudCanvas(content, size, fonts).draw();
+void draw_hud(const HudContent& content, Area area, const Fonts& fonts) {
+    HudCanvas(content, area, fonts).draw();
 }
 
 }  // namespace backstep::client

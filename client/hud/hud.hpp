@@ -5,6 +5,7 @@
 #include "netcode/protocol/telemetry.hpp"
 #include "overlay/gui.hpp"
 #include "world/camera.hpp"
+#include "world/split_screen.hpp"
 
 namespace backstep::client {
 
@@ -26,7 +27,7 @@ struct HudContent {
     float covered_below = 0;      ///< How much of the height something else takes.
 };
 
-/// Draws over the scene, which fills the top left `size` of the window.
-void draw_hud(const HudContent& content, Vec2 size, const Fonts& fonts);
+/// Draws over one pane of the scene.
+void draw_hud(const HudContent& content, Area area, const Fonts& fonts);
 
 }  // namespace backstep::client

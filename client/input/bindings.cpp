@@ -53,7 +53,13 @@ Commands read_commands(const Window& window, std::span<const BoundAction> action
     commands.toggle_ghosts = toggled(window, GLFW_KEY_G);
     commands.scoreboard = window.held(GLFW_KEY_TAB);
     commands.menu = window.presses(GLFW_KEY_ESCAPE) > 0;
-    add_gamepad_commands(window.gamepad(), actions, elapsed_s, commands);
+    commands.chat =
+        window.presses(GLFW_KEY_F2) > 0 || (enter_opens_chat(actions) && window.presses(GLFW_KEY_ENTER) > 0);
+    commands.toggle_ready = toggled(window, GLFW_KEY_R);
+    commands.next_vote = window.presses(GLFW_KEY_N) > 0;
+    for (int key = GLFW_KEY_1; key <= GLFW_KEY_9; ++key) {
+        if (window.presses(key) > 0) commands.vote = key - GLFW_KEY_1;
+    }
     return commands;
 }
 
@@ -77,10 +83,22 @@ void add_gamepad_commands(const Gamepad& pad, std::span<const BoundAction> actio
     commands.toggle_overlay |= pad.pressed(GLFW_GAMEPAD_BUTTON_DPAD_RIGHT);
     commands.scoreboard |= pad.held(GLFW_GAMEPAD_BUTTON_BACK);
     commands.menu |= pad.pressed(GLFW_GAMEPAD_BUTTON_START);
+    commands.toggle_ready |= pad.pressed(GLFW_GAMEPAD_BUTTON_DPAD_LEFT);
+    commands.next_vote |= pad.pressed(GLFW_GAMEPAD_BUTTON_DPAD_LEFT);
+}
+
+bool enter_opens_chat(std::span<const BoundAction> actions) {
+    return std::ranges::none_of(actions, [](const BoundAction& action) {
+        return std::ranges::count(action.keys, GLFW_KEY_ENTER) > 0;
+    });
 }
 
 bool asks_back(const Window& window) {
-    return window.presses(GLFW_KEY_ESCAPE) > 0 || window.gamepad().pressed(GLFW_GAMEPAD_BUTTON_B);
+    return asks_back_by_key(window) || window.gamepad().pressed(GLFW_GAMEPAD_BUTTON_B);
+}
+
+bool asks_back_by_key(const Window& window) {
+    return window.presses(GLFW_KEY_ESCAPE) > 0;
 }
 
 bool drags_camera(const Window& window) {

@@ -22,6 +22,11 @@ struct Commands : ViewCommands {
     bool toggle_ghosts = false;
     bool scoreboard = false;
     bool menu = false;
+    bool chat = false;
+    // These count only while the match stands still, so a game may use the same keys.
+    bool toggle_ready = false;
+    bool next_vote = false;
+    std::optional<std::size_t> vote;  ///< A line of the list on the screen.
 };
 
 struct ReplayCommands : ViewCommands {
@@ -36,16 +41,18 @@ struct ReplayCommands : ViewCommands {
     int speed_notches = 0;
 };
 
-/// `mouse_on_gui` leaves the mouse to the GUI.
+/// Of the keyboard and the mouse. `mouse_on_gui` leaves the mouse to the GUI.
 Commands read_commands(const Window& window, std::span<const BoundAction> actions, bool mouse_on_gui,
                        float elapsed_s);
 ReplayCommands read_replay_commands(const Window& window, bool mouse_on_gui, float elapsed_s);
-/// Part of `read_commands`.
 void add_gamepad_commands(const Gamepad& pad, std::span<const BoundAction> actions, float elapsed_s,
                           Commands& commands);
 
+/// F2 always opens the chat, and Enter does unless the game uses it.
+bool enter_opens_chat(std::span<const BoundAction> actions);
 /// Whether to leave a menu, or its page.
 bool asks_back(const Window& window);
+bool asks_back_by_key(const Window& window);
 bool toggles_fullscreen(const Window& window);
 bool drags_camera(const Window& window);
 

@@ -22,7 +22,7 @@ constexpr float kAsideRadians = 0.3F;
 AttractMode::AttractMode(const GameDefinition& game, const ClientDefinition& client)
     : client_(client),
       rules_(game.make_game({})),
-      bots_(runtime::make_bots(game, std::min(kBots, runtime::seats_of(game)), MatchSetup().seed)),
+      bots_(game, std::min(kBots, runtime::seats_of(game)), MatchSetup().seed),
       viewer_(game.make_viewer()),
       effects_(client) {
     try {
@@ -41,7 +41,7 @@ void AttractMode::step() {
     if (!state_) return;
     std::vector<Effect> effects;
     try {
-        rules_->step(*state_, runtime::inputs_of(bots_, *state_), effects);
+        rules_->step(*state_, bots_.next_inputs(*state_), effects);
     } catch (const std::exception& error) {
         runtime::log_warning(std::string("the match behind the menu has stopped: ") + error.what());
         return state_.reset();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runtime/program/program.hpp"
 #include "view/tick_pair.hpp"
 #include "world/camera.hpp"
 #include "world/visual_effects.hpp"
@@ -24,7 +25,7 @@ private:
     const ClientDefinition& client_;
     std::unique_ptr<GameState> state_;  ///< May be null.
     std::unique_ptr<Game> rules_;
-    std::vector<std::unique_ptr<Controller>> bots_;
+    runtime::OfflinePlayers bots_;
     std::unique_ptr<SceneViewer> viewer_;
     TickPair ticks_;
     Micros now_ = 0;

@@ -1,12 +1,14 @@
 #include "menu/local_server.hpp"
 
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
 #include <csignal>
 #include <filesystem>
+#include <random>
 #include <stdexcept>
 #include <utility>
 
@@ -23,6 +25,17 @@ constexpr Micros kPatience = 3 * kSecond;
 constexpr std::size_t kMaxLineBytes = 1024;
 constexpr std::string_view kListening = "listening on ";
 
+/// Nobody can guess it, and so take it first.
+std::string unused_socket_path() {
+    constexpr std::size_t kMaxFolderBytes = 64;  // A socket's whole path has room for 107.
+    const char* variable = std::getenv("XDG_RUNTIME_DIR");
+    const std::string folder = variable != nullptr ? variable : "";
+    const bool usable =
+        folder.starts_with('/') && folder.size() <= kMaxFolderBytes && access(folder.c_str(), W_OK) == 0;
+    std::random_device random;
+    return fmt::format("{}/backstep-host-{:08x}{:08x}.sock", usable ? folder : "/tmp", random(), random());
+}
+
 }  // namespace
 
 std::string LocalServer::program(const std::string& game) {
@@ -31,8 +44,9 @@ std::string LocalServer::program(const std::string& game) {
 
 LocalServer::LocalServer(const std::string& program, std::vector<std::string> arguments,
                          const std::string& password_variable, const std::string& password)
-    : failure_prefix_(std::filesystem::path(program).filename().string() + ": ") {
-    arguments.insert(arguments.begin(), program);
+    : failure_prefix_(std::filesystem::path(program).filename().string() + ": "),
+      admin_socket_(unused_socket_path()) {
+    arguments.insert(arguments.begin(), {program, "--admin-socket=" + admin_socket_});
     std::array<int, 2> ends{-1, -1};
     log_.emplace(pipe2(ends.data(), O_CLOEXEC) == 0 ? ends[0] : -1);
     const runtime::Descriptor its_end(ends[1]);
@@ -54,6 +68,7 @@ LocalServer::~LocalServer() {
         waitpid(id_, nullptr, 0);
     }
     read_log();
+    unlink(admin_socket_.c_str());  // One that was killed has left it.
 }
 
 bool LocalServer::has_ended() {

@@ -28,12 +28,15 @@ public:
     void poll();
     /// Where this machine reaches it. Empty until `poll` has seen that it listens.
     [[nodiscard]] const std::string& address() const { return address_; }
+    /// For runtime::ask_server.
+    [[nodiscard]] const std::string& admin_socket() const { return admin_socket_; }
 
 private:
     void read_log();
     [[nodiscard]] bool has_ended();
 
     std::string failure_prefix_;
+    std::string admin_socket_;
     std::optional<runtime::Descriptor> log_;
     pid_t id_ = 0;
     std::optional<int> status_;

@@ -52,8 +52,12 @@ bool draw_row(const std::string& id, const Row& row, float width, const Fonts& f
 }  // namespace
 
 MainMenu::MainMenu(GameIdentity game, const ClientDefinition& client, Preferences& preferences,
-                   std::string password)
-    : preferences_(preferences), game_(std::move(game)), client_(client), password_(std::move(password)) {}
+                   std::string password, std::span<const JoinChoice> offered)
+    : preferences_(preferences),
+      game_(std::move(game)),
+      client_(client),
+      password_(std::move(password)),
+      offered_(offered) {}
 
 void MainMenu::tell(std::string_view news) {
     news_ = capitalized(news);
@@ -75,13 +79,7 @@ MainMenu::Choice MainMenu::draw(const Content& content, const Fonts& fonts) {
     }
     draw_device_trouble(content.graphics, fonts);
     ImGui::Spacing();
-    panel.label("Your name");
-    MenuPanel::text_box("##name", "player", preferences_.name, netcode::kMaxNameBytes,
-                        ImGuiInputTextFlags_AutoSelectAll);
-    panel.label("Password");
-    MenuPanel::text_box("##password", "optional: to join with, or to host with", password_, kMaxBoxBytes,
-                        ImGuiInputTextFlags_Password | ImGuiInputTextFlags_AutoSelectAll);
-
+    draw_player(panel, fonts);
     Choice choice = draw_own_match(panel);
     choice = std::max(choice, draw_joining(panel, content, fonts));
     ImGui::Spacing();
@@ -95,33 +93,45 @@ MainMenu::Choice MainMenu::draw(const Content& content, const Fonts& fonts) {
     return choice;
 }
 
+void MainMenu::draw_player(const MenuPanel& panel, const Fonts& fonts) {
+    const float players_width = 104 * fonts.scale;
+    panel.label("Your name");
+    ImGui::SetNextItemWidth(MenuPanel::share(1) - players_width - ImGui::GetStyle().ItemSpacing.x);
+    MenuPanel::text_box("##name", "player", preferences_.name, netcode::kMaxNameBytes,
+                        ImGuiInputTextFlags_AutoSelectAll);
+    ImGui::SameLine();
+    int& players = preferences_.players;
+    if (ImGui::Button(fmt::format("{} player{}###players", players, players == 1 ? "" : "s").c_str(),
+                      {players_width, 0}))
+        players = players % std::min<int>(kMaxLocalPlayers, game_.seats) + 1;
+    ui::tooltip("How many share this window, in split screen. Each after the first needs a gamepad.");
+    panel.label("Password");
+    MenuPanel::text_box("##password", "optional: to join with, or to host with", password_, kMaxBoxBytes,
+                        ImGuiInputTextFlags_Password | ImGuiInputTextFlags_AutoSelectAll);
+    Picks picks = preferences_.picks(offered_);
+    panel.picks(offered_, picks);
+    preferences_.remember(picks, offered_);
+}
+
 MainMenu::Choice MainMenu::draw_own_match(const MenuPanel& panel) {
     panel.heading("Start a match");
     const std::vector<std::string>& scenes = client_.menu_scenes;
-    if (!scenes.empty()) panel.label("Scene");
-    // The names share what room is left, and go on in another row if there is none.
-    const auto text_width = [](const std::string& scene) {
-        return ImGui::CalcTextSize(capitalized(scene).c_str()).x;
-    };
-    const int count = std::max(static_cast<int>(scenes.size()), 1);
-    float spare = MenuPanel::share(count);
-    for (const std::string& scene : scenes) spare -= text_width(scene) / static_cast<float>(count);
-    for (const std::string& scene : scenes) {
-        const bool first = &scene == scenes.data();
-        const float width = std::floor(text_width(scene) + std::max(spare, ImGui::GetStyle().ItemSpacing.x));
-        if (!first) ImGui::SameLine();
-        if (!first && width > MenuPanel::share(1)) {
-            ImGui::NewLine();
-            panel.label("");
-        }
-        if (MenuPanel::option(capitalized(scene).c_str(),
-                              preferences_.scene.empty() ? first : preferences_.scene == scene, width))
-            preferences_.scene = scene;
-    }
-    panel.label("Bots");
-    const int most_bots = std::min(Preferences::kMaxBots, game_.seats - 1);
+    const auto scene =
+        preferences_.scene.empty() ? scenes.begin() : std::ranges::find(scenes, preferences_.scene);
+    if (const std::optional<std::size_t> clicked = panel.options("Scene", scenes, scene - scenes.begin()))
+        preferences_.scene = scenes[*clicked];
+    panel.label("Bots, time");
+    const float slider_width = MenuPanel::share(2);
+    const int most_bots = std::min(Preferences::kMaxBots, game_.seats - preferences_.players);
     preferences_.bots = std::min(preferences_.bots, most_bots);
-    ImGui::SliderInt("##bots", &preferences_.bots, 0, most_bots, "%d", ImGuiSliderFlags_NoInput);
+    ImGui::SetNextItemWidth(slider_width);
+    ImGui::SliderInt("##bots", &preferences_.bots, 0, most_bots,
+                     preferences_.bots == 1 ? "%d bot" : "%d bots", ImGuiSliderFlags_NoInput);
+    ImGui::SameLine();
+    ImGui::SetNextItemWidth(slider_width);
+    ImGui::SliderInt("##minutes", &preferences_.match_minutes, 0, Preferences::kMaxMatchMinutes,
+                     preferences_.match_minutes == 0 ? "no limit" : "%d min", ImGuiSliderFlags_NoInput);
+    ui::tooltip("With a limit, one match follows another, through the scenes");
 
     Choice choice = Choice::none;
     const float half = MenuPanel::share(2);
@@ -137,11 +147,7 @@ MainMenu::Choice MainMenu::draw_joining(const MenuPanel& panel, const Content& c
     bool join = false;
     listed_.reset();
     panel.heading("Join a match");
-    ImGui::PushStyleColor(ImGuiCol_ChildBg, ink(palette::kWell));
-    ImGui::PushStyleVar(ImGuiStyleVar_ChildRounding, 4 * fonts.scale);
-    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, fonts.scale});
-    const float height = 2.6F * kServerRowHeight * fonts.scale;
-    if (ImGui::BeginChild("servers", {0, height}, false, ImGuiWindowFlags_NavFlattened)) {
+    panel.list("servers", 2.6F * kServerRowHeight * fonts.scale, [&] {
         if (content.servers) join = draw_found(*content.servers, fonts);
         join |= draw_saved(fonts);
         if ((!content.servers || content.servers->empty()) && preferences_.servers.empty()) {
@@ -150,11 +156,7 @@ MainMenu::Choice MainMenu::draw_joining(const MenuPanel& panel, const Content& c
                         content.servers ? "Nobody is hosting on this network yet" : "Looking for matches...",
                         {0.5F, 0.5F});
         }
-    }
-    ImGui::EndChild();
-    ImGui::PopStyleVar(2);
-    ImGui::PopStyleColor();
-    ImGui::Spacing();
+    });
 
     const float button_width = 70 * fonts.scale;
     panel.label("Address");

@@ -18,10 +18,10 @@ public:
         bool back = false;  ///< Esc, or the like, was pressed.
     };
 
-    /// `preferences` gets the name, address, scene and bots that go with a choice. It and `client` must
-    /// outlive the menu.
+    /// `preferences` gets the name, address and whatever else goes with a choice. It, `client` and `offered`
+    /// must outlive the menu.
     MainMenu(GameIdentity game, const ClientDefinition& client, Preferences& preferences,
-             std::string password);
+             std::string password, std::span<const JoinChoice> offered = {});
 
     [[nodiscard]] Choice draw(const Content& content, const Fonts& fonts);
     /// Shows why the player is back here, until the next choice.
@@ -31,6 +31,7 @@ public:
     [[nodiscard]] const std::optional<netcode::ServerListing>& listed() const { return listed_; }
 
 private:
+    void draw_player(const MenuPanel& panel, const Fonts& fonts);
     Choice draw_own_match(const MenuPanel& panel);
     Choice draw_joining(const MenuPanel& panel, const Content& content, const Fonts& fonts);
     [[nodiscard]] bool draw_found(const std::vector<runtime::FoundServer>& servers, const Fonts& fonts);
@@ -40,6 +41,7 @@ private:
     GameIdentity game_;
     const ClientDefinition& client_;
     std::string password_;
+    std::span<const JoinChoice> offered_;
     std::optional<netcode::ServerListing> listed_;
     std::string news_;
     bool fresh_news_ = false;

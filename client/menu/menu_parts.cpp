@@ -80,6 +80,60 @@ bool MenuPanel::option(const char* label, bool chosen, float width) {
     return clicked;
 }
 
+bool MenuPanel::option(std::size_t id, std::string_view words, bool chosen, float width) {
+    ImGui::PushID(static_cast<int>(id));
+    const bool clicked = option("", chosen, width);
+    ImGui::PopID();
+    const Pen pen;
+    pen.write((vector(ImGui::GetItemRectMin()) + vector(ImGui::GetItemRectMax())) / 2.0F,
+              ink(chosen ? palette::kText : palette::kQuietText), pen.shortened(words, width), {0.5F, 0.5F});
+    return clicked;
+}
+
+std::optional<std::size_t> MenuPanel::options(std::string_view name, std::span<const std::string> choices,
+                                              std::optional<std::size_t> chosen) const {
+    if (choices.empty()) return {};
+    label(name);
+    ImGui::PushID(name.data(), name.data() + name.size());
+    // The words share what room is left, and go on in another row if there is none.
+    const float line = share(1);
+    const auto text_width = [](const std::string& words) { return Pen().measure(capitalized(words)).x; };
+    float spare = share(static_cast<int>(choices.size()));
+    for (const std::string& words : choices) spare -= text_width(words) / static_cast<float>(choices.size());
+    spare = std::max(spare, ImGui::GetStyle().ItemSpacing.x);
+    std::optional<std::size_t> clicked;
+    for (std::size_t i = 0; i < choices.size(); ++i) {
+        const float width = std::min(std::floor(text_width(choices[i]) + spare), line);
+        if (i > 0) ImGui::SameLine();
+        if (width > share(1)) {
+            ImGui::NewLine();
+            label("");
+        }
+        if (option(i, capitalized(choices[i]), chosen == i, width)) clicked = i;
+    }
+    ImGui::PopID();
+    return clicked;
+}
+
+void MenuPanel::picks(std::span<const JoinChoice> offered, Picks& picks) const {
+    for (std::size_t i = 0; i < offered.size(); ++i) {
+        std::uint8_t& picked = picks.options.at(i);
+        picked = static_cast<std::uint8_t>(
+            options(capitalized(offered[i].name), offered[i].options, picked).value_or(picked));
+    }
+}
+
+void MenuPanel::list(const char* id, float height, const std::function<void()>& draw) const {
+    ImGui::PushStyleColor(ImGuiCol_ChildBg, ink(palette::kWell));
+    ImGui::PushStyleVar(ImGuiStyleVar_ChildRounding, 4 * fonts_.scale);
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, fonts_.scale});
+    if (ImGui::BeginChild(id, {0, height}, false, ImGuiWindowFlags_NavFlattened)) draw();
+    ImGui::EndChild();
+    ImGui::PopStyleVar(2);
+    ImGui::PopStyleColor();
+    ImGui::Spacing();
+}
+
 bool MenuPanel::text_box(const char* id, const char* hint, std::string& text, std::size_t max_bytes,
                          ImGuiInputTextFlags flags) {
     std::string buffer = text;

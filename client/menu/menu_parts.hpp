@@ -1,6 +1,9 @@
 // What the menus are made of. Unlike the overlay's panels, they take the keyboard and a gamepad too.
 #pragma once
 
+#include <backstep/match.hpp>
+#include <backstep/payload.hpp>
+
 #include "overlay/widgets.hpp"
 
 namespace backstep::client {
@@ -26,6 +29,16 @@ public:
                               std::uint32_t colour = palette::kButton) const;
     /// One of a row of choices.
     [[nodiscard]] static bool option(const char* label, bool chosen, float width);
+    /// The same for words from elsewhere, which stay plain text. `id` tells it from the others.
+    [[nodiscard]] static bool option(std::size_t id, std::string_view words, bool chosen, float width);
+    /// A line with this name and a row of choices, or several rows. Returns the one that was clicked.
+    [[nodiscard]] std::optional<std::size_t> options(std::string_view name,
+                                                     std::span<const std::string> choices,
+                                                     std::optional<std::size_t> chosen) const;
+    /// A line for each of `offered`. `picks` has an option for each.
+    void picks(std::span<const JoinChoice> offered, Picks& picks) const;
+    /// Calls `draw` in a scrolling box.
+    void list(const char* id, float height, const std::function<void()>& draw) const;
     /// True when Enter is pressed in it.
     static bool text_box(const char* id, const char* hint, std::string& text, std::size_t max_bytes,
                          ImGuiInputTextFlags flags = ImGuiInputTextFlags_None);

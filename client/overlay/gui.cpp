@@ -95,7 +95,7 @@ Vec2 Pen::measure(std::string_view text) const {
 float Pen::write(Vec2 at, ImU32 colour, std::string_view text, Vec2 anchor) const {
     if (text.empty()) return 0;
     const Vec2 size = measure(text);
-    list_.AddText(font_, font_->FontSize, point(at - size * anchor), colour, text.data(),
+    list_.AddText(font_, font_->FontSize, point(origin_ + at - size * anchor), colour, text.data(),
                   text.data() + text.size());
     return size.x;
 }

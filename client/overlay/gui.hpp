@@ -43,7 +43,8 @@ class Pen {
 public:
     /// For the current window and font.
     Pen() : Pen(*ImGui::GetWindowDrawList(), ImGui::GetFont()) {}
-    Pen(ImDrawList& list, const ImFont* font) : list_(list), font_(font) {}
+    /// Places count from `origin`.
+    Pen(ImDrawList& list, const ImFont* font, Vec2 origin = {}) : list_(list), font_(font), origin_(origin) {}
 
     [[nodiscard]] Vec2 measure(std::string_view text) const;
     /// `anchor` says which point of the text goes at `at`: (0, 0) is its top left, (1, 1) its bottom right.
@@ -55,6 +56,7 @@ public:
 private:
     ImDrawList& list_;
     const ImFont* font_;
+    Vec2 origin_;
 };
 
 }  // namespace backstep::client

@@ -109,6 +109,15 @@ void draw_cause(const ListedDesync& entry, const Fonts& fonts) {
     }
 }
 
+void draw_news(const netcode::Desync& desync, const Fonts& fonts) {
+    if (desync.news.empty()) return;
+    heading("Commands and events", fmt::format("of tick {}", desync.tick), fonts);
+    for (const std::string& line : desync.news) {
+        ImGui::Bullet();
+        ui::paragraph(palette::kText, line);
+    }
+}
+
 void draw_evidence(const ListedDesync& entry, const Fonts& fonts) {
     if (entry.diagnosis) {
         heading("Evidence", "", fonts);
@@ -147,6 +156,7 @@ Inspector::Exit Inspector::draw(const ListedDesync& entry, float height, const F
         ui::paragraph(palette::kRepaired, repair_text(entry.desync));
         draw_cause(entry, fonts);
         draw_fields(entry, fonts);
+        draw_news(entry.desync, fonts);
         if (entry.spread.size() > 1) {
             heading("Spread", spread_text(entry.spread), fonts);
             draw_spread(entry.spread, fonts);

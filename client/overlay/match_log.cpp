@@ -26,7 +26,7 @@ void MatchLog::add(const netcode::TickSample& sample) {
 }
 
 void MatchLog::add(const runtime::Joined& joined) {
-    if (joined.rejoined && joined.tick_rate == joined_.tick_rate) {
+    if (joined.rejoined && !joined.another_match && joined.tick_rate == joined_.tick_rate) {
         sample_log_.resume_at(joined.tick);
     } else {
         sample_log_ = SampleLog(joined.tick_rate, joined.tick);

@@ -25,7 +25,8 @@ public:
     static constexpr std::size_t kListedDesyncs = 32;
     static constexpr Tick kCalmSeconds = 10;
 
-    /// A Joined that gives us our seat back continues the sample log. Any other starts a new one.
+    /// A Joined that gives us our seat back in the same match continues the sample log. Any other starts a
+    /// new one.
     void note(const runtime::SessionEvent& event);
     /// Does nothing if that desync has left the list.
     void explain(std::size_t number, netcode::Diagnosis diagnosis);
@@ -60,6 +61,12 @@ private:
     void add(const netcode::Desync& desync);
     void add(const netcode::Spread& spread);
     void add(const runtime::Reported& report);
+    // The panels show none of these.
+    void add(runtime::LoadingMatch /*event*/) {}
+    void add(const MatchStatus& /*event*/) {}
+    void add(const runtime::SceneList& /*event*/) {}
+    void add(const GameMessage& /*event*/) {}
+    void add(const CommandOutcome& /*event*/) {}
 
     runtime::Joined joined_;
     SampleLog sample_log_;

@@ -120,7 +120,8 @@ void draw_players(const MatchLog& log) {
     ImGui::TableSetupColumn("Slot");
     ImGui::TableSetupColumn("Name", ImGuiTableColumnFlags_WidthStretch);
     ui::table_head({"Slot", "Name", "Ping", "Late inputs", "Desyncs", "Health"});
-    // Those in trouble come first, and the server's bots last, so that 64 rows hide nobody who matters.
+    // Those in trouble come first, and the server's bots last, so that a full server hides nobody who
+    // matters.
     for (int rank = 0; rank < 3; ++rank) {
         for (std::size_t slot = 0; slot < kMaxPlayers; ++slot) {
             const std::optional<netcode::Standing>& standing = log.standing(slot);

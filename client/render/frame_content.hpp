@@ -1,21 +1,27 @@
 #pragma once
 
 #include "render/draw_list.hpp"
+#include "world/split_screen.hpp"
 
 struct ImDrawData;
 
 namespace backstep::client {
 
-/// All that one frame shows.
-struct FrameContent {
+/// What one camera sees.
+struct Pane {
     const SceneView& view;
     std::span<const BodyView> ghosts;
     std::span<const Streak> streaks;
     std::span<const GroundMark> ground_marks;
     const Camera& camera;
+    Area area;
+};
+
+/// All that one frame shows.
+struct FrameContent {
+    std::span<const Pane> panes;
     ImDrawData& gui;
-    float scene_share = 1;         ///< How much of the width, from the left, the scene takes.
-    std::uint32_t background = 0;  ///< 0xRRGGBB, for the rest.
+    std::uint32_t background = 0;  ///< 0xRRGGBB, for where there is no pane.
 };
 
 }  // namespace backstep::client

@@ -115,8 +115,11 @@ ModelStore::Stored ModelStore::upload(const Model& model) const {
     return stored;
 }
 
-void ModelStore::update(const DrawList& list) {
-    const auto has_gone = [&](const auto& entry) { return list.models().find(entry.first) == nullptr; };
+void ModelStore::update(std::span<const DrawList> lists) {
+    const auto has_gone = [&](const auto& entry) {
+        return std::ranges::none_of(
+            lists, [&](const DrawList& list) { return list.models().find(entry.first) != nullptr; });
+    };
     if (std::ranges::any_of(models_, has_gone)) {
         device_.wait_idle();
         std::erase_if(models_, has_gone);
@@ -126,6 +129,10 @@ void ModelStore::update(const DrawList& list) {
         }
         std::erase_if(textures_, [&](const auto& entry) { return !used.contains(entry.first); });
     }
+    for (const DrawList& list : lists) upload_new(list);
+}
+
+void ModelStore::upload_new(const DrawList& list) {
     for (const Batch& batch : list.batches()) {
         if (batch.piece == nullptr) continue;
         const Asset* model = batch.piece->model;

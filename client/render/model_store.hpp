@@ -14,9 +14,9 @@ public:
 
     /// That of the descriptor set 1, which holds a texture.
     [[nodiscard]] VkDescriptorSetLayout set_layout() const { return *set_layout_; }
-    /// Uploads what the list draws for the first time, and frees what its view no longer has. Either waits
-    /// for the device.
-    void update(const DrawList& list);
+    /// Uploads what the lists draw for the first time, and frees what their views no longer have. Either
+    /// waits for the device.
+    void update(std::span<const DrawList> lists);
     /// Binds its vertices, indices and texture.
     void bind(VkCommandBuffer commands, VkPipelineLayout layout, const ModelPiece& piece) const;
 
@@ -32,6 +32,7 @@ private:
         std::size_t vertex_bytes = 0;
     };
 
+    void upload_new(const DrawList& list);
     [[nodiscard]] Paint upload(Texture texture) const;
     [[nodiscard]] Stored upload(const Model& model) const;
 

@@ -13,6 +13,15 @@ const Quality& suitable_quality(const Device& device) {
     return device.is_software() ? kLowQuality : kHighQuality;
 }
 
+/// At least one pixel, and none outside the image.
+VkRect2D pixels_of(const Area& area, const ImDrawData& gui, VkExtent2D image) {
+    const Vec2 scale(gui.FramebufferScale.x, gui.FramebufferScale.y);
+    const Vec2 whole(image.width, image.height);
+    const Vec2 low = glm::clamp(glm::round(area.corner * scale), Vec2(0), whole - 1.0F);
+    const glm::uvec2 size(glm::clamp(glm::round(area.size * scale), Vec2(1), whole - low));
+    return {{static_cast<std::int32_t>(low.x), static_cast<std::int32_t>(low.y)}, {size.x, size.y}};
+}
+
 /// Hands a drawn image on to whatever reads it at `stage`.
 void release_image(VkCommandBuffer commands, VkImage image, VkImageLayout layout, VkPipelineStageFlags stage,
                    VkAccessFlags access) {
@@ -134,16 +143,21 @@ void Renderer::draw(const FrameContent& content) {
 
 void Renderer::record(VkCommandBuffer commands, const FrameContent& content, const ColourPass::Target& target,
                       std::size_t image) {
-    const float width =
-        std::max(1.0F, std::round(static_cast<float>(target.extent.width) * content.scene_share));
-    draw_list_.build(content.view, content.camera, width / static_cast<float>(target.extent.height), quality_,
-                     content.ghosts, content.streaks, content.ground_marks);
-    scene_painter_.prepare(commands, frame_, draw_list_);
-    colour_pass_.begin(commands, target, image, content.background);
-    scene_painter_.paint(commands, draw_list_, {static_cast<std::uint32_t>(width), target.extent.height});
     // In the middle of a resize the GUI was laid out for another size than the image has.
     content.gui.FramebufferScale = {static_cast<float>(target.extent.width) / content.gui.DisplaySize.x,
                                     static_cast<float>(target.extent.height) / content.gui.DisplaySize.y};
+    draw_lists_.resize(content.panes.size());
+    std::vector<VkRect2D> areas;
+    for (const Pane& pane : content.panes) {
+        DrawList& list = draw_lists_[areas.size()];
+        const VkExtent2D extent = areas.emplace_back(pixels_of(pane.area, content.gui, target.extent)).extent;
+        list.build(pane.view, pane.camera,
+                   static_cast<float>(extent.width) / static_cast<float>(extent.height), quality_,
+                   pane.ghosts, pane.streaks, pane.ground_marks);
+    }
+    scene_painter_.prepare(commands, frame_, draw_lists_);
+    colour_pass_.begin(commands, target, image, content.background);
+    scene_painter_.paint(commands, frame_, draw_lists_, areas);
     gui_painter_.paint(commands, content.gui);
     vkCmdEndRenderPass(commands);
 }

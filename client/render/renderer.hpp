@@ -65,7 +65,7 @@ private:
     std::array<Frame, kFramesInFlight> frames_;
     std::size_t frame_ = 0;
     std::uint32_t slot_ = 0;
-    DrawList draw_list_;
+    std::vector<DrawList> draw_lists_;  ///< One for each pane.
 };
 
 }  // namespace backstep::client

@@ -89,12 +89,15 @@ VkDescriptorSet allocate_descriptors(const Device& device, VkDescriptorPool pool
     return set;
 }
 
-void set_viewport(VkCommandBuffer commands, VkExtent2D extent) {
-    const VkViewport viewport{0, 0, static_cast<float>(extent.width), static_cast<float>(extent.height),
-                              0, 1};
-    const VkRect2D scissor{{0, 0}, extent};
+void set_viewport(VkCommandBuffer commands, VkRect2D area) {
+    const VkViewport viewport{static_cast<float>(area.offset.x),
+                              static_cast<float>(area.offset.y),
+                              static_cast<float>(area.extent.width),
+                              static_cast<float>(area.extent.height),
+                              0,
+                              1};
     vkCmdSetViewport(commands, 0, 1, &viewport);
-    vkCmdSetScissor(commands, 0, 1, &scissor);
+    vkCmdSetScissor(commands, 0, 1, &area);
 }
 
 }  // namespace backstep::client

@@ -51,6 +51,6 @@ vk::UniqueDescriptorPool make_descriptor_pool(const Device& device, std::uint32_
 VkDescriptorSet allocate_descriptors(const Device& device, VkDescriptorPool pool,
                                      VkDescriptorSetLayout layout);
 /// Sets the viewport and the scissor to the top left `extent` of the framebuffer.
-void set_viewport(VkCommandBuffer commands, VkExtent2D extent);
+void set_viewport(VkCommandBuffer commands, VkRect2D area);
 
 }  // namespace backstep::client

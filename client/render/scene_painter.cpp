@@ -5,6 +5,12 @@
 namespace backstep::client {
 namespace {
 
+constexpr VkDescriptorType kUniforms = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
+constexpr VkDescriptorType kShadowMap = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+constexpr std::array<VkDescriptorSetLayoutBinding, 2> kBindings{
+    {{0, kUniforms, 1, VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT},
+     {1, kShadowMap, 1, VK_SHADER_STAGE_FRAGMENT_BIT}}};
+
 template <class T>
 Buffer buffer_of(const Device& device, const std::vector<T>& items, VkBufferUsageFlags usage) {
     Buffer buffer(device, items.size() * sizeof(T), usage);
@@ -19,19 +25,23 @@ bool share_bindings(const ModelPiece* a, const ModelPiece* b) {
 }  // namespace
 
 ScenePainter::ScenePainter(const Device& device, const ColourPass& colour_pass, const Quality& quality)
-    : device_(device), shadow_pass_(device, quality.shadow_map_size), models_(device) {
+    : device_(device), shadow_map_size_(quality.shadow_map_size), models_(device) {
     const MeshSet meshes = build_meshes();
     vertices_ = buffer_of(device, meshes.vertices, VK_BUFFER_USAGE_VERTEX_BUFFER_BIT);
     indices_ = buffer_of(device, meshes.indices, VK_BUFFER_USAGE_INDEX_BUFFER_BIT);
     mesh_ranges_ = meshes.ranges;
-    create_descriptors();
+    const VkDescriptorSetLayoutCreateInfo set{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                              .bindingCount = count_of(kBindings),
+                                              .pBindings = kBindings.data()};
+    set_layout_ = device.get().createDescriptorSetLayoutUnique(set);
+    add_pane();
 
     const std::array<VkDescriptorSetLayout, 2> set_layouts{*set_layout_, models_.set_layout()};
     const VkPipelineLayoutCreateInfo layout{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
                                             .setLayoutCount = count_of(set_layouts),
                                             .pSetLayouts = set_layouts.data()};
     layout_ = device.get().createPipelineLayoutUnique(layout);
-    const PipelineSetup depth_only{device.get(), layout_.get(), shadow_pass_.get()};
+    const PipelineSetup depth_only{device.get(), layout_.get(), panes_.front().shadow_pass.get()};
     const PipelineSetup coloured{device.get(), layout_.get(), colour_pass.get(), colour_pass.samples(),
                                  quality.soft_shadows};
     for (std::size_t i = 0; i < pipelines_.size(); ++i) {
@@ -40,27 +50,18 @@ ScenePainter::ScenePainter(const Device& device, const ColourPass& colour_pass, 
     }
 }
 
-void ScenePainter::create_descriptors() {
-    const vk::Device device = device_.get();
-    constexpr VkDescriptorType kUniforms = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
-    constexpr VkDescriptorType kShadowMap = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
-    const std::array<VkDescriptorSetLayoutBinding, 2> bindings{
-        {{0, kUniforms, 1, VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT},
-         {1, kShadowMap, 1, VK_SHADER_STAGE_FRAGMENT_BIT}}};
-    const VkDescriptorSetLayoutCreateInfo layout{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-                                                 .bindingCount = count_of(bindings),
-                                                 .pBindings = bindings.data()};
-    set_layout_ = device.createDescriptorSetLayoutUnique(layout);
+void ScenePainter::add_pane() {
+    PaneData& pane = panes_.emplace_back(device_, shadow_map_size_);
     const std::array<VkDescriptorPoolSize, 2> sizes{
         {{kUniforms, kFramesInFlight}, {kShadowMap, kFramesInFlight}}};
-    pool_ = make_descriptor_pool(device_, kFramesInFlight, sizes);
+    pane.pool = make_descriptor_pool(device_, kFramesInFlight, sizes);
 
-    for (FrameData& frame : frames_) {
+    for (FrameData& frame : pane.frames) {
         frame.uniforms = Buffer(device_, sizeof(SceneUniforms), VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT);
-        frame.descriptors = allocate_descriptors(device_, *pool_, *set_layout_);
+        frame.descriptors = allocate_descriptors(device_, *pane.pool, *set_layout_);
         const VkDescriptorBufferInfo uniforms{frame.uniforms.get(), 0, VK_WHOLE_SIZE};
-        const VkDescriptorImageInfo shadow_map = shadow_pass_.descriptor();
-        for (const VkDescriptorSetLayoutBinding& binding : bindings) {
+        const VkDescriptorImageInfo shadow_map = pane.shadow_pass.descriptor();
+        for (const VkDescriptorSetLayoutBinding& binding : kBindings) {
             // Vulkan reads whichever of the two pointers suits the type.
             const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                              .dstSet = frame.descriptors,
@@ -69,36 +70,46 @@ void ScenePainter::create_descriptors() {
                                              .descriptorType = binding.descriptorType,
                                              .pImageInfo = &shadow_map,
                                              .pBufferInfo = &uniforms};
-            vkUpdateDescriptorSets(device, 1, &write, 0, nullptr);
+            vkUpdateDescriptorSets(device_.get(), 1, &write, 0, nullptr);
         }
     }
 }
 
-void ScenePainter::prepare(VkCommandBuffer commands, std::size_t frame, const DrawList& list) {
-    FrameData& data = frames_[frame];
-    const std::span<const std::byte> instances = std::as_bytes(list.instances());
-    if (instances.size() > data.instances.bytes().size()) {
-        data.instances = Buffer(device_, 2 * instances.size(), VK_BUFFER_USAGE_VERTEX_BUFFER_BIT);
+void ScenePainter::prepare(VkCommandBuffer commands, std::size_t frame, std::span<const DrawList> lists) {
+    while (panes_.size() < lists.size()) add_pane();
+    models_.update(lists);
+    for (std::size_t pane = 0; pane < lists.size(); ++pane) {
+        const DrawList& list = lists[pane];
+        FrameData& data = panes_[pane].frames[frame];
+        const std::span<const std::byte> instances = std::as_bytes(list.instances());
+        if (instances.size() > data.instances.bytes().size()) {
+            data.instances = Buffer(device_, 2 * instances.size(), VK_BUFFER_USAGE_VERTEX_BUFFER_BIT);
+        }
+        data.instances.write(instances);
+        data.uniforms.write(std::as_bytes(std::span(&list.uniforms(), 1)));
+
+        bind(commands, data);
+        panes_[pane].shadow_pass.begin(commands);
+        draw_batches(commands, list, true);
+        vkCmdEndRenderPass(commands);
     }
-    data.instances.write(instances);
-    data.uniforms.write(std::as_bytes(std::span(&list.uniforms(), 1)));
+}
 
-    models_.update(list);
+void ScenePainter::paint(VkCommandBuffer commands, std::size_t frame, std::span<const DrawList> lists,
+                         std::span<const VkRect2D> areas) const {
+    for (std::size_t pane = 0; pane < lists.size(); ++pane) {
+        bind(commands, panes_[pane].frames[frame]);
+        set_viewport(commands, areas[pane]);
+        draw_batches(commands, lists[pane], false);
+    }
+}
 
-    // These bindings last through both passes.
+void ScenePainter::bind(VkCommandBuffer commands, const FrameData& data) const {
     VkBuffer buffer = data.instances.get();
     const VkDeviceSize start = 0;
     vkCmdBindVertexBuffers(commands, 1, 1, &buffer, &start);
     vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout_.get(), 0, 1, &data.descriptors,
                             0, nullptr);
-    shadow_pass_.begin(commands);
-    draw_batches(commands, list, true);
-    vkCmdEndRenderPass(commands);
-}
-
-void ScenePainter::paint(VkCommandBuffer commands, const DrawList& list, VkExtent2D extent) const {
-    set_viewport(commands, extent);
-    draw_batches(commands, list, false);
 }
 
 void ScenePainter::bind(VkCommandBuffer commands, const ModelPiece* piece) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <deque>
+
 #include "render/colour_pass.hpp"
 #include "render/model_store.hpp"
 #include "render/shadow_pass.hpp"
@@ -8,15 +10,17 @@ namespace backstep::client {
 
 inline constexpr std::size_t kFramesInFlight = 2;
 
-/// Turns a DrawList into commands. `frame` says whose buffers to use; the device must be done with them.
+/// Turns the DrawList of each pane into commands. `frame` says whose buffers to use; the device must be done
+/// with them.
 class ScenePainter {
 public:
     ScenePainter(const Device& device, const ColourPass& colour_pass, const Quality& quality);
 
-    /// Uploads the list and fills the shadow map. It comes before the colour pass.
-    void prepare(VkCommandBuffer commands, std::size_t frame, const DrawList& list);
-    /// Inside the colour pass, with the same list.
-    void paint(VkCommandBuffer commands, const DrawList& list, VkExtent2D extent) const;
+    /// Uploads the lists and fills their shadow maps. It comes before the colour pass.
+    void prepare(VkCommandBuffer commands, std::size_t frame, std::span<const DrawList> lists);
+    /// Inside the colour pass, with the same lists, and an area for each.
+    void paint(VkCommandBuffer commands, std::size_t frame, std::span<const DrawList> lists,
+               std::span<const VkRect2D> areas) const;
 
 private:
     struct FrameData {
@@ -25,22 +29,31 @@ private:
         VkDescriptorSet descriptors = VK_NULL_HANDLE;
     };
 
-    void create_descriptors();
+    struct PaneData {
+        PaneData(const Device& device, std::uint32_t shadow_map_size)
+            : shadow_pass(device, shadow_map_size) {}
+
+        ShadowPass shadow_pass;
+        vk::UniqueDescriptorPool pool;
+        std::array<FrameData, kFramesInFlight> frames;
+    };
+
+    void add_pane();
+    void bind(VkCommandBuffer commands, const FrameData& data) const;
     /// Null: the built-in meshes.
     void bind(VkCommandBuffer commands, const ModelPiece* piece) const;
     void draw_batches(VkCommandBuffer commands, const DrawList& list, bool shadows) const;
 
     const Device& device_;
-    ShadowPass shadow_pass_;
+    std::uint32_t shadow_map_size_;
     ModelStore models_;
     Buffer vertices_;
     Buffer indices_;
     decltype(MeshSet::ranges) mesh_ranges_;
     vk::UniqueDescriptorSetLayout set_layout_;
-    vk::UniqueDescriptorPool pool_;
     vk::UniquePipelineLayout layout_;
     std::array<vk::UniquePipeline, static_cast<std::size_t>(Material::count)> pipelines_;
-    std::array<FrameData, kFramesInFlight> frames_;
+    std::deque<PaneData> panes_;  ///< As many as a frame has ever had.
 };
 
 }  // namespace backstep::client

@@ -11,7 +11,8 @@ void SceneryChunks::update(const SceneView& view) {
     newest_.clear();
     for (std::size_t i = 0; i < view.bodies.size(); ++i) {
         const BodyView& body = view.bodies[i];
-        if (body.style == BodyStyle::scenery) newest_.push_back({i, body.position_m, body.size_m, body.mesh});
+        if (body.style == BodyStyle::scenery)
+            newest_.push_back({i, body.position_m, bounding_radius_m(view, body)});
     }
     if (newest_ == pieces_) return;
     std::swap(pieces_, newest_);
@@ -20,7 +21,7 @@ void SceneryChunks::update(const SceneView& view) {
     std::map<std::tuple<float, float, float, bool>, Chunk> cells;
     for (std::uint32_t piece = 0; piece < pieces_.size(); ++piece) {
         const BodyView& body = view.bodies[body_index(piece)];
-        const float radius_m = bounding_radius_m(view, body);
+        const float radius_m = pieces_[piece].radius_m;
         const Vec3 cell = glm::round(body.position_m / kSideMetres);
         Chunk& chunk = cells[{cell.x, cell.y, cell.z, radius_m > kSideMetres}];
         chunk.centre_m = cell * kSideMetres;

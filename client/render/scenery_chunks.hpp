@@ -27,8 +27,7 @@ private:
     struct Piece {
         std::size_t body_index = 0;
         Vec3 position_m{};
-        Vec3 size_m{};
-        std::uint32_t mesh = 0;
+        float radius_m = 0;
 
         bool operator==(const Piece&) const = default;
     };

@@ -67,7 +67,7 @@ void ShadowPass::begin(VkCommandBuffer commands) const {
                                      .clearValueCount = 1,
                                      .pClearValues = &clear};
     vkCmdBeginRenderPass(commands, &info, VK_SUBPASS_CONTENTS_INLINE);
-    set_viewport(commands, extent_);
+    set_viewport(commands, info.renderArea);
 }
 
 }  // namespace backstep::client

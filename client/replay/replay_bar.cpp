@@ -20,8 +20,11 @@ std::string time_text(const Playback& playback, Tick tick) {
 }
 
 std::string event_text(const RecordedEvent& event) {
+    if (event.kind == RecordedEvent::Kind::ended)
+        return fmt::format("the match ended at tick {}{}{}", event.tick, event.name.empty() ? "" : ": ",
+                           event.name);
     constexpr std::array kDeeds{"entered", "left", "desynced", "was repaired"};
-    static_assert(kDeeds.size() == static_cast<std::size_t>(RecordedEvent::Kind::count));
+    static_assert(kDeeds.size() == static_cast<std::size_t>(RecordedEvent::Kind::ended));
     return fmt::format("{} {} at tick {}", event.name, kDeeds[static_cast<std::size_t>(event.kind)],
                        event.tick);
 }

@@ -25,6 +25,9 @@ void fields(auto& all, const auto& visit) {
     visit("address", all.address);
     visit("scene", all.scene);
     visit("bots", all.bots, 0, Preferences::kMaxBots);
+    visit("match_minutes", all.match_minutes, 0, Preferences::kMaxMatchMinutes);
+    visit("players", all.players, 1, int{kMaxLocalPlayers});
+    visit("choices", all.choices);
     visit("fullscreen", all.fullscreen);
     visit("look_percent", all.look_percent, Preferences::kMinLookPercent, Preferences::kMaxLookPercent);
     visit("quality", all.graphics.quality);
@@ -58,6 +61,13 @@ void take(const Json& json, std::vector<SavedServer>& servers) {
         take(entry["name"], server.name);
         take(entry["invite"], server.invite);
         if (!server.invite.empty()) servers.push_back(std::move(server));
+    }
+}
+
+void take(const Json& json, std::map<std::string, std::string>& choices) {
+    if (!json.is_object()) return;
+    for (const auto& [name, option] : json.items()) {
+        if (option.is_string()) take(option, choices[name]);
     }
 }
 
@@ -101,6 +111,26 @@ void Preferences::save_server(const std::string& server_name, const std::string&
     if (servers.size() > kMaxSavedServers) servers.pop_back();
 }
 
+Picks Preferences::picks(std::span<const JoinChoice> offered) const {
+    Picks picks;
+    for (const JoinChoice& choice : offered) {
+        const auto saved = choices.find(choice.name);
+        const auto option =
+            saved != choices.end() ? std::ranges::find(choice.options, saved->second) : choice.options.end();
+        picks.options.push_back(
+            static_cast<std::uint8_t>(option != choice.options.end() ? option - choice.options.begin() : 0));
+    }
+    return picks;
+}
+
+void Preferences::remember(const Picks& picks, std::span<const JoinChoice> offered) {
+    const Picks before = this->picks(offered);
+    for (std::size_t i = 0; i < offered.size(); ++i) {
+        if (picks.options.at(i) != before.options[i])
+            choices[offered[i].name] = offered[i].options.at(picks.options[i]);
+    }
+}
+
 std::string preferences_path(const std::string& folder) {
     const char* config = std::getenv("XDG_CONFIG_HOME");
     if (config != nullptr && config[0] == '/') return std::string(config) + '/' + folder + "/settings.json";
@@ -129,7 +159,14 @@ void save_preferences(const std::string& path, const Preferences& before, const 
     const Json old_values = to_object(before);
     const Json new_values = to_object(after);
     for (const auto& [key, value] : new_values.items()) {
-        if (value != old_values[key]) object[key] = value;
+        if (value.is_object() && object.contains(key) && object[key].is_object()) {
+            for (const auto& entry : value.items()) {
+                if (entry.value() != old_values[key].value(entry.key(), Json()))
+                    object[key][entry.key()] = entry.value();
+            }
+        } else if (value != old_values[key]) {
+            object[key] = value;
+        }
     }
     runtime::make_private_folders(runtime::final_target(path).parent_path());
     runtime::OutputFile file({"the settings in", path, runtime::OutputFile::Mode::settings});

@@ -1,6 +1,9 @@
 // What the client remembers between runs.
 #pragma once
 
+#include <backstep/payload.hpp>
+
+#include <map>
 #include <string>
 #include <vector>
 
@@ -27,6 +30,7 @@ struct SavedServer {
 struct Preferences {
     static constexpr std::size_t kMaxSavedServers = 16;
     static constexpr int kMaxBots = 15;
+    static constexpr int kMaxMatchMinutes = 30;
     static constexpr int kMinUiPercent = 75;
     static constexpr int kMaxUiPercent = 200;
     static constexpr int kMinLookPercent = 25;
@@ -36,6 +40,9 @@ struct Preferences {
     std::string address;  ///< As it stands in the menu's box.
     std::string scene;    ///< Empty: the first in the menu.
     int bots = 3;
+    int match_minutes = 0;                       ///< Of a match of one's own. Zero: no limit.
+    int players = 1;                             ///< Who share the window.
+    std::map<std::string, std::string> choices;  ///< For a JoinChoice's name, the option's.
     bool fullscreen = false;
     int look_percent = 100;
     Graphics graphics;
@@ -44,6 +51,11 @@ struct Preferences {
 
     /// Puts it first. `typed` may be an invite already.
     void save_server(const std::string& server_name, const std::string& typed, const std::string& key);
+
+    /// `choices` as the game has them now. One that it no longer offers gives the default.
+    [[nodiscard]] Picks picks(std::span<const JoinChoice> offered) const;
+    /// `picks` has an option for each of `offered`. Changes only the choices that they change.
+    void remember(const Picks& picks, std::span<const JoinChoice> offered);
 
     /// The menu's box may have been left empty.
     [[nodiscard]] std::string name_or_default() const { return name.empty() ? Preferences().name : name; }

@@ -13,6 +13,8 @@ constexpr Micros kResimulationGlow = 150 * kMillisecond;
 void InsightChannel::present(const Presentation& presentation) {
     next_.present(presentation);
     Buffer& buffer = buffer_.back();
+    if (buffer.match != presentation.match) buffer = {.match = presentation.match};
+    if (std::exchange(match_, presentation.match) != presentation.match) names_.reset();
     Insight& insight = buffer.insight;
     if (const std::size_t desync = desync_; std::exchange(names_for_, desync) != desync)
         names_ = std::make_shared<const BodyNames::List>(BodyNames::list(game_, presentation.current));

@@ -35,6 +35,7 @@ public:
 private:
     struct Buffer {
         Insight insight;
+        std::uint32_t match = 0;
         std::unique_ptr<SceneViewer> confirmed;  ///< Only the simulation thread uses it.
     };
 
@@ -45,6 +46,7 @@ private:
     std::atomic<std::size_t> desync_ = 0;
     std::shared_ptr<const BodyNames::List> names_;
     std::size_t names_for_ = 0;
+    std::uint32_t match_ = 0;
     TripleBuffer<Buffer> buffer_;
 };
 

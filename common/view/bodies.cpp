@@ -26,4 +26,14 @@ float bounding_radius_m(const SceneView& view, const BodyView& body) {
     return radius_m;
 }
 
+float height_above_m(const SceneView& view, const BodyView& body) {
+    const Vec3 up = glm::conjugate(body.orientation) * Vec3(0, 1, 0);
+    if (body.shape == ShapeKind::box) return glm::dot(glm::abs(up), body.size_m);
+    const float radius_m = bounding_radius_m(view, body);
+    const geometry::Surface* surface = surface_of(view, body);
+    if (surface == nullptr) return radius_m;
+    const Vec3 reach_m = glm::max(up * surface->bounds().low, up * surface->bounds().high);
+    return std::min(radius_m, reach_m.x + reach_m.y + reach_m.z);
+}
+
 }  // namespace backstep

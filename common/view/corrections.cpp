@@ -24,7 +24,8 @@ Corrections::Corrections() {
 void Corrections::note(TickPair& ticks) {
     const Tick passed = ticks.tick - timing_.tick;
     ticks.slip = 0;
-    if (timing_.empty() || passed < 0 || passed * ticks.tick_period > kLongestGap) {
+    if (timing_.empty() || ticks.match != timing_.match || passed < 0 ||
+        passed * ticks.tick_period > kLongestGap) {
         fades_.clear();
         lingering_.clear();
     } else {
@@ -47,7 +48,8 @@ void Corrections::compare(const TickPair& ticks, Tick passed) {
     // The tick that was shown last, as the newest run has it. If ticks were left out since, the picture ran
     // on for a while and then stood, and the rest of their motion is faded in as well.
     const SceneView& rerun = passed == 0 ? ticks.current : ticks.previous;
-    const float coast_s = seconds(std::clamp<Micros>((passed - 1) * ticks.tick_period, 0, ticks.run_on()));
+    const Micros run_on = timing_.paused ? 0 : timing_.run_on();
+    const float coast_s = seconds(std::clamp<Micros>((passed - 1) * ticks.tick_period, 0, run_on));
 
     std::erase_if(lingering_, [&](const LingeringBody& lingerer) {
         const BodyView* after = rerun.find(lingerer.body.id);
@@ -67,7 +69,7 @@ void Corrections::compare(const TickPair& ticks, Tick passed) {
     }
 
     std::erase_if(lingering_, [&](const LingeringBody& lingerer) {
-        return now >= lingerer.until || ticks.current.find(lingerer.body.id) != nullptr;
+        return ticks.paused || now >= lingerer.until || ticks.current.find(lingerer.body.id) != nullptr;
     });
     for (LingeringBody& lingerer : lingering_) coast(lingerer.body, seconds(passed * ticks.tick_period));
     std::erase_if(fades_, [&](const Fade& fade) {

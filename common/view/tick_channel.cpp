@@ -10,19 +10,27 @@ constexpr Micros kRollbackPatience = 500 * kMillisecond;
 }  // namespace
 
 void TickChannel::present(const Presentation& presentation) {
-    if (presentation.tick < presented_tick_ && presentation.now < presented_at_ + kRollbackPatience) return;
+    if (presentation.match == presented_match_ && presentation.tick < presented_tick_ &&
+        presentation.now < presented_at_ + kRollbackPatience)
+        return;
+    presented_match_ = presentation.match;
     presented_tick_ = presentation.tick;
     presented_at_ = presentation.now;
 
     Buffer& buffer = buffer_.back();
     TickPair& ticks = buffer.ticks;
-    if (!buffer.current) {
+    // A viewer may write only what has changed, so it must not go on to another scene.
+    if (!buffer.current || ticks.match != presentation.match) {
+        ticks = {};
         buffer.previous = make_viewer_();
         buffer.current = make_viewer_();
     }
     buffer.previous->update(presentation.previous, ticks.previous);
     buffer.current->update(presentation.current, ticks.current);
     ticks.self = presentation.self;
+    ticks.locals.assign(presentation.locals.begin(), presentation.locals.end());
+    ticks.match = presentation.match;
+    ticks.paused = presentation.paused;
     ticks.tick = presentation.tick;
     ticks.due_time = presentation.due_time;
     ticks.tick_period = presentation.tick_period;

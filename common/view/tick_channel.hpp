@@ -34,6 +34,7 @@ private:
 
     std::function<std::unique_ptr<SceneViewer>()> make_viewer_;
     Corrections corrections_;
+    std::uint32_t presented_match_ = 0;
     Tick presented_tick_ = 0;
     std::atomic<Micros> presented_at_ = 0;
     TripleBuffer<Buffer> buffer_;

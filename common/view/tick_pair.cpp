@@ -59,10 +59,11 @@ void view_at(const TickPair& ticks, Micros now, const Smoothing& smoothing, Scen
     const Micros since_due =
         std::clamp<Micros>(now + ticks.slip_at(now) - ticks.due_time, 0, ticks.tick_period + ticks.run_on());
     float ahead_s = 0;
-    if (smoothing.mode == ViewMode::interpolate) {
+    const ViewMode mode = ticks.paused ? ViewMode::latest_tick : smoothing.mode;
+    if (mode == ViewMode::interpolate) {
         ahead_s = seconds(since_due - ticks.tick_period);
         interpolate(ticks, ahead_s, out);
-    } else if (smoothing.mode == ViewMode::extrapolate) {
+    } else if (mode == ViewMode::extrapolate) {
         ahead_s = seconds(since_due);
         for (BodyView& body : out.bodies) coast(body, ahead_s);
     }

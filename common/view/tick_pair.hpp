@@ -33,6 +33,8 @@ struct TickTiming {
     /// How much later than the last one's schedule this tick was due, as the clock slews. The picture takes
     /// that up over a whole period, since at once it would be a hitch.
     Micros slip = 0;
+    std::uint32_t match = 0;  ///< As in Presentation, like the next.
+    bool paused = false;
 
     [[nodiscard]] bool empty() const { return tick_period == 0; }
     /// What is left of `slip`.
@@ -47,12 +49,14 @@ struct TickPair : TickTiming {
     SceneView previous;
     SceneView current;
     PlayerSlot self = kNoSlot;
+    std::vector<PlayerSlot> locals;
     std::vector<Fade> fades;  ///< The oldest first.
     std::vector<LingeringBody> lingering;
 };
 
 /// Overwrites `out` with the world as it should look at `now`. It holds the bodies of `current`, and with
 /// smoothing the lingering ones. One that was teleported is drawn where it is, and not on its way there.
+/// A paused tick stands still, whatever its velocities.
 void view_at(const TickPair& ticks, Micros now, const Smoothing& smoothing, SceneView& out);
 
 inline float seconds(Micros time) {

@@ -11,12 +11,13 @@ target_link_libraries(backstep_client_inside INTERFACE
 backstep_test(client
     SOURCES draw_list_test.cpp visual_effects_test.cpp gui_bench.cpp marks_test.cpp menu_test.cpp overlay_test.cpp
             panels_test.cpp preferences_test.cpp public_client_test.cpp view_test.cpp
+            couch_test.cpp match_screens_test.cpp messenger_test.cpp
     LIBRARIES backstep_client_inside backstep_test_support)
 target_compile_definitions(client_tests PRIVATE GLFW_INCLUDE_NONE)
 add_dependencies(client_tests backstep-server)
 
 backstep_test(motion
-    SOURCES motion_test.cpp sound_test.cpp viewer.cpp viewer_test.cpp
+    SOURCES motion_test.cpp next_match_test.cpp sound_test.cpp viewer.cpp viewer_test.cpp
     LIBRARIES backstep_client_inside backstep_test_match)
 
 # A software renderer takes every core there is.

@@ -68,7 +68,8 @@ protected:
     DeviceFacts graphics{{"Abacus", "Slide rule"}, "Abacus", "high"};
     std::optional<std::vector<runtime::FoundServer>> servers;
     const ClientDefinition definition = arena::client_definition();
-    MainMenu menu{arena::make_game()->identity(), definition, preferences, ""};
+    const std::vector<JoinChoice> offered{{"hat", {"none", "top%s##hat"}}};
+    MainMenu menu{arena::make_game()->identity(), definition, preferences, "", offered};
     Choice chosen = Choice::none;
     GuiBench gui{[this](const Fonts& fonts) {
         chosen = std::max(chosen, menu.draw({servers, graphics}, fonts));
@@ -124,6 +125,17 @@ TEST_F(InTheMenu, SettingsChangeThePreferences) {
     EXPECT_TRUE(gui.shows("Host a match"));
 }
 
+TEST_F(InTheMenu, TheGamesChoicesAndTheNumberOfPlayersAreRemembered) {
+    gui.settle();
+    EXPECT_EQ(preferences, Preferences());
+    gui.click("Top%s##hat");
+    EXPECT_EQ(preferences.choices.at("hat"), "top%s##hat");
+    for (const char* words : {"1 player", "2 players", "3 players"}) gui.click(words);
+    EXPECT_EQ(preferences.players, 4);
+    gui.click("4 players");
+    EXPECT_EQ(preferences.players, 1);
+}
+
 TEST_F(InTheMenu, AGamepadAloneStartsAMatch) {
     Pad pad;
     const auto press = [&](int button) {
@@ -142,16 +154,17 @@ TEST_F(InTheMenu, AGamepadAloneStartsAMatch) {
 }
 
 TEST(Scoreboard, ListsEachTeamWithItsPlayersAndTheirPing) {
-    MatchLog log;
-    log.note(std::make_shared<const netcode::Roster>(netcode::Roster{"ada", "bob", "cy"}));
-    log.note(netcode::Standing{.slot = 2, .rtt_ms = 48});
+    ClientStatus status{.names = {"ada", "bob", "cy"}};
+    status.links[2] = {48};
     SceneView view{.zones = {{}, {}}};
     view.set_data(arena::MatchView{.score = {3, 1}});
     for (PlayerSlot slot = 0; slot < 3; ++slot)
         view.bodies.push_back(
             {.style = BodyStyle::avatar, .player = slot, .tag = static_cast<std::uint8_t>(slot % 2)});
     ClientDefinition definition = arena::client_definition();
-    GuiBench gui([&](const Fonts& fonts) { draw_scoreboard(definition, view, log, {1280, 720}, fonts); });
+    GuiBench gui([&](const Fonts& fonts) {
+        draw_scoreboard(definition, view, status, {}, {1280, 720}, fonts);
+    });
     EXPECT_TRUE(gui.shows("Blue 3 ada cy 48 ms Orange 1 bob"));
     definition = {};
     EXPECT_TRUE(gui.shows("Players ada bob cy 48 ms"));

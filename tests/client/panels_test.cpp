@@ -101,6 +101,17 @@ TEST_F(Panels, ADiagnosisAddsTheCauseAndTheFirstBadTicksFields) {
     EXPECT_FALSE(gui.shows("velocity.z"));
 }
 
+TEST_F(Panels, TheInspectorListsTheBadTicksCommandsAndEventsAsText) {
+    desync_at(600, "ball");
+    log.note(
+        netcode::Desync{.tick = 700, .compared_tick = 700, .news = {"Ada joined", kAwkward + " sent buy"}});
+    gui.click("Tick 600");
+    EXPECT_FALSE(gui.shows("Commands and events"));
+    gui.click("Tick 700");
+    EXPECT_TRUE(gui.shows("Ada joined"));
+    EXPECT_TRUE(gui.shows(kAwkward + " sent buy"));
+}
+
 TEST_F(Panels, AFlagInTheGraphsLeadsToTheInspectorAndBack) {
     desync_at(100, "ball");
     gui.click("desync 100", {20, 0});
@@ -131,6 +142,23 @@ TEST_F(Panels, ThePlayersTableSaysWhoIsInTroubleAndForgetsWhoLeft) {
     EXPECT_TRUE(gui.shows("1 Bob 180 ms 7.5% 0 late 0 Ada (you) 40 ms 0.0% 0 fine 2 bot 1 - - - -"));
     seat({"Ada", "Cy"});
     EXPECT_TRUE(gui.shows("1 Cy - - - -"));
+}
+
+TEST_F(Panels, TheLastOfAFullServerComesFirstWhenItIsInTrouble) {
+    netcode::Roster roster;
+    for (std::size_t slot = 0; slot < kMaxPlayers; ++slot) roster[slot] = "p" + std::to_string(slot);
+    seat(roster);
+    log.note(netcode::Standing{.slot = 255, .rtt_ms = 400});
+    gui.click("Players (1 !)");
+    EXPECT_TRUE(gui.shows("255 p255 400 ms 0.0% 0 slow 0 p0 (you)"));
+}
+
+TEST_F(Panels, TheNextMatchStartsTheGraphsAnewThoughWeKeepOurSeat) {
+    desync_at(700, "ball");
+    log.note(runtime::Joined{.tick_rate = 60, .self = 0, .rejoined = true, .another_match = true});
+    play(1);
+    EXPECT_EQ(log.sample_log().newest(), 1);
+    EXPECT_TRUE(gui.shows("earlier match"));
 }
 
 TEST_F(Panels, TheLabSetsConditionsAndAsksForEachFault) {
@@ -177,7 +205,7 @@ TEST(Hud, ServerAndPlayerNamesStayPlainText) {
     const netcode::Roster roster{"player " + kAwkward};
     const std::string server = "server " + kAwkward;
     GuiBench gui([&](const Fonts& fonts) {
-        draw_hud({.client = {}, .view = view, .camera = {}, .roster = roster, .title = server}, {800, 720},
+        draw_hud({.client = {}, .view = view, .camera = {}, .roster = roster, .title = server}, {{800, 720}},
                  fonts);
     });
     EXPECT_TRUE(gui.shows(roster[0]));
@@ -187,7 +215,8 @@ TEST(Hud, ServerAndPlayerNamesStayPlainText) {
 TEST(ReplayBar, ButtonsStepAndTheTrackSnapsToADesync) {
     Playback playback(0, 36'000, 60);
     const std::vector<RecordedEvent> events{
-        {.tick = 1234, .kind = RecordedEvent::Kind::desynced, .name = kAwkward}};
+        {.tick = 1234, .kind = RecordedEvent::Kind::desynced, .name = kAwkward},
+        {.tick = 1234, .kind = RecordedEvent::Kind::ended, .name = "Blue wins"}};
     ReplayBar bar;
     GuiBench gui([&](const Fonts& fonts) { bar.draw(playback, events, "", fonts); });
     gui.click("Faster");
@@ -198,6 +227,7 @@ TEST(ReplayBar, ButtonsStepAndTheTrackSnapsToADesync) {
     gui.click("Play", {22, -30});
     EXPECT_EQ(playback.tick(), 1234);
     EXPECT_TRUE(gui.shows(kAwkward + " desynced at tick 1234"));
+    EXPECT_TRUE(gui.shows("the match ended at tick 1234: Blue wins"));
 }
 
 }  // namespace

@@ -56,6 +56,24 @@ TEST(Preferences, TheFirstReleasesFileIsReadAndWrittenAsItWas) {
               (Preferences{.graphics = {"low"}, .play = {ViewMode::extrapolate}}));
 }
 
+TEST(Preferences, ChoicesGoByNameSoThatAGameMayReorderOrDropThem) {
+    const TempDir folder;
+    const std::string path = folder.write(
+        "settings.json", R"({"players": 5, "choices": {"car": "van", "team": "red", "hat": 3}})");
+    const Preferences before = load_preferences(path);
+    EXPECT_EQ(before.players, 1);
+    const std::vector<JoinChoice> offered{
+        {"team", {"any", "blue"}}, {"hat", {"none"}}, {"car", {"mini", "bus", "van"}}};
+    EXPECT_THAT(before.picks(offered).options, ::testing::ElementsAre(0, 0, 2));
+
+    Preferences for_one_run = before;
+    for_one_run.remember({{0, 0, 1}}, offered);
+    Preferences after = for_one_run;
+    after.remember({{1, 0, 1}}, offered);
+    save_preferences(path, for_one_run, after);
+    EXPECT_THAT(load_preferences(path).picks(offered).options, ::testing::ElementsAre(1, 0, 2));
+}
+
 TEST(Preferences, TheLatestSavedServersAreKeptAndMayAllBeForgotten) {
     const TempDir folder;
     const std::string path = folder.file("settings.json");

@@ -40,13 +40,14 @@ public:
     }
     /// What is heard from now on.
     Samples hear(const std::vector<EffectEvent>& events, Micros time = 2500 * kMillisecond) {
-        mixer_.play(events, view, camera, volume);
+        mixer_.play(events, view, camera, volume, companions);
         return render(time);
     }
 
     SceneView view;
     Camera camera{.eye_m = {0, 0, 0}};  // looking along +z, so that +x is on the left
     float volume = 1;
+    std::vector<Camera> companions;
 
 private:
     static ALCdevice* open() {
@@ -71,6 +72,19 @@ Vec2 energies(const Samples& samples) {
     Vec2 sum{};
     for (const Vec2 sample : samples) sum += sample * sample;
     return sum;
+}
+
+TEST(Mixer, ASoundBesideACompanionIsHeardAsFromThere) {
+    const auto knock_at = [](float x, float z) {
+        return EffectEvent{.effect = {.position_m = {x, 0, z}, .strength = 16}};
+    };
+    Loopback ear;
+    const Vec2 near_first = energies(ear.hear({knock_at(5, 0)}));
+    ear.companions = {{.eye_m = {300, 0, 0}, .yaw_rad = kPi / 2}};
+    const Vec2 near_second = energies(ear.hear({knock_at(300, -5)}));
+    EXPECT_GT(near_first.x, 2 * near_first.y);
+    EXPECT_NEAR(near_second.x / near_first.x, 1, 0.05F);
+    EXPECT_GT(near_second.x, 2 * near_second.y);
 }
 
 float energy(const Samples& samples) {

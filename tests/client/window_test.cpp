@@ -220,6 +220,39 @@ TEST_F(OnADesktop, AKeyMovesItsPlayerOnTheServerAndTheButtonDesyncsItsClient) {
     EXPECT_GT(bob.screenshot().grass_share(), 0.3);
 }
 
+TEST_F(OnADesktop, TwoOnACouchGetReadyChatVoteAndPlayTheNextMatch) {
+    using namespace client::palette;
+    constexpr int kBesideTheCard = 40;
+    constexpr int kVoteRows = 350;
+    server = std::make_unique<ServerProcess>(Strings{"--scene=arena", "--scene=pyramids", "--scene=tabletop",
+                                                     "--wait-for-players=2", "--match-seconds=1",
+                                                     "--result-seconds=4", "--ready-seconds=600"});
+    Player ada(*desktop, *server, "ada", 0, {"--players=2"});
+    ASSERT_TRUE(ada.shows_button(kWidth));
+    desktop->xdotool({"windowfocus", "--sync", ada.window(), "key", "F1"});
+    ASSERT_TRUE(ada.shows_button(kWidth, false));
+
+    desktop->xdotool({"key", "Return"});
+    ASSERT_TRUE(ada.shows(kBesideTheCard, kTextBox));
+    ASSERT_TRUE(ada.plays_on(30));
+    desktop->xdotool({"type", "raw%s"});
+    desktop->xdotool({"key", "Return"});
+    ASSERT_TRUE(ada.shows(kBesideTheCard, kTextBox, false));
+
+    desktop->xdotool({"key", "r"});
+    ASSERT_TRUE(ada.shows(kVoteRows, kControl));
+    desktop->xdotool({"key", "3"});
+    ASSERT_TRUE(ada.shows(kVoteRows, kChosen));
+    ASSERT_TRUE(ada.shows(kVoteRows, kChosen, false));
+    ASSERT_TRUE(ada.plays_on(30));
+    desktop->ask_to_close(ada.window());
+    expect_clean_exit(ada.process());
+    EXPECT_THAT(server->err(), HasSubstr("ada 2"));
+    EXPECT_THAT(server->err(), HasSubstr("match 2 in tabletop"));
+    EXPECT_EQ(ada.summary().at("matches"), 2);
+    EXPECT_EQ(ada.summary().at("chat").at(0).at("text"), "raw%s");
+}
+
 TEST_F(OnADesktop, ClickingADesyncInTheListInspectsItAndMarksItsBody) {
     using namespace client::palette;
     constexpr int kLegend = 26;     // its dots, over the scene
@@ -380,6 +413,8 @@ TEST(ClientOptions, AWrongValueIsOneLineAndStatusTwo) {
     expect_one_line({"--view=next"}, no_display, 2, "--view takes");
     expect_one_line({"--volume=101"}, no_display, 2, "--volume");
     expect_one_line({"--quality=best"}, no_display, 2, "--quality takes");
+    expect_one_line({"--players=5"}, no_display, 2, "--players");
+    expect_one_line({"--players=2", "--spectate"}, no_display, 2, "does not go with --spectate");
     expect_one_line({"--borderless"}, no_display, 2, "--borderless");
     const std::string no_recording = program("backstep-client");
     expect_one_line({"--replay", no_recording}, no_display, 2, no_recording);
