@@ -35,20 +35,19 @@ inline std::vector<std::byte> bytes_of(const GameState& state) {
     return bytes;
 }
 
-/// Sticks stay where they are put, and presses last one tick.
+/// Sticks stay where they are put, and presses, events and commands last one tick.
 class Playground {
 public:
     explicit Playground(const std::string& scene, int tick_rate = 60, std::uint64_t seed = 1)
         : state(parse_scene(scene, "test.toml", tick_rate), seed) {}
 
     void control(PlayerSlot slot, const Controls& controls = {}) { inputs.set(slot, to_input(controls)); }
-    void leave(PlayerSlot slot) {
-        inputs.present &= ~(std::uint64_t{1} << slot);
-        inputs.players[slot] = {};
-    }
+    void leave(PlayerSlot slot) { inputs.remove(slot); }
     void step() {
         game.step(state, inputs, effects);
         for (Input& input : inputs.players) input.pressed = 0;
+        inputs.events.clear();
+        inputs.commands.clear();
     }
     void run_for(float seconds) {
         for (int tick = state.ticks_in(seconds); tick > 0; --tick) step();

@@ -1,5 +1,9 @@
+#include <backstep/error.hpp>
+#include <backstep/payload.hpp>
+
 #include <set>
 
+#include "arena/arena.hpp"
 #include "arena/fixtures.hpp"
 #include "arena/offline_match.hpp"
 #include "arena/player.hpp"
@@ -192,7 +196,55 @@ TEST(Rules, TeamsBalanceAndAReturningPlayerKeepsItsSide) {
     EXPECT_EQ(team(2), 0) << "a newcomer, by now";
 }
 
-TEST(Rules, SixtyFourPlayersEnterClearOfEverything) {
+TEST(Rules, APlayerPicksATeamAndMayChangeToOneThatIsNoLarger) {
+    Playground play(kPitch);
+    const auto team = [&](PlayerSlot slot) { return play.state.find_player(slot)->team; };
+    const Payload blue = pack(Picks{{1}});
+    const Payload orange = pack(Picks{{2}});
+    for (PlayerSlot slot = 0; slot < 3; ++slot) {
+        play.control(slot);
+        play.inputs.events.push_back({.slot = slot, .data = orange});
+    }
+    play.step();
+    EXPECT_THAT((std::array{team(0), team(1), team(2)}), ElementsAre(1, 1, 1));
+
+    // The server has passed all three, each against the state before them.
+    play.inputs.commands = {{0, 1, blue}, {1, 1, blue}, {2, 1, blue}};
+    for (const GameCommand& command : play.inputs.commands) EXPECT_EQ(objection_to(play.state, command), "");
+    play.step();
+    EXPECT_THAT((std::array{team(0), team(1), team(2)}), ElementsAre(0, 0, 1));
+    EXPECT_LT(play.avatar(0).position_m.x, 0) << "on its new side";
+    EXPECT_EQ(objection_to(play.state, {2, 2, blue}), "that team has more players already");
+    EXPECT_NE(objection_to(play.state, {2, 2, {"buy"}}), "");
+
+    play.leave(0);
+    play.step();
+    play.control(0);
+    play.inputs.events = {{.kind = PlayerEvent::Kind::returned, .data = orange}};
+    play.step();
+    EXPECT_EQ(team(0), 0) << "a reconnect carries the first pick, and does not undo the change";
+}
+
+TEST(Rules, GoalsRoundsOrTheServersClockEndAMatch) {
+    const GameDefinition game = definition();
+    const auto result = [&](MatchSetup setup, std::array<int, 2> score, Phase phase, bool time_up) {
+        setup.scene = "arena";
+        const std::unique_ptr<GameState> state = game.load_match(setup);
+        Match& match = ArenaState::of(*state).match;
+        std::ranges::copy(score, match.score.begin());
+        match.phase = phase;
+        return game.server.result(*state, time_up).value_or(MatchResult{"none"}).text;
+    };
+    EXPECT_EQ(result({}, {9, 0}, Phase::round_over, false), "none");
+    EXPECT_EQ(result({}, {1, 1}, Phase::playing, true), "A draw, 1 : 1");
+    EXPECT_EQ(result({.settings = {{"goals", "3"}}}, {2, 2}, Phase::playing, false), "none");
+    EXPECT_EQ(result({.settings = {{"goals", "3"}}}, {2, 3}, Phase::playing, false), "Orange wins, 3 : 2");
+    EXPECT_EQ(result({.scenes = {"a", "b"}}, {1, 0}, Phase::round_over, false), "Blue wins, 1 : 0");
+    EXPECT_EQ(result({.settings = {{"rounds", "2"}}}, {1, 0}, Phase::round_over, false), "none");
+    EXPECT_THROW(result({.settings = {{"goals", "3x"}}}, {}, Phase::playing, false), UsageError);
+}
+
+TEST(Rules, AllPlayersEnterClearOfEverything) {
     for (const std::string& scene : {read_scene_text("arena"), read_scene_text("pyramids"), kGround}) {
         Playground play(scene);
         for (PlayerSlot slot = 0; slot < kMaxPlayers; ++slot) play.control(slot);

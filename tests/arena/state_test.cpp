@@ -78,7 +78,7 @@ struct History {
             ArenaState state = states.back();
             TickInputs next = bots.next_inputs(state);
             const auto absent = static_cast<std::size_t>(tick / 50 % 5);
-            next.present &= ~(std::uint64_t{1} << absent);
+            next.present.remove(absent);
             next.players[absent] = {};
             game.step(state, next, effects);
             states.push_back(state);

@@ -49,6 +49,37 @@ TEST(Joyride, APlayerGetsIntoACarDrivesAndGetsOutBesideIt) {
     EXPECT_EQ(match.park().free_car_near(match.motion().position_m, kReachM), car);
 }
 
+TEST(Joyride, TheCarThatAPlayerPicksAtTheJoinOrLaterSteersInItsOwnWay) {
+    const auto turn_rate = [](std::uint8_t at_join, std::optional<std::uint8_t> later) {
+        Match match;
+        match.inputs.events = {{.data = pack(Picks{{at_join}})}};
+        match.run(1);
+        match.inputs.events.clear();
+        if (later) match.inputs.commands = {{0, 1, pack(Picks{{*later}})}};
+        match.get_in();
+        match.run(40, to_input({-1, -1}, 0, 0, 0));
+        return std::abs(match.motion().angular_velocity.y);
+    };
+    EXPECT_LT(turn_rate(1, {}), 0.85F * turn_rate(0, {}));
+    EXPECT_NE(turn_rate(2, {}), turn_rate(0, {}));
+    EXPECT_EQ(turn_rate(0, 1), turn_rate(1, {}));
+    EXPECT_EQ(turn_rate(200, {}), turn_rate(0, {}));
+}
+
+TEST(Joyride, ThreeLapsWinWhereAnotherSceneFollows) {
+    Match match;
+    const auto result = [&](std::uint8_t laps, bool time_up) {
+        match.park().players[5].laps = laps;
+        return match.made.server.result(*match.state, time_up).value_or(MatchResult{"none"}).text;
+    };
+    EXPECT_EQ(result(3, false), "none");
+    EXPECT_EQ(result(0, true), "none");
+    EXPECT_EQ(result(1, true), "player 5 wins");
+    match.state = match.made.load_match({.scene = "race", .scenes = {"race", "race"}});
+    EXPECT_EQ(result(2, false), "none");
+    EXPECT_EQ(result(3, false), "player 5 wins");
+}
+
 TEST(Joyride, WhoeverIsRunOverGoesLimpAndGetsUpAgain) {
     Match match;
     match.run(30);

@@ -26,7 +26,7 @@ ArenaGame::ArenaGame(const GameOptions& options)
     : stepper_(step_options(options.threads)), reuse_results_(options.reuse_results) {}
 
 GameIdentity ArenaGame::identity() const {
-    return {"arena", kSimulationRevision, kHeldBytes};
+    return {"arena", kSimulationRevision, kHeldBytes, kMaxPlayers};
 }
 
 std::unique_ptr<GameState> ArenaGame::new_state() const {
@@ -37,7 +37,7 @@ void ArenaGame::step(GameState& state, const TickInputs& inputs, std::vector<Eff
     const StandardFloatMode float_mode;
     ArenaState& arena = ArenaState::of(state);
     ++arena.match.tick;
-    update_roster(arena, inputs.present);
+    update_roster(arena, inputs);
     for_each_slot(inputs.present,
                   [&](PlayerSlot slot) { play(arena, slot, to_controls(inputs.players[slot]), effects); });
     step_physics(arena);

@@ -1,6 +1,7 @@
 #include "arena/player.hpp"
 
 #include <backstep/math.hpp>
+#include <backstep/payload.hpp>
 
 #include "arena/effects.hpp"
 #include "arena/placement.hpp"
@@ -50,15 +51,38 @@ void enter(ArenaState& state, PlayerSlot slot, std::uint8_t team) {
     state.world.add_body(state.scene().avatar_id(slot), avatar);
 }
 
-std::uint8_t team_for(const ArenaState& state, PlayerSlot slot) {
-    const Player* before = state.players.find(slot);
-    if (before != nullptr && before->team_kept_ticks > 0) return before->team;
-    int lead = 0;  // of team 0, in players
+/// Of team 0, in players.
+int lead_of(const ArenaState& state) {
+    int lead = 0;
     state.players.for_each([&](const Player& player) {
         if (player.present) lead += player.team == 0 ? 1 : -1;
     });
-    if (lead != 0) return lead > 0 ? 1 : 0;
-    return slot % 2;
+    return lead;
+}
+
+/// Empty if any will do.
+std::optional<std::uint8_t> team_in(const Payload& picks) {
+    const std::uint8_t option = Picks::of(picks, 0, 1 + kTeamColours.size());
+    return option == 0 ? std::nullopt : std::optional(static_cast<std::uint8_t>(option - 1));
+}
+
+std::uint8_t team_for(const ArenaState& state, PlayerSlot slot, std::span<const PlayerEvent> events) {
+    const auto event = std::ranges::find(events, slot, &PlayerEvent::slot);
+    const std::optional<std::uint8_t> picked = event != events.end() ? team_in(event->data) : std::nullopt;
+    const Player* before = state.players.find(slot);
+    const bool kept = before != nullptr && before->team_kept_ticks > 0;
+    if (picked && !(kept && event->kind == PlayerEvent::Kind::returned)) return *picked;
+    if (kept) return before->team;
+    if (const int lead = lead_of(state); lead != 0) return lead > 0 ? 1 : 0;
+    return static_cast<std::uint8_t>(slot % 2);
+}
+
+void change_team(ArenaState& state, const GameCommand& command) {
+    const std::optional<std::uint8_t> team = team_in(command.payload);
+    const Player* player = state.find_player(command.from);
+    if (!team || player == nullptr || player->team == team || !objection_to(state, command).empty()) return;
+    remove_bodies(state, command.from);
+    enter(state, command.from, *team);
 }
 
 /// One player's tick. It works on a copy of the record, which is stored only if it changed.
@@ -156,7 +180,7 @@ private:
     void fire() {
         player_.fire_wait_ticks = state_.ticks_in(kFireWaitS);
         const std::uint32_t index = player_.next_projectile;
-        player_.next_projectile = static_cast<std::uint8_t>((index + 1) % kProjectilesPerPlayer);
+        player_.next_projectile = static_cast<std::uint16_t>((index + 1) % kProjectilesPerPlayer);
         player_.projectile_ticks[index] = state_.ticks_in(kProjectileLifeS);
 
         Random random(state_.match.seed, state_.match.tick, player_.slot);
@@ -205,10 +229,19 @@ physics::BodyDef projectile_def(const Scene& scene, std::uint8_t team) {
             .collides_with = ~team_layer(team)};
 }
 
-void update_roster(ArenaState& state, std::uint64_t present) {
-    std::uint64_t awaited = 0;
+std::string objection_to(const ArenaState& state, const GameCommand& command) {
+    if (!unpack<Picks>(command.payload)) return "the only command is a change of team";
+    const std::optional<std::uint8_t> team = team_in(command.payload);
+    const Player* player = state.find_player(command.from);
+    if (!team || player == nullptr || player->team == team) return {};
+    return lead_of(state) * (team == 0 ? 1 : -1) > 0 ? "that team has more players already" : "";
+}
+
+void update_roster(ArenaState& state, const TickInputs& inputs) {
+    const Slots& present = inputs.present;
+    Slots awaited;
     state.players.for_each([&](const Player& player) {
-        if (player.team_kept_ticks > 0) awaited |= std::uint64_t{1} << player.slot;
+        if (player.team_kept_ticks > 0) awaited.add(player.slot);
     });
     for_each_slot(awaited, [&](PlayerSlot slot) {
         Player player = *state.players.find(slot);
@@ -216,18 +249,20 @@ void update_roster(ArenaState& state, std::uint64_t present) {
         state.players.put(player);
     });
 
-    const std::uint64_t before = state.present();
+    const Slots before = state.present();
     for_each_slot(before & ~present, [&](PlayerSlot slot) {
         remove_bodies(state, slot);
         state.players.put({.slot = slot,
                            .team = state.players.find(slot)->team,
                            .team_kept_ticks = state.ticks_in(kTeamKeptS)});
     });
-    for_each_slot(present & ~before, [&](PlayerSlot slot) { enter(state, slot, team_for(state, slot)); });
+    for_each_slot(present & ~before,
+                  [&](PlayerSlot slot) { enter(state, slot, team_for(state, slot, inputs.events)); });
+    for (const GameCommand& command : inputs.commands) change_team(state, command);
 }
 
 void respawn_all(ArenaState& state) {
-    const std::uint64_t present = state.present();
+    const Slots present = state.present();
     for_each_slot(present, [&](PlayerSlot slot) { remove_bodies(state, slot); });
     for_each_slot(present, [&](PlayerSlot slot) { enter(state, slot, state.players.find(slot)->team); });
 }

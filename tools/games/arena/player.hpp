@@ -14,8 +14,11 @@ inline constexpr float kDashWaitS = 2;
 physics::BodyDef avatar_def(const Scene& scene, std::uint8_t team);
 physics::BodyDef projectile_def(const Scene& scene, std::uint8_t team);
 
-/// Makes exactly these slots present. A newcomer joins the smaller team; if neither is, its former one.
-void update_roster(ArenaState& state, std::uint64_t present);
+/// Why a player may not do that; or empty.
+std::string objection_to(const ArenaState& state, const GameCommand& command);
+/// Makes exactly the inputs' slots present, and changes the teams that commands ask for. A newcomer joins the
+/// team that it has picked, or else its former one, or the smaller.
+void update_roster(ArenaState& state, const TickInputs& inputs);
 /// Puts every present player back at a spawn point, as if it had just joined its team.
 void respawn_all(ArenaState& state);
 /// Advances a present player's timers and projectiles, and applies its controls.

@@ -50,13 +50,15 @@ void start_round(ArenaState& state) {
     state.world = scene.start;
     state.match = {.tick = state.match.tick,
                    .seed = state.match.seed,
-                   .round_ticks_left = scene.round_seconds * state.tick_rate()};
+                   .round_ticks_left = scene.round_seconds * state.tick_rate(),
+                   .goal_limit = state.match.goal_limit,
+                   .rounds_left = state.match.rounds_left - (state.match.rounds_left > 1 ? 1 : 0)};
     respawn_all(state);
 }
 
 void run_clock(ArenaState& state) {
     // An empty server keeps a whole round for whoever comes first.
-    if (state.scene().round_seconds == 0 || state.present() == 0) return;
+    if (state.scene().round_seconds == 0 || state.present().empty()) return;
     std::uint32_t& left = state.match.round_ticks_left;
     if (left > 0) --left;
     if (left == 0) pause(state, Phase::round_over, kRoundPauseS);

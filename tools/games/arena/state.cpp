@@ -116,9 +116,11 @@ std::uint16_t ArenaState::ticks_in(float seconds) const {
     return static_cast<std::uint16_t>(std::max(std::round(seconds * static_cast<float>(tick_rate())), 1.0F));
 }
 
-std::uint64_t ArenaState::present() const {
-    std::uint64_t slots = 0;
-    players.for_each([&](const Player& player) { slots |= std::uint64_t{player.present} << player.slot; });
+Slots ArenaState::present() const {
+    Slots slots;
+    players.for_each([&](const Player& player) {
+        if (player.present) slots.add(player.slot);
+    });
     return slots;
 }
 

@@ -14,7 +14,7 @@ struct Player {
     PlayerSlot slot = 0;
     bool present = false;
     std::uint8_t team = 0;
-    std::uint8_t next_projectile = 0;
+    std::uint16_t next_projectile = 0;
     std::uint16_t dash_wait_ticks = 0;
     std::uint16_t fire_wait_ticks = 0;
     std::uint16_t jump_wait_ticks = 0;
@@ -52,6 +52,9 @@ struct Match {
     std::uint16_t pause_ticks_left = 0;  ///< Of a phase other than playing.
     Phase phase = Phase::playing;
     std::uint8_t last_scoring_team = kNoTeam;
+    // What ends the match on a server. Zero: no limit.
+    std::uint32_t goal_limit = 0;
+    std::uint32_t rounds_left = 0;  ///< With this one.
 
     static constexpr void fields(auto&& visit, auto&... match) {
         visit("tick", match.tick...);
@@ -61,6 +64,8 @@ struct Match {
         visit("pause_ticks_left", match.pause_ticks_left...);
         visit("phase", match.phase...);
         visit("last_scoring_team", match.last_scoring_team...);
+        visit("goal_limit", match.goal_limit...);
+        visit("rounds_left", match.rounds_left...);
     }
 };
 
@@ -83,14 +88,14 @@ public:
     void diff(const GameState& theirs, std::size_t limit, std::vector<FieldDifference>& out) const override;
     [[nodiscard]] float distance_m(const GameState& other) const override;
     std::optional<FieldName> inject_desync() override;
+    [[nodiscard]] bool saves_on_any_thread() const override { return true; }
     void list_assets(std::vector<AssetRef>& out) const override { out.push_back(scene_->asset()); }
 
     [[nodiscard]] const Scene& scene() const { return *scene_; }
     [[nodiscard]] std::uint32_t tick_rate() const { return world.settings().tick_rate_hz; }
     /// The nearest whole number of ticks, and at least one. For up to four minutes.
     [[nodiscard]] std::uint16_t ticks_in(float seconds) const;
-    /// One bit for each present player.
-    [[nodiscard]] std::uint64_t present() const;
+    [[nodiscard]] Slots present() const;
     /// Null unless the player is present. Takes any slot.
     [[nodiscard]] const Player* find_player(PlayerSlot slot) const;
 

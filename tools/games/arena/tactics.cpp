@@ -32,7 +32,7 @@ std::optional<Vec2> nearest_goal(const Scene& scene, std::uint32_t defending_tea
 }
 
 /// Of `slots`, which must not be empty.
-PlayerSlot nearest_player(const ArenaState& state, std::uint64_t slots, Vec2 to) {
+PlayerSlot nearest_player(const ArenaState& state, const Slots& slots, Vec2 to) {
     PlayerSlot nearest = kNoSlot;
     float least_m = 0;
     for_each_slot(slots, [&](PlayerSlot slot) {
@@ -110,13 +110,13 @@ std::optional<Intent> ball_game_intent(const ArenaState& state, PlayerSlot self)
     const float lead_s = std::clamp((glm::distance(ball_now, now.self) - now.reach_m) / 15, 0.05F, 0.6F);
     now.ball = ball_now + now.ball_velocity * lead_s;
 
-    std::uint64_t idle = 0;
+    Slots idle;
     state.players.for_each([&](const Player& player) {
-        if (player.present && player.team == team) idle |= std::uint64_t{1} << player.slot;
+        if (player.present && player.team == team) idle.add(player.slot);
     });
     const auto falls_to_self = [&](Vec2 post) {
         const PlayerSlot chosen = nearest_player(state, idle, post);
-        idle &= ~(std::uint64_t{1} << chosen);
+        idle.remove(chosen);
         return chosen == self;
     };
     const Vec2 forward = direction(now.target - ball_now);

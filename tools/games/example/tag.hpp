@@ -29,7 +29,7 @@ struct Runner {
 /// All that affects the next tick.
 struct Pitch {
     std::array<Runner, kMaxPlayers> runners{};
-    std::uint64_t present = 0;  ///< One bit for each slot.
+    Slots present{};
     std::uint64_t seed = 0;
     PlayerSlot it = 0;
     float truce_s = 0;
@@ -80,7 +80,9 @@ inline void run(Runner& runner, const Input& input, float tick_s) {
 struct Rules {
     using State = Pitch;
 
-    static GameIdentity identity() { return {.name = "tag", .revision = 1, .held_bytes = 2}; }
+    static GameIdentity identity() {
+        return {.name = "tag", .revision = 1, .held_bytes = 2, .seats = kMaxPlayers};
+    }
 
     static Pitch start(const MatchSetup& setup) { return {.seed = setup.seed}; }
 
@@ -90,8 +92,8 @@ struct Rules {
             pitch.runners[slot] = {.position_m = Vec2(way.cos, way.sin) * 8.0F};
         });
         pitch.present = step.inputs.present;
-        if (pitch.present == 0) return;
-        if (!step.inputs.has(pitch.it)) pitch.it = static_cast<PlayerSlot>(std::countr_zero(pitch.present));
+        if (pitch.present.empty()) return;
+        if (!step.inputs.has(pitch.it)) pitch.it = pitch.present.first();
 
         pitch.truce_s = std::max(pitch.truce_s - step.tick_s, 0.0F);
         pitch.runners[pitch.it].it_for_s += step.tick_s;
@@ -133,10 +135,10 @@ struct Rules {
                       .position_m = at_m});
         };
         constexpr float kEdgeM = kHalfWidthM + 2 * kRadiusM;
-        slab(100, {kEdgeM + 4, 1, kEdgeM + 4}, {0, -1, 0}, 0x4F8F5B);
+        slab(1000, {kEdgeM + 4, 1, kEdgeM + 4}, {0, -1, 0}, 0x4F8F5B);
         for (const float side : {-kEdgeM, kEdgeM}) {
-            slab(side < 0 ? 101 : 102, {kRadiusM, 0.4F, kEdgeM + kRadiusM}, {side, 0.4F, 0}, 0xC8934F);
-            slab(side < 0 ? 103 : 104, {kEdgeM - kRadiusM, 0.4F, kRadiusM}, {0, 0.4F, side}, 0xC8934F);
+            slab(side < 0 ? 1001 : 1002, {kRadiusM, 0.4F, kEdgeM + kRadiusM}, {side, 0.4F, 0}, 0xC8934F);
+            slab(side < 0 ? 1003 : 1004, {kEdgeM - kRadiusM, 0.4F, kRadiusM}, {0, 0.4F, side}, 0xC8934F);
         }
         view.set_data(pitch.it);
     }
@@ -146,8 +148,9 @@ struct Rules {
 
     /// It chases the next runner, or flees and circles the middle.
     static Input bot(const Pitch& pitch, PlayerSlot self, Random& random) {
-        const int ahead = std::countr_zero(std::rotr(pitch.present, self + 1)) + 1;
-        const Vec2 prey_m = pitch.runners[static_cast<std::size_t>(self + ahead) % kMaxPlayers].position_m;
+        const PlayerSlot next = pitch.present.first(self + 1U);
+        const Vec2 prey_m =
+            pitch.runners[next != kNoSlot ? next : pitch.present.first() % kMaxPlayers].position_m;
         const Vec2 at_m = pitch.runners[self].position_m;
         const Vec2 swirl = Vec2(-at_m.y, at_m.x) * (static_cast<float>(self % 4) - 1.5F);
         const Vec2 flight =

@@ -9,7 +9,7 @@ namespace joyride {
 using namespace backstep;
 using physics::BodyId;
 
-inline constexpr std::uint8_t kSeats = 16;
+inline constexpr PlayerSlot kSeats = 16;
 inline constexpr BodyId kIdsPerPlayer = 16;  ///< A character, then a ragdoll.
 
 /// The bits of Input::pressed, and of the held actions.
@@ -24,7 +24,8 @@ enum class Mode : std::uint8_t { absent, walking, driving, limp, count };
 struct Player {
     Mode mode = Mode::absent;
     std::uint8_t gate = 0;  ///< The next. Gate 0 starts a lap.
-    std::uint16_t laps = 0;
+    std::uint8_t laps = 0;
+    std::uint8_t tune = 0;           ///< Of whichever car it drives: standard, steady or drifter.
     BodyId body = physics::kNoBody;  ///< Its character, its car or its pelvis.
     float wait_s = 0;                ///< How long it has lain, or its car has been on its back.
     float lap_s = 0;                 ///< Zero until it has started.
@@ -35,6 +36,7 @@ struct Player {
         visit("mode", player.mode...);
         visit("gate", player.gate...);
         visit("laps", player.laps...);
+        visit("tune", player.tune...);
         visit("body", player.body...);
         visit("wait", player.wait_s...);
         visit("lap", player.lap_s...);
@@ -47,11 +49,13 @@ struct Course {
     std::array<Vec3, 16> gates_m{};
     std::uint32_t gate_count = 0;
     Vec3 start_m{};
+    std::uint32_t laps = 0;  ///< That win. Zero: the race goes on.
 
     static constexpr void fields(auto&& visit, auto&... course) {
         visit("gates", course.gates_m...);
         visit("gate_count", course.gate_count...);
         visit("start", course.start_m...);
+        visit("laps", course.laps...);
     }
 };
 

@@ -78,11 +78,13 @@ struct Turn {
         const Vec3 ahead = car.orientation * Vec3(1, 0, 0);
         const bool brakes = stick.y * glm::dot(car.velocity, ahead) < -1;
         world.drive(player.body, {.throttle = brakes ? 0 : stick.y,
-                                  .steer = stick.x,
+                                  .steer = stick.x * (player.tune == 1 ? 0.7F : 1),
                                   .brake = brakes         ? std::abs(stick.y)
                                            : stick.y == 0 ? 0.1F
                                                           : 0,
-                                  .handbrake = holds(kJump) ? 1.0F : 0});
+                                  .handbrake = holds(kJump)       ? 1
+                                               : player.tune == 2 ? 0.4F * std::abs(stick.x)
+                                                                  : 0});
         const bool stranded = (car.orientation * kUp).y < 0.5F && glm::length(car.velocity) < 2;
         player.wait_s = stranded ? player.wait_s + step.tick_s : 0;
         if (player.wait_s > 1.5F)
@@ -117,7 +119,7 @@ struct Turn {
             return;
         step.effects.push_back({kGate, slot, player.gate, {at_m.x, at_m.y, at_m.z}});
         if (player.gate == 0 && player.lap_s > 0) {
-            ++player.laps;
+            if (player.laps < 255) ++player.laps;
             if (player.best_lap_s == 0 || player.lap_s < player.best_lap_s) player.best_lap_s = player.lap_s;
         }
         if (player.gate == 0) player.lap_s = step.tick_s;
@@ -137,6 +139,13 @@ struct Turn {
         player.mode == Mode::walking ? walk() : player.mode == Mode::driving ? drive() : lie();
     }
 };
+
+std::optional<MatchResult> result_of(const GameState& state, bool time_up) {
+    const Park& park = state_of<Park>(state);
+    const auto* best = std::ranges::max_element(park.players, {}, &Player::laps);
+    if (best->laps == 0 || (!time_up && best->laps != park.course.laps)) return std::nullopt;
+    return MatchResult{"player " + std::to_string(best - park.players.data()) + " wins"};
+}
 
 }  // namespace
 
@@ -178,7 +187,7 @@ bool Park::valid() const {
 }
 
 Park Rules::start(const MatchSetup& setup) {
-    Course course;
+    Course course{.laps = setup.scenes.empty() ? 0U : 3U};
     const auto read_course = [&](TomlTable& top, const SceneFile& scene) {
         const std::vector<Vec3> gates_m = top.vectors("gates", {-kWorldExtentM, kWorldExtentM});
         if (gates_m.size() > course.gates_m.size()) top.fail("gates", "a course may have at most 16");
@@ -203,6 +212,11 @@ Park Rules::start(const MatchSetup& setup) {
 }
 
 void Rules::step(Park& park, const Step& step) {
+    for (const PlayerEvent& event : step.inputs.events)
+        park.players[event.slot].tune = Picks::of(event.data, 0, 3);
+    for (const auto& [from, number, picks] : step.inputs.commands) {
+        if (from != kNoSlot && unpack<Picks>(picks)) park.players[from].tune = Picks::of(picks, 0, 3);
+    }
     for (PlayerSlot slot = 0; slot < kSeats; ++slot) Turn{park, step, slot}.play();
     park.world.vehicles().for_each([&](const Vehicle& car) {
         if (park.world.motion(car.id).position_m.y > park.course.start_m.y - 50) return;
@@ -221,6 +235,8 @@ GameDefinition definition() {
     GameDefinition game = define_game<Rules>();
     game.scenes = {"race"};
     game.default_port = 27860;
+    game.choices = {{"car", {"standard", "steady", "drifter"}}};
+    game.server = {.result = result_of, .vote = true};
     return game;
 }
 
