@@ -122,7 +122,7 @@ TEST_F(Command, BadUsageGetsOneLineAndStatusTwo) {
              {"synctest absent.toml --ticks 1", "absent.toml: no such file"},
              {"run bad.toml --ticks 1 --trace ./bad.toml", "would be overwritten"},
              {"run arena", "--ticks"},
-             {"run arena --ticks 1 --bots 65", "--bots"},
+             {"run arena --ticks 1 --bots 257", "--bots"},
              {"run arena --ticks 1 --trace-every 2", "needs --trace"},
              {"run arena --ticks 1 --trace no/such/folder.csv", "no/such/folder.csv"},
              {"bench pile --push ground", "no dynamic body named 'ground'"},

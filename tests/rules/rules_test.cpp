@@ -35,7 +35,7 @@ struct Yard {
     Table<Coin> coins;
     std::array<Coin, 2> prizes{};
     Coin jackpot;
-    std::uint8_t leader = 0;
+    PlayerSlot leader = 0;
     Vec2 wind{};
 
     [[nodiscard]] bool valid() const { return leader < kMaxPlayers; }
@@ -307,7 +307,9 @@ TEST_F(ListedGame, TheSyncTestNamesAFieldThatNoSnapshotCouldCarry) {
 
 TEST_F(ListedGame, ABotThatUsesMoreHeldBytesThanTravelIsCaught) {
     struct Wide final : Controller {
-        Input next_input(const GameState& /*state*/, PlayerSlot self) override { return {.held = {1, self}}; }
+        Input next_input(const GameState& /*state*/, PlayerSlot self) override {
+            return {.held = {1, static_cast<std::uint8_t>(self)}};
+        }
     };
     definition_.make_bot = [](std::uint64_t /*seed*/) { return std::make_unique<Wide>(); };
     const std::unique_ptr<Controller> bot = runtime::bot_maker(definition_)(1);

@@ -47,6 +47,7 @@ public:
         for (int player = 0; player < players_; ++player) rig.connect(std::nullopt);
         std::vector<double> times;
         for (const Rig::Packets& arrivals : script_) times.push_back(rig.run_server(arrivals).us);
+        rig.require_all_in_sync();
         return median({times.begin() + kJoiningTicks, times.end()});
     }
 
@@ -91,6 +92,7 @@ void compare_ticks(const std::string& scene) {
         run(180 + round % 2, ratios[0], ratios[2]);
         troubled.last_client().inject_desync();
         run(80, ratios[1], ratios[2]);
+        troubled.require_all_in_sync();
         troubled.disconnect_last();
     }
     fmt::print(

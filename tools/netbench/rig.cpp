@@ -12,7 +12,8 @@ Rig::Rig(const GameDefinition& game, const std::string& scene, int bots)
 }
 
 void Rig::connect(const std::optional<ClientConfig>& config) {
-    Client& client = clients_.emplace_back(*this, ++last_peer_);
+    Client& client = clients_.emplace_back(*this, static_cast<PeerId>(by_peer_.size()));
+    by_peer_.push_back(&client);
     server_.connected(now(), client.peer, client.peer);
     if (!config) return;
     client.game = game_.make_game({});
@@ -22,12 +23,17 @@ void Rig::connect(const std::optional<ClientConfig>& config) {
 
 void Rig::disconnect_last() {
     server_.disconnected(now(), clients_.back().peer, DisconnectReason::goodbye);
+    by_peer_[clients_.back().peer] = nullptr;
     clients_.pop_back();
 }
 
-Rig::Client* Rig::find(PeerId peer) {
-    const auto client = std::ranges::lower_bound(clients_, peer, {}, &Client::peer);
-    return client != clients_.end() && client->peer == peer ? &*client : nullptr;
+void Rig::require_all_in_sync() const {
+    const std::vector<PlayerStats> everyone = server_.everyone();
+    const auto is_checked = [](const PlayerStats& player) {
+        return !player.bot && player.hashes_checked > 0;
+    };
+    if (std::ranges::count_if(everyone, is_checked) != std::ssize(clients_) || server_.rejected_packets() > 0)
+        throw std::runtime_error("not all clients play, so the times would mean nothing");
 }
 
 void Rig::post(Line& line, PeerId peer, Channel channel, ByteView message) {
@@ -66,11 +72,12 @@ Rig::Cost Rig::run_server(const Packets& arrivals) {
         server_.receive(now(), packet.peer, packet.channel,
                         find(packet.peer)->opener.open(packet.bytes, buffer).value().payload);
     }
+    for (const PackedSnapshot& packed : packed_) server_.snapshot_compressed(packed);
     server_.tick(now());
     const std::chrono::duration<double, std::micro> time = std::chrono::steady_clock::now() - start;
     const Cost cost{time.count(), !snapshots_.empty(), sent_chunks_};
-    for (RawSnapshot& raw : std::exchange(snapshots_, {}))
-        server_.snapshot_compressed(packer_.pack(std::move(raw)));
+    packed_.clear();
+    for (RawSnapshot& raw : std::exchange(snapshots_, {})) packed_.push_back(packer_.pack(std::move(raw)));
     return cost;
 }
 

@@ -27,6 +27,8 @@ public:
     /// The latest client leaves.
     void disconnect_last();
     [[nodiscard]] ClientCore& last_client() { return clients_.back().core.value(); }
+    /// Throws unless the server has compared hashes of each client.
+    void require_all_in_sync() const;
 
     /// Gives what reaches the server before its next tick.
     Packets run_clients();
@@ -60,7 +62,8 @@ private:
     [[nodiscard]] std::size_t stage() const {
         return static_cast<std::size_t>(server_.history().tick()) % kOneWayTicks;
     }
-    Client* find(PeerId peer);
+    /// Null once it has left.
+    Client* find(PeerId peer) { return by_peer_[peer]; }
     void post(Line& line, PeerId peer, Channel channel, ByteView message);
 
     void send(PeerId peer, Channel channel, ByteView message) override;
@@ -74,8 +77,9 @@ private:
     ServerCore server_;
     SnapshotPacker packer_;
     std::vector<RawSnapshot> snapshots_;
+    std::vector<PackedSnapshot> packed_;
     std::deque<Client> clients_;
-    PeerId last_peer_ = 0;
+    std::vector<Client*> by_peer_{nullptr};
     LinkModel link_{kWan, 1};
     Line up_;
     Line down_;

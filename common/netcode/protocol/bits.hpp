@@ -51,7 +51,7 @@ public:
     void append(ByteView more) {
         const std::size_t start = bytes().size();
         BACKSTEP_ASSERT(start + more.size() <= kCapacityBytes);
-        std::ranges::copy(more, buffer_.data() + start);
+        std::copy_n(more.data(), more.size(), buffer_.data() + start);  // ranges::copy goes byte by byte
         size_ = 8 * (start + more.size());
     }
 

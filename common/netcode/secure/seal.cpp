@@ -33,7 +33,7 @@ ByteView Sealer::seal(SealKind kind, ByteView payload, DatagramBuffer& buffer) {
     const std::span datagram = std::span(buffer).first(counter_at + kServerSealBytes + payload.size());
     const std::span body = datagram.subspan(counter_at + kCounterBytes);
     body[0] = static_cast<std::byte>(kind);
-    std::ranges::copy(payload, body.begin() + 1);
+    std::copy_n(payload.data(), payload.size(), body.data() + 1);  // ranges::copy goes byte by byte
     cipher_.encrypt(counter_++, datagram.first(counter_at + kCounterBytes), body.first(1 + payload.size()),
                     body);
     return datagram;

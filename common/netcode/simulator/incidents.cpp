@@ -11,7 +11,8 @@ void Incidents::stir_server() {
     if (server.status().phase == MatchPhase::paused) {
         server.set_paused(match_.random().chance(0.3F));
     } else if (server.status().phase == MatchPhase::playing && match_.random().chance(0.06F)) {
-        if (match_.random().chance(0.5F)) {
+        // None in the first match, so that a failure there has the same tick as in `synctest` and the step.
+        if (server.status().number > 1 && match_.random().chance(0.6F)) {
             server.set_paused(true);
             ++result_.pauses;
         } else {
