@@ -47,6 +47,10 @@ std::string log_line(const ServerNews& news) {
                 "desync: {}'s world differs from the server's at tick {}; sending a snapshot to repair it, "
                 "which nobody else will notice",
                 name, event.tick);
+        case Kind::differed:
+            if (event.player.diverging) break;
+            return fmt::format("{}'s client says that tick {} differed in {} {}", name, event.tick,
+                               event.what.object, event.what.field);
         case Kind::repaired:
             if (event.player.diverging) break;
             return fmt::format("{} is back in sync at tick {}", name, event.tick);

@@ -2,9 +2,10 @@
 set(shaders
     cut_out.frag cut_out_shadow.frag cut_out_shadow.vert model.frag model.vert
     backdrop.frag backdrop.vert clear.vert flat.frag flat.vert ghost.frag ghost.vert glass.frag
-    ground.frag ground.vert mark.frag mark.vert round.frag round.vert shadow.vert streak.frag streak.vert zone.frag)
+    ground.frag ground.vert mark.frag mark.vert round.frag round.vert shadow.vert streak.frag streak.vert zone.frag
+    land.vert occluder.vert occlusion.frag occlusion.vert stand.frag stand.vert water.frag water.vert)
 # Every shader depends on all of these: the dependency files of glslc break on a space in a path.
-set(includes instance.glsl lit.glsl model.glsl scene.glsl)
+set(includes instance.glsl lit.glsl lit_vertex.glsl model.glsl scene.glsl)
 find_program(GLSLC glslc REQUIRED)
 
 set(header "#pragma once\n#include <cstdint>\nnamespace backstep::client::shaders {\n")

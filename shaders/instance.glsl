@@ -38,10 +38,3 @@ vec4 face_position() {
     if (vertex_normal.x != 0) return vec4(at.zy, size.zy);
     return vertex_normal.y != 0 ? vec4(at.xz, size.xz) : vec4(at.xy, size.xy);
 }
-
-// Coordinates in the shadow map (xyz), taken a little off the surface so that it does not shade itself, and
-// the depth in the haze (w).
-vec4 light_position(vec3 position, vec3 normal, float depth_m) {
-    vec3 clip = (scene.world_to_shadow * vec4(position + normal * (1.5 * scene.sun.w), 1)).xyz;
-    return vec4(clip.xy * 0.5 + 0.5, clip.z, depth_m / 170);
-}

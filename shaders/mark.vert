@@ -1,8 +1,7 @@
 #version 450
 // One piece of a mark on the ground, as client/render/ground_marks.cpp lays it out.
-#include "instance.glsl"
+#include "lit_vertex.glsl"
 
-layout(location = 0) out vec4 light_at;
 layout(location = 1) out vec3 on_slab;  // x and z as shares of its half size; the distance from the mark's line
 layout(location = 2) flat out vec3 band;  // the inner and outer radius, and the opacity
 layout(location = 3) flat out vec3 paint;
@@ -25,8 +24,7 @@ void main() {
     float radius = mix(max(axis_y.z - margin, 0), axis_y.w + margin, vertex.x);
     vec2 at = centre + outwards * radius;
 
-    gl_Position = scene.world_to_clip * vec4(to_world(at), 1);
-    light_at = light_position(to_world(at), up, gl_Position.w);
+    place(to_world(at), up);
     on_slab = vec3(at / axis_z.xy, radius);
     band = vec3(axis_y.zw, opacity);
     paint = to_linear(colour);

@@ -3,7 +3,6 @@
 #include "lit.glsl"
 
 layout(location = 1) in vec3 surface_normal;
-layout(location = 2) in vec3 to_eye;
 layout(location = 3) in vec3 body_at;
 layout(location = 4) flat in vec4 paint;
 
@@ -48,16 +47,28 @@ vec3 painted(int pattern) {
     return surface;
 }
 
+// Avatars are lacquered metal, and a dark, grey prop is iron.
+Surface surface_of(int pattern, vec3 normal) {
+    Surface surface = Surface(painted(pattern), normal, pattern == kFootball ? 0.42 : 0.3, 0);
+    if (pattern == kAvatar) return Surface(surface.colour, normal, 0.24, 0.3);
+    if (largest(paint.rgb) < 0.08) return Surface(surface.colour + 0.08, normal, 0.38, 0.8);
+    return surface;
+}
+
 void main() {
     int pattern = int(paint.w);
     vec3 normal = normalize(surface_normal);
     vec3 view = normalize(to_eye);
-    float sun = sun_share(normal) * sunshine();
     float facing = saturate(dot(normal, view));
-    float rim = (1 - facing) * (1 - facing) * (1 - facing);
-    float gleam = pow(max(dot(normal, normalize(view + scene.sun.xyz)), 1e-3), 70);
-
-    vec3 light = painted(pattern) * (ambient_light(normal) + kSunLight * sun);
-    light += kSunLight * (0.55 * gleam * sun) + ambient_light(reflect(-view, normal)) * (0.55 * rim);
-    finish(pattern == kGlow ? paint.rgb * 1.3 + 0.9 * facing * facing * facing : light);
+    vec3 light;
+    if (kRich) {
+        light = reflected_light(surface_of(pattern, normal), sunshine());
+    } else {
+        float sun = sun_share(normal) * sunshine();
+        float rim = (1 - facing) * (1 - facing) * (1 - facing);
+        float gleam = saturate(16 * dot(normal, normalize(view + scene.sun.xyz)) - 15);
+        light = painted(pattern) * (rough_ambient_light(normal) + kSunLight * sun) +
+                kSunLight * (0.5 * gleam * gleam * gleam * gleam * sun) + scene.sky_light[1].rgb * (0.7 * rim);
+    }
+    finish(pattern == kGlow ? paint.rgb * 1.8 + 1.2 * facing * facing * facing : light);
 }

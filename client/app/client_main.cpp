@@ -3,7 +3,7 @@
 #include "app/modes.hpp"
 #include "audio/sound.hpp"
 #include "device/validation_log.hpp"
-#include "input/actions.hpp"
+#include "input/key_map.hpp"
 #include "runtime/program/log.hpp"
 #include "runtime/program/program.hpp"
 
@@ -19,7 +19,7 @@ ClientDefinition completed(const GameDefinition& game, ClientDefinition client) 
         throw std::logic_error("the GameDefinition needs make_viewer, or its Rules a World or a `view`");
     if (!client.map_input || !client.camera_target || !client.respond)
         throw std::logic_error("the ClientDefinition needs map_input, camera_target and respond");
-    bind_actions(client.actions);
+    static_cast<void>(KeyMap(client));
     if (client.title.empty()) client.title = game.program;
     if (client.settings_folder.empty()) client.settings_folder = game.program;
     if (client.menu_scenes.empty()) {

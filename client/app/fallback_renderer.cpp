@@ -15,6 +15,10 @@ namespace {
 /// A renderer that fails sooner is to blame itself. After that, it may be a driver's reset.
 constexpr Micros kProbation = 5 * kSecond;
 constexpr Micros kResetTime = kSecond;
+/// What the panels and menus need, on an ordinary screen. Text grows only as far as it leaves that.
+constexpr Vec2 kLeastRoom{640, 360};
+/// Making the fonts anew takes the time of several frames.
+constexpr Micros kNewLettersInterval = kSecond;
 
 /// In a player's words, where Vulkan has only a code.
 std::string reason_of(const std::runtime_error& error) {
@@ -53,8 +57,10 @@ bool FallbackRenderer::is_software() const {
 }
 
 float FallbackRenderer::wanted_scale() const {
-    // Larger fonts would not fit into a texture of every device.
-    return std::min(window_.text_scale() * static_cast<float>(wanted_.ui_percent) / 100, 3.0F);
+    const Vec2 room = window_.size() / kLeastRoom;
+    // Fonts of over three times the size would not fit into a texture of every device.
+    const float largest = std::clamp(std::floor(4 * std::min(room.x, room.y)) / 4, 1.0F, 3.0F);
+    return std::min(window_.text_scale() * static_cast<float>(wanted_.ui_percent) / 100, largest);
 }
 
 void FallbackRenderer::make_plan() {
@@ -103,9 +109,16 @@ void FallbackRenderer::note_failure(const std::string& reason) {
     }
 }
 
+bool FallbackRenderer::needs_new_fonts() {
+    if (const Micros now = runtime::clock_now(); now >= next_letters_ && gui_.finds_new_letters()) {
+        next_letters_ = now + kNewLettersInterval;
+        return true;
+    }
+    return std::abs(wanted_scale() - gui_.fonts().scale) >= 0.05F;
+}
+
 bool FallbackRenderer::begin_frame(bool vsync) {
-    const bool rescaled = std::abs(wanted_scale() - gui_.fonts().scale) >= 0.05F;
-    if (!window_.minimized() && (wanted_ != planned_for_ || (renderer_ && rescaled))) {
+    if (!window_.minimized() && wanted_ != planned_for_) {
         renderer_.reset();
         facts_.graphics_trouble.clear();
         make_plan();
@@ -113,6 +126,8 @@ bool FallbackRenderer::begin_frame(bool vsync) {
     if (!renderer_ && runtime::clock_now() >= next_attempt_) start_next();
     if (!renderer_) return false;
     try {
+        if (!window_.minimized() && needs_new_fonts())
+            renderer_->change_fonts([this] { gui_.set_scale(wanted_scale()); });
         renderer_->set_vsync(vsync);
         return renderer_->begin_frame();
     } catch (const std::runtime_error& error) {

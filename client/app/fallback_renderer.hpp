@@ -39,6 +39,7 @@ public:
 
 private:
     [[nodiscard]] float wanted_scale() const;
+    [[nodiscard]] bool needs_new_fonts();
     void make_plan();
     void start_next();
     void note_failure(const std::string& reason);
@@ -54,6 +55,7 @@ private:
     std::optional<Graphics> proven_;
     std::string first_failure_;  ///< Of this plan.
     Micros next_attempt_ = 0;
+    Micros next_letters_ = 0;
 
     std::unique_ptr<Renderer> renderer_;
     Micros started_at_ = 0;

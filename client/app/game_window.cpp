@@ -24,6 +24,7 @@ GameWindow::GameWindow(const Options& options, const std::string& title, Validat
       settings_path_(options.settings_path),
       preferences_(options.preferences),
       saved_(preferences_),
+      client_(options.client),
       window_(options.client.title + (title.empty() ? "" : " - " + title), options.client.title,
               options.window_width, options.window_height),
       gui_(window_),
@@ -83,6 +84,8 @@ void GameWindow::begin_frame() {
     drawing_ = renderer_.begin_frame(settings().vsync && !window_.on_wayland());
     window_.poll(drawing_ ? 0 : kHiddenFramePeriod);
     note_gamepad();
+    renderer_.facts().presses = {window_.first_press(), window_.gamepad().first_press()};
+    if (keys_for_ != preferences_.controls) keys_ = KeyMap(client_, keys_for_ = preferences_.controls);
     if (toggles_fullscreen(window_)) preferences_.fullscreen = !preferences_.fullscreen;
     const Micros before = std::exchange(frame_time_, runtime::clock_now());
     elapsed_s_ = static_cast<float>(frame_time_ - before) / kSecond;

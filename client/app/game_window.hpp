@@ -28,6 +28,7 @@ public:
     /// A change takes effect with the next frame, and is saved; one of the graphics, once it has worked.
     [[nodiscard]] Preferences& preferences() { return preferences_; }
     [[nodiscard]] PlaySettings& settings() { return preferences_.play; }
+    [[nodiscard]] const KeyMap& keys() const { return keys_; }
     [[nodiscard]] const DeviceFacts& graphics() { return renderer_.facts(); }
     /// False for good after a failure in `begin_frame` or `end_frame`, or between the two.
     [[nodiscard]] bool between_frames() const { return between_frames_; }
@@ -57,6 +58,9 @@ private:
     Preferences preferences_;
     Preferences saved_;
 
+    const ClientDefinition& client_;
+    ChosenKeys keys_for_ = preferences_.controls;
+    KeyMap keys_{client_, keys_for_};
     Window window_;
     Gui gui_;
     FallbackRenderer renderer_;

@@ -7,6 +7,7 @@
 #include "hud/match_phase.hpp"
 #include "hud/scoreboard.hpp"
 #include "runtime/platform/clock.hpp"
+#include "runtime/session/client_parts.hpp"
 
 namespace backstep::client {
 namespace {
@@ -34,14 +35,22 @@ Progress progress_of(runtime::JoinProgress progress) {
 }  // namespace
 
 MatchScreen::MatchScreen(const Options& options, Entry entry, GameWindow& game_window, Client& client,
-                         const std::vector<Picks>& picks, HostPage* host)
+                         const std::vector<Picks>& picks, HostPage* host, std::string invite)
     : options_(options),
       game_window_(game_window),
       client_(client),
       entry_(entry),
+      invite_(std::move(invite)),
       menu_(entry, options.client, options.game.choices, host),
       messenger_(client, options.client, picks),
-      players_(picks.size(), PlayerView(options.client, options.autoplay)) {}
+      players_(picks.size(), PlayerView(options.client, options.autoplay)) {
+    if (invite_.empty()) return;
+    chat_.add({.from_server = true,
+               .name = "server",
+               .text = "Others can join at " + invite_.substr(0, invite_.find_first_of(",/")) +
+                       ". Esc shows the invite."},
+              game_window.now());
+}
 
 MatchScreen::~MatchScreen() {
     game_window_.window().capture_mouse(false);
@@ -63,10 +72,10 @@ std::vector<Commands> MatchScreen::read_devices() const {
     const bool mouse_on_gui =
         ImGui::GetIO().WantCaptureMouse || (scoreboard_shown_ && !window.mouse_captured());
     if (!chat_.typing())
-        all.front() = read_commands(window, actions_, mouse_on_gui, game_window_.elapsed_s());
+        all.front() = read_commands(window, game_window_.keys(), mouse_on_gui, game_window_.elapsed_s());
     for (std::size_t player = 0; player < all.size(); ++player) {
         if (const Gamepad* pad = window.gamepads().of_player(player, all.size()))
-            add_gamepad_commands(*pad, actions_, game_window_.elapsed_s(), all[player]);
+            add_gamepad_commands(*pad, game_window_.keys(), game_window_.elapsed_s(), all[player]);
     }
     return all;
 }
@@ -92,7 +101,7 @@ std::vector<Intent> MatchScreen::read_input() {
     pressed_.clear();
     for (Commands& commands : all) {
         obey(commands);
-        commands.camera.turn_rad *= static_cast<float>(game_window_.preferences().look_percent) / 100;
+        commands.camera.turn_rad *= game_window_.preferences().look_factor();
         pressed_.push_back(running ? bits_of(commands.taps) : std::uint16_t{0});
         const float yaw_rad = players_[intents.size()].steer(commands);
         intents.push_back({commands.move, yaw_rad, running ? commands.taps : Taps{}, commands.held,
@@ -130,6 +139,8 @@ void MatchScreen::note(std::span<const EffectEvent> effects) {
 
 void MatchScreen::exchange() {
     messenger_.update(players_.front().view(), pressed_, chat_, game_window_.now());
+    if (const bool wanted = game_window_.preferences().record; std::exchange(recording_, wanted) != wanted)
+        client_.parts().session.set_record_dir(wanted ? options_.recordings_folder : "");
 }
 
 GameWindow::Scene MatchScreen::compose(const TickPair& ticks, const Insight& insight,
@@ -139,9 +150,11 @@ GameWindow::Scene MatchScreen::compose(const TickPair& ticks, const Insight& ins
     requests_ = {};
     joining_ = ticks.empty();
     if (overlay_shown_ && !joining_) {
+        const std::string hiding_hint =
+            game_window_.keys()[Control::graphs].first_label(InputDevice::keyboard) + " hides";
         // The renderer clears to the panel's colour, which costs a software device less than blending it.
         requests_ = panel_.draw(
-            fonts, {.hiding_hint = "F1 hides",
+            fonts, {.hiding_hint = hiding_hint.c_str(),
                     .paints_background = true,
                     .view = &view_options_,
                     .draw_motion = [&] { draw_motion(game_window_.settings(), pacer_.counts(), fonts); }});
@@ -177,6 +190,9 @@ GameWindow::Scene MatchScreen::film(const TickPair& ticks, const Insight& insigh
         found.watch_m.reset();  // The inspector borrows only the first camera.
         scene.push_back(player.film(area, game_window_.elapsed_s()));
     }
+    const Pane& first = scene.front();
+    client_.parts().rules.aim(
+        lasting_bodies_in_sight(first.view, first.camera, first.area.size.x / first.area.size.y));
     return scene;
 }
 
@@ -189,10 +205,9 @@ void MatchScreen::draw_joining(runtime::JoinProgress progress, Vec2 size) {
 void MatchScreen::draw_menu(Vec2 size) {
     // It covers the overlay if it does not fit beside it.
     if (size.x < MenuPanel::kWidth * game_window_.fonts().scale) size.x = ImGui::GetIO().DisplaySize.x;
-    const MatchMenu::Choice choice =
-        menu_.draw({status_, chat_, messenger_.wishes(), game_window_.preferences(), game_window_.graphics(),
-                    enter_opens_chat(actions_) ? "Enter, F2" : "F2"},
-                   size, game_window_.fonts());
+    const MatchMenu::Choice choice = menu_.draw(
+        {status_, chat_, messenger_.wishes(), game_window_.preferences(), game_window_.graphics(), invite_},
+        size, game_window_.fonts());
     leaving_ = choice == MatchMenu::Choice::leave;
     if (choice == MatchMenu::Choice::quit) game_window_.window().close();
 }
@@ -207,12 +222,13 @@ PlayerView::Labels MatchScreen::labels_of(std::size_t player) const {
     const char* role = status_.self == kNoSlot ? ", spectating" : options_.autoplay ? ", autoplay" : "";
     PlayerView::Labels labels{
         .title = log().joined().server_name,
-        .status = log().reconnecting()
-                      ? "no connection"
-                      : fmt::format("ping {:.0f} ms{}", log().sample_log().latest_sample().rtt_ms, role),
+        .status = (log().reconnecting() ? "no connection"
+                   : log().health().silent
+                       ? "no answer"
+                       : fmt::format("ping {:.0f} ms{}", log().sample_log().latest_sample().rtt_ms, role)) +
+                  (client_.parts().session.recording() ? ", recording" : ""),
         .gamepad = on_gamepad(player),
-        .mouse_captured = game_window_.window().mouse_captured(),
-        .chat_key = enter_opens_chat(actions_) ? "Enter" : "F2"};
+        .mouse_captured = game_window_.window().mouse_captured()};
     if (player > 0 && player < status_.locals.size()) {
         labels.title = status_.names.at(status_.locals[player]);
         labels.without_device = !options_.autoplay && game_window_.window().gamepads().of_player(
@@ -227,7 +243,7 @@ PlayerView::Labels MatchScreen::labels_of(std::size_t player) const {
 void MatchScreen::draw_over_scene(const GameWindow::Scene& scene, Vec2 size) {
     const Fonts& fonts = game_window_.fonts();
     for (std::size_t i = 0; i < players_.size(); ++i)
-        players_[i].draw_over_scene(log().roster(), labels_of(i), scene[i].area, fonts);
+        players_[i].draw_over_scene(log().roster(), game_window_.keys(), labels_of(i), scene[i].area, fonts);
     Wishes& wishes = messenger_.wishes();
     if (scoreboard_shown_) {
         if (const std::optional<PlayerSlot> clicked =

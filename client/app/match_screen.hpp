@@ -13,9 +13,10 @@ namespace backstep::client {
 /// What the players see and touch on a server: the scene, the HUD, the chat, the overlay and the menu.
 class MatchScreen {
 public:
-    /// The arguments must outlive it. `picks` has those of each player at this client. `host` may be null.
+    /// The arguments must outlive it. `picks` has those of each player at this client. `host` may be null,
+    /// and `invite` is empty unless others can join a match of ours.
     MatchScreen(const Options& options, Entry entry, GameWindow& game_window, Client& client,
-                const std::vector<Picks>& picks, HostPage* host);
+                const std::vector<Picks>& picks, HostPage* host, std::string invite);
     ~MatchScreen();
     MatchScreen(const MatchScreen&) = delete;
     MatchScreen& operator=(const MatchScreen&) = delete;
@@ -51,9 +52,10 @@ private:
     Client& client_;
     ClientPanel panel_{client_};
     const ClientStatus& status_ = client_.status();
-    const std::vector<BoundAction> actions_ = bind_actions(options_.client.actions);
 
     Entry entry_;
+    std::string invite_;
+    bool recording_ = game_window_.preferences().record;
     MatchMenu menu_;
     ChatBox chat_;
     Messenger messenger_;

@@ -62,7 +62,7 @@ public:
         : options_(options),
           game_window_(game_window),
           menu_(options.game.make_game({})->identity(), options.client, game_window.preferences(),
-                options.session.password, options.game.choices) {}
+                options.session.password, options.game.choices, options.recordings_folder) {}
 
     void run() {
         const Micros start = game_window_.now();
@@ -75,12 +75,15 @@ public:
             if (choice == Choice::quit) game_window_.window().close();
             if (choice == Choice::none || choice == Choice::quit) continue;
             try {
-                enter(choice);
+                choice == Choice::watch ? watch() : enter(choice);
             } catch (const std::runtime_error& error) {
                 // The window itself has failed, so it cannot show why.
                 if (!game_window_.between_frames()) throw;
                 runtime::log_warning(error.what());
-                menu_.tell(error.what());
+                const std::string_view reason = error.what();
+                choice == Choice::join&& reason.find("password") != std::string_view::npos
+                    ? menu_.ask_for_password(reason)
+                    : menu_.tell(reason);
             }
         }
         game_window_.save_screenshot([&] {
@@ -103,7 +106,8 @@ private:
                  effects.streaks(),
                  effects.ground_marks(),
                  attract_mode_.camera(),
-                 {vector(ImGui::GetIO().DisplaySize)}}};
+                 {vector(ImGui::GetIO().DisplaySize)},
+                 options_.client.surroundings}};
     }
 
     /// False if the player gives up first.
@@ -117,6 +121,11 @@ private:
             if (cancelled || asks_back(game_window_.window())) break;
         }
         return false;
+    }
+
+    void watch() {
+        Replay player(options_.game, menu_.recording());
+        watch_replay(options_, game_window_, menu_.recording(), player);
     }
 
     void enter(Choice choice) {
@@ -144,7 +153,7 @@ private:
                            options_.game.password_variable, session.password);
             const auto listens = [&] {
                 server->poll();
-                return !server->address().empty();
+                return !server->invite().empty();
             };
             if (!wait_until("Starting your match", "Starting the server", listens)) return;
             session.address = server->address();

@@ -1,6 +1,8 @@
 // The two things that the program does. Each opens the window, and returns when it is closed.
 #pragma once
 
+#include <backstep/replay.hpp>
+
 #include "app/options.hpp"
 #include "menu/match_menu.hpp"
 
@@ -14,6 +16,9 @@ struct ValidationLog;
 void play(const Options& options, ValidationLog* validation);
 /// Throws UsageError, before any window opens, if the file is no recording.
 void replay(const Options& options, ValidationLog* validation);
+
+/// Part of both. It returns when the viewer leaves, or the window is to close.
+void watch_replay(const Options& options, GameWindow& game_window, const std::string& path, Replay& player);
 
 /// Part of `play`. It joins the window, on this thread, to a session that simulates on a thread of its own.
 /// False if the server ended the match. Throws if the connection or `own_server`, which may be null, fails.

@@ -9,6 +9,7 @@
 
 #include "render/quality.hpp"
 #include "runtime/output/output_file.hpp"
+#include "runtime/platform/state_folder.hpp"
 #include "runtime/program/command_line.hpp"
 #include "runtime/program/program.hpp"
 
@@ -132,6 +133,11 @@ std::optional<Options> parse_options(const GameDefinition& game, const ClientDef
         throw UsageError(fmt::format("--quality takes auto, low or high, not '{}'", quality));
     preferences.name = options.session.name;
     preferences.fullscreen |= fullscreen;
+    options.recordings_folder = std::exchange(options.session.record_dir, {});
+    preferences.record |= !options.recordings_folder.empty();
+    if (const std::filesystem::path state = runtime::xdg_folder("XDG_STATE_HOME", ".local/state");
+        options.recordings_folder.empty() && !state.empty())
+        options.recordings_folder = state / game.state_folder / "recordings";
     options.gpu_required = !gpu.empty();
     if (options.gpu_required) preferences.graphics.gpu = gpu;
     preferences.play.mode = parse_view_mode(view);

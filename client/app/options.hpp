@@ -21,8 +21,9 @@ struct Options {
     std::string screenshot_path;
     int window_width = 1280;
     int window_height = 720;
-    Preferences preferences;    ///< The saved ones, under those of the command line.
-    bool gpu_required = false;  ///< The command line named it.
+    Preferences preferences;          ///< The saved ones, under those of the command line.
+    bool gpu_required = false;        ///< The command line named it.
+    std::string recordings_folder{};  ///< Empty for a user without a home.
 };
 
 /// Empty if it printed the help or the version. Throws UsageError.

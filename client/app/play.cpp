@@ -25,8 +25,9 @@ struct Seat {
 };
 
 /// The companions are named after the first player, and start with the same picks.
-ClientOptions session_for(const Options& options, const Picks& picks, std::deque<Seat>& seats) {
+ClientOptions session_for(const Options& options, const Picks& picks, std::deque<Seat>& seats, bool record) {
     ClientOptions session = options.session;
+    if (record) session.record_dir = options.recordings_folder;
     session.always_ready = options.autoplay;
     if (!options.game.choices.empty()) session.data = pack(picks);
     const std::string stem = clean_text(session.name, netcode::kMaxNameBytes - 2);
@@ -63,8 +64,10 @@ bool play_match(const Options& options, GameWindow& game_window, Entry entry, Lo
         seats.emplace_back(options, static_cast<std::uint64_t>(game_window.now() + i));
     const Picks picks = game_window.preferences().picks(game.choices);
     const std::unique_ptr<HostPage> host = host_page_for(own_server, options);
-    Client client(game, session_for(options, picks, seats), seats.front().controller(), &insight);
-    MatchScreen match(options, entry, game_window, client, std::vector(seats.size(), picks), host.get());
+    Client client(game, session_for(options, picks, seats, game_window.preferences().record),
+                  seats.front().controller(), &insight);
+    MatchScreen match(options, entry, game_window, client, std::vector(seats.size(), picks), host.get(),
+                      entry == Entry::hosted ? own_server->invite() : "");
     Sound sound(options.client);
 
     const auto compose = [&] {

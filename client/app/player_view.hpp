@@ -19,7 +19,6 @@ public:
         bool gamepad = false;  ///< Name its buttons, and not the keys.
         bool without_device = false;
         bool mouse_captured = false;
-        const char* chat_key = "";
     };
 
     /// `client` must outlive it.
@@ -38,13 +37,13 @@ public:
     void mark(const Insight& insight, DesyncMarks::Found found, bool inspecting);
     /// Moves the camera. The result lasts until the next frame.
     Pane film(Area area, float elapsed_s);
-    void draw_over_scene(const netcode::Roster& roster, const Labels& labels, Area area,
+    void draw_over_scene(const netcode::Roster& roster, const KeyMap& keys, const Labels& labels, Area area,
                          const Fonts& fonts) const;
 
     [[nodiscard]] const SceneView& view() const { return view_; }
 
 private:
-    [[nodiscard]] std::vector<Hint> hints(const Labels& labels) const;
+    [[nodiscard]] std::vector<Hint> hints(const KeyMap& keys, const Labels& labels) const;
 
     const ClientDefinition& client_;
     PlayerSlot self_ = kNoSlot;

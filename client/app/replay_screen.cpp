@@ -6,11 +6,13 @@
 
 #include "app/game_window.hpp"
 #include "app/modes.hpp"
+#include "app/replayed_desync.hpp"
 #include "hud/annotations.hpp"
 #include "hud/hud.hpp"
 #include "hud/match_phase.hpp"
 #include "input/bindings.hpp"
 #include "replay/replay_bar.hpp"
+#include "runtime/platform/clock.hpp"
 #include "runtime/program/log.hpp"
 #include "view/tick_pair.hpp"
 #include "world/visual_effects.hpp"
@@ -24,6 +26,8 @@ using Source = Replay::Source;
 constexpr float kFastestExactSpeed = 2;
 constexpr Tick kSkipSeconds = 5;
 constexpr Micros kNoticeTime = 8 * kSecond;
+/// In each frame, until all milestones are found.
+constexpr Micros kSearchTime = 4 * kMillisecond;
 
 const char* source_text(Source source) {
     switch (source) {
@@ -37,11 +41,12 @@ const char* source_text(Source source) {
 /// What a viewer of a recording sees and touches.
 class ReplayScreen {
 public:
-    ReplayScreen(const Options& options, Replay& player, GameWindow& game_window)
+    ReplayScreen(const Options& options, const std::string& path, Replay& player, GameWindow& game_window)
         : options_(options),
           player_(player),
           game_window_(game_window),
-          playback_(player_.first_tick(), player_.last_tick(), player_.info().tick_rate) {}
+          playback_(player_.first_tick(), player_.last_tick(), player_.info().tick_rate),
+          milestones_(options.game, options.client, path) {}
 
     void read_input();
     GameWindow::Scene compose();
@@ -52,6 +57,8 @@ public:
 private:
     void load();
     void follow_next_player();
+    void draw_bar();
+    void mark();
     [[nodiscard]] const Camera& camera() const { return flying_ ? *flying_ : follower_.camera(); }
     void draw_over_scene(Vec2 size) const;
     void draw_result(Vec2 size) const;
@@ -60,6 +67,8 @@ private:
     Replay& player_;
     GameWindow& game_window_;
     Playback playback_;
+    MilestoneSearch milestones_;
+    std::optional<ReplayedDesync> desync_;
     ReplayBar bar_;
     bool bar_shown_ = true;
 
@@ -82,8 +91,9 @@ private:
 };
 
 void ReplayScreen::read_input() {
-    const ReplayCommands commands = read_replay_commands(
-        game_window_.window(), ImGui::GetIO().WantCaptureMouse, game_window_.elapsed_s());
+    ReplayCommands commands = read_replay_commands(game_window_.window(), ImGui::GetIO().WantCaptureMouse,
+                                                   game_window_.elapsed_s());
+    commands.camera.turn_rad *= game_window_.preferences().look_factor();
     if (!bar_.scrubbing()) playback_.advance(game_window_.elapsed_s());
     if (commands.toggle_pause) playback_.toggle();
     if (commands.steps != 0) playback_.step(commands.steps);
@@ -138,8 +148,31 @@ void ReplayScreen::load() {
     }
 }
 
+void ReplayScreen::draw_bar() {
+    const Micros until = runtime::clock_now() + kSearchTime;
+    for (bool more = true; more && runtime::clock_now() < until;) more = milestones_.go_on();
+    const std::optional<Tick> clicked = bar_.draw(playback_, {player_.events(), milestones_.found()},
+                                                  source_text(source_), game_window_.fonts());
+    if (!clicked) return;
+    desync_.emplace(player_.events(), *clicked);
+    playback_.step(0);
+    flying_.reset();
+}
+
+void ReplayScreen::mark() {
+    if (desync_ && !desync_->is_near(playback_.tick(), playback_.tick_rate())) desync_.reset();
+    std::vector<Highlight> highlights;
+    if (desync_) {
+        if (source_ == Source::simulation)
+            desync_->learn_names(options_.game, player_.state(playback_.tick()), roster_);
+        highlights = desync_->highlights(view_);
+    }
+    if (!highlights.empty()) camera_input_.watch_m = highlights.front().body.position_m;
+    marks_.apply(insight_, std::move(highlights), true, view_);
+}
+
 GameWindow::Scene ReplayScreen::compose() {
-    if (bar_shown_) bar_.draw(playback_, player_.events(), source_text(source_), game_window_.fonts());
+    if (bar_shown_) draw_bar();
     load();
     // Blending all the way would round, and a paused tick is shown as it is.
     if (playback_.blend() < 1) {
@@ -154,18 +187,24 @@ GameWindow::Scene ReplayScreen::compose() {
         options_.game.body_tools.find_islands)
         options_.game.body_tools.find_islands(player_.state(playback_.tick()), insight_.islands);
     effects_.advance(view_, game_window_.elapsed_s(), followed_);
-    marks_.apply(insight_, {}, false, view_);
+    mark();
     follower_.update(view_, options_.client.camera_target(view_, followed_), std::exchange(camera_input_, {}),
                      game_window_.elapsed_s());
 
     const Vec2 size = vector(ImGui::GetIO().DisplaySize);
     if (bar_shown_) draw_over_scene(size);
-    return {{view_, {}, effects_.streaks(), effects_.ground_marks(), camera(), {size}}};
+    return {{view_,
+             {},
+             effects_.streaks(),
+             effects_.ground_marks(),
+             camera(),
+             {size},
+             options_.client.surroundings}};
 }
 
 void ReplayScreen::draw_over_scene(Vec2 size) const {
     const Fonts& fonts = game_window_.fonts();
-    const std::array<Hint, 10> hints{{{"Space", playback_.playing() ? "pause" : "play"},
+    const std::array<Hint, 11> hints{{{"Space", playback_.playing() ? "pause" : "play"},
                                       {", .", "step"},
                                       {"Left Right", "skip 5 s"},
                                       {"WASD R F", "fly"},
@@ -174,10 +213,12 @@ void ReplayScreen::draw_over_scene(Vec2 size) const {
                                       {"N", "next player"},
                                       {"V", "colours"},
                                       {"Up Down", "speed"},
-                                      {"F1", "hide"}}};
+                                      {"F1", "hide", true},
+                                      {"Esc", "leave", true}}};
     const std::string status =
         fmt::format("replay{}{}", player_.info().scene.empty() ? "" : " of " + player_.info().scene,
                     player_.complete() ? "" : ", cut off");
+    const std::vector<LabelBox> taken = draw_marks(marks_, camera(), {size}, fonts);
     draw_hud({.client = options_.client,
               .view = view_,
               .camera = camera(),
@@ -186,12 +227,14 @@ void ReplayScreen::draw_over_scene(Vec2 size) const {
               .title = player_.info().server_name,
               .status = status,
               .hints = hints,
-              .covered_below = ReplayBar::height(fonts)},
+              .covered_below = ReplayBar::height(fonts),
+              .taken = taken},
              {size}, fonts);
-    draw_marks(marks_, camera(), {size}, fonts);
     draw_result(size);
     if (source_ == Source::none) {
         draw_notice("Nothing to show here", notice_, size, fonts);
+    } else if (desync_) {
+        desync_->draw(size, fonts);
     } else if (!notice_.empty() && game_window_.now() < notice_time_ + kNoticeTime) {
         draw_notice("Not an exact replay", notice_, size, fonts);
     }
@@ -207,19 +250,26 @@ void ReplayScreen::draw_result(Vec2 size) const {
 
 }  // namespace
 
-void replay(const Options& options, ValidationLog* validation) {
-    Replay player(options.game, options.replay_path);
-    GameWindow game_window(options, std::filesystem::path(options.replay_path).filename(), validation);
-    ReplayScreen viewer(options, player, game_window);
+void watch_replay(const Options& options, GameWindow& game_window, const std::string& path, Replay& player) {
+    ReplayScreen viewer(options, path, player, game_window);
     const Micros start = game_window.now();
     const auto duration = static_cast<Micros>(options.session.duration_s * kSecond);
-    while (game_window.wanted() && (duration == 0 || game_window.now() - start < duration)) {
+    for (bool leaving = false; game_window.wanted() && !leaving;) {
         game_window.begin_frame();
         viewer.read_input();
         game_window.end_frame(viewer.compose());
+        leaving = asks_back(game_window.window());
+        if (duration > 0 && game_window.now() - start >= duration) game_window.window().close();
     }
-    game_window.save_screenshot([&] { return viewer.compose(); });
+    if (!game_window.wanted() || !options.replay_path.empty())
+        game_window.save_screenshot([&] { return viewer.compose(); });
     runtime::log_info("left the replay at " + viewer.position_text());
+}
+
+void replay(const Options& options, ValidationLog* validation) {
+    Replay player(options.game, options.replay_path);
+    GameWindow game_window(options, std::filesystem::path(options.replay_path).filename(), validation);
+    watch_replay(options, game_window, options.replay_path, player);
     game_window.log_frame_rate();
 }
 

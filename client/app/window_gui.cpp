@@ -7,12 +7,13 @@
 
 namespace backstep::client {
 
-Fonts dress_gui(float scale) {
+Fonts dress_gui(float scale, std::span<const FallbackFont> fallbacks) {
     ImGui::GetIO().IniFilename = nullptr;
     ImGui::GetIO().Fonts->Clear();
     ImGui::GetStyle() = our_style(scale);
-    const Fonts fonts = add_fonts(scale);
+    const Fonts fonts = add_fonts(scale, fallbacks);
     ImGui::GetIO().Fonts->Build();  // A frame needs it, even while there is no renderer.
+    ImGui::GetIO().Fonts->ClearInputData();
     return fonts;
 }
 

@@ -3,6 +3,7 @@
 #include <backstep/math.hpp>
 #include <backstep/slots.hpp>
 
+#include <bit>
 #include <bitset>
 #include <optional>
 #include <span>
@@ -30,6 +31,9 @@ public:
         return held(button) && !before_[static_cast<std::size_t>(button)];
     }
     [[nodiscard]] bool any_pressed() const { return (held_ & ~before_).any(); }
+    [[nodiscard]] std::optional<int> first_press() const {
+        return any_pressed() ? std::optional(std::countr_zero((held_ & ~before_).to_ulong())) : std::nullopt;
+    }
     [[nodiscard]] bool touched() const { return held_.any() || left_ != Vec2(0) || right_ != Vec2(0); }
 
 private:

@@ -130,13 +130,17 @@ VkExtent2D Window::size_in_pixels() const {
     return {static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)};
 }
 
+Vec2 Window::size() const {
+    glm::ivec2 size{};
+    glfwGetWindowSize(get(), &size.x, &size.y);
+    return size;
+}
+
 float Window::text_scale() const {
     float scale = 1;
-    int width = 0;
     glfwGetWindowContentScale(get(), &scale, nullptr);
-    glfwGetWindowSize(get(), &width, nullptr);
     // Wayland scales the window's coordinates itself, and X11 does not.
-    scale *= static_cast<float>(width) / static_cast<float>(std::max(size_in_pixels().width, 1U));
+    scale *= size().x / static_cast<float>(std::max(size_in_pixels().width, 1U));
     return std::clamp(scale, 1.0F, 3.0F);
 }
 

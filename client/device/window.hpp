@@ -40,6 +40,8 @@ public:
     void close();
 
     [[nodiscard]] VkExtent2D size_in_pixels() const;
+    /// In its own coordinates.
+    [[nodiscard]] Vec2 size() const;
     /// How much larger than on an ordinary screen text should be, in the window's own coordinates.
     [[nodiscard]] float text_scale() const;
     [[nodiscard]] bool minimized() const;
@@ -53,6 +55,9 @@ public:
     void poll(Micros patience = 0);
     /// How often a key or mouse button went down during those events.
     [[nodiscard]] int presses(int key_or_button) const;
+    [[nodiscard]] std::optional<int> first_press() const {
+        return pressed_.empty() ? std::nullopt : std::optional(pressed_.front());
+    }
     /// Whether it is down, or was for a moment during those events.
     [[nodiscard]] bool held(int key_or_button) const;
     [[nodiscard]] Vec2 mouse_motion() const { return motion_; }

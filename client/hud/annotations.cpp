@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "hud/canvas.hpp"
-
 namespace backstep::client {
 namespace {
 
@@ -17,9 +15,10 @@ public:
     using Canvas::Canvas;
 
     void threads(const Marks& marks, const Camera& camera) const;
-    void highlights(std::span<const Highlight> all, const Camera& camera) const;
-    void legend(std::span<const LegendEntry> entries) const;
-    void notice(std::string_view title, std::string_view detail) const;
+    [[nodiscard]] std::vector<LabelBox> highlights(std::span<const Highlight> all,
+                                                   const Camera& camera) const;
+    [[nodiscard]] LabelBox legend(std::span<const LegendEntry> entries) const;
+    void notice(std::string_view title, std::string_view detail, std::uint32_t colour) const;
 };
 
 void Annotator::threads(const Marks& marks, const Camera& camera) const {
@@ -30,17 +29,13 @@ void Annotator::threads(const Marks& marks, const Camera& camera) const {
     }
 }
 
-void Annotator::highlights(std::span<const Highlight> all, const Camera& camera) const {
-    struct Label {
-        Vec2 centre;
-        Vec2 size;
-        std::string text;
-    };
+std::vector<LabelBox> Annotator::highlights(std::span<const Highlight> all, const Camera& camera) const {
     const auto text_of = [](const Highlight& mark) {
         return mark.gone ? mark.name + " was here" : mark.name;
     };
     const Vec3 across(std::cos(camera.yaw_rad), 0, -std::sin(camera.yaw_rad));
-    std::vector<Label> labels;
+    std::vector<LabelBox> boxes;
+    std::vector<std::string> labels;
     std::size_t rings = 0;
     for (const Highlight& mark : all) {
         const std::optional<Vec2> centre = project(camera, mark.body.position_m);
@@ -52,30 +47,31 @@ void Annotator::highlights(std::span<const Highlight> all, const Camera& camera)
         list_.AddCircle(point(*centre), radius, ink(palette::kDesync), 48, px(2.5F));
 
         // Players' names are above their bodies, so these go below.
-        Label label{*centre + Vec2(0, radius + px(13)), {}, text_of(mark)};
-        label.size = pen(fonts_.bold).measure(label.text) + Vec2(px(14), px(6));
-        const auto overlaps = [&](const Label& other) {
-            return glm::all(
-                glm::lessThan(2.0F * glm::abs(other.centre - label.centre), other.size + label.size));
-        };
-        if (labels.size() < kMaxLabels && std::ranges::none_of(labels, overlaps))
-            labels.push_back(std::move(label));
+        const LabelBox box{*centre + Vec2(0, radius + px(13)),
+                           pen(fonts_.bold).measure(text_of(mark)) + Vec2(px(14), px(6))};
+        if (boxes.size() < kMaxLabels && box.is_clear_of(boxes)) {
+            boxes.push_back(box);
+            labels.push_back(text_of(mark));
+        }
         if (++rings == kMaxRings) break;
     }
-    for (const Label& label : labels) {
-        plate(label.centre, label.size, ink(palette::kPanel, 0.9F));
-        pen(fonts_.bold).write(label.centre, ink(palette::kDesync), label.text, kCentred);
+    for (std::size_t i = 0; i < boxes.size(); ++i) {
+        plate(boxes[i].centre, boxes[i].size, ink(palette::kPanel, 0.9F));
+        pen(fonts_.bold).write(boxes[i].centre, ink(palette::kDesync), labels[i], kCentred);
     }
-    if (!all.empty()) edge_pointer(camera, all[0].body.position_m, text_of(all[0]), ink(palette::kDesync));
+    if (!all.empty())
+        boxes.push_back(edge_pointer(camera, all[0].body.position_m, text_of(all[0]), ink(palette::kDesync)));
+    return boxes;
 }
 
-void Annotator::legend(std::span<const LegendEntry> entries) const {
-    if (entries.empty()) return;
+LabelBox Annotator::legend(std::span<const LegendEntry> entries) const {
+    if (entries.empty()) return {};
     const Pen small = pen(fonts_.small);
     Vec2 size(0, px(8) + px(17) * static_cast<float>(entries.size()));
     for (const LegendEntry& entry : entries) size.x = std::max(size.x, small.measure(entry.text).x + px(36));
     Vec2 at(px(11), px(size_.x > px(600) ? 55 : 99));  // below the server's name
-    plate(at + size / 2.0F, size, kPlate);
+    const LabelBox box{at + size / 2.0F, size};
+    plate(box.centre, size, kPlate);
     at += Vec2(px(15), px(12.5F));
     for (const LegendEntry& entry : entries) {
         list_.AddCircleFilled(point(at), px(5), ink(entry.colour));
@@ -83,49 +79,59 @@ void Annotator::legend(std::span<const LegendEntry> entries) const {
         small.write(at + Vec2(px(11), 0), kWhite, entry.text, {0, 0.5F});
         at.y += px(17);
     }
+    return box;
 }
 
-void Annotator::notice(std::string_view title, std::string_view detail) const {
+void Annotator::notice(std::string_view title, std::string_view detail, std::uint32_t colour) const {
     const float wrap = std::clamp(size_.x - px(56), 1.0F, px(440));
     const auto height_of = [&](const ImFont* font, std::string_view text) {
         return font->CalcTextSizeA(font->FontSize, FLT_MAX, wrap, text.data(), text.data() + text.size()).y +
                px(5);
     };
-    const auto write = [&](Vec2 at, const ImFont* font, ImU32 colour, std::string_view text) {
-        list_.AddText(font, font->FontSize, point(at), colour, text.data(), text.data() + text.size(), wrap);
+    const auto write = [&](Vec2 at, const ImFont* font, ImU32 paint, std::string_view text) {
+        note_letters(text);
+        list_.AddText(font, font->FontSize, point(at), paint, text.data(), text.data() + text.size(), wrap);
     };
     const Vec2 size(wrap + px(32), height_of(fonts_.bold, title) + height_of(fonts_.body, detail) + px(17));
     const Vec2 corner = glm::round(Vec2((size_.x - size.x) / 2, px(size_.x > px(800) ? 60 : 100)));
-    plate(corner + size / 2.0F, size + px(4), ink(palette::kWarning));
+    plate(corner + size / 2.0F, size + px(4), ink(colour));
     plate(corner + size / 2.0F, size, ink(palette::kPanel));
     const Vec2 at = corner + Vec2(px(16), px(11));
-    write(at, fonts_.bold, ink(palette::kWarning), title);
+    write(at, fonts_.bold, ink(colour), title);
     write(at + Vec2(0, height_of(fonts_.bold, title)), fonts_.body, kWhite, detail);
 }
 
 }  // namespace
 
-void draw_marks(const Marks& marks, const Camera& camera, Area area, const Fonts& fonts) {
+std::vector<LabelBox> draw_marks(const Marks& marks, const Camera& camera, Area area, const Fonts& fonts) {
     const Annotator annotator(area, fonts);
     annotator.threads(marks, camera);
-    annotator.highlights(marks.highlights(), camera);
-    annotator.legend(marks.legend());
+    std::vector<LabelBox> taken = annotator.highlights(marks.highlights(), camera);
+    taken.push_back(annotator.legend(marks.legend()));
+    return taken;
 }
 
-void draw_notice(std::string_view title, std::string_view detail, Vec2 size, const Fonts& fonts) {
-    Annotator({size}, fonts).notice(title, detail);
+void draw_notice(std::string_view title, std::string_view detail, Vec2 size, const Fonts& fonts,
+                 std::uint32_t colour) {
+    Annotator({size}, fonts).notice(title, detail, colour);
 }
 
 void draw_trouble(const MatchLog& log, Vec2 size, const Fonts& fonts) {
     if (log.reconnecting()) {
         draw_notice("Connection lost, rejoining...",
                     "The match goes on for you as soon as the server answers.", size, fonts);
+    } else if (log.health().silent) {
+        draw_notice("No answer from the server", "What you see is a guess until it answers again.", size,
+                    fonts);
     } else if (log.diverging()) {
         draw_notice(
             "Repairs do not last",
             "Each is soon followed by another desync, as when two builds compute differently. Click a "
             "desync in the overlay for its cause.",
             size, fonts);
+    } else if (log.health().overloaded) {
+        draw_notice("This machine cannot keep up", "It predicts less far, so your input acts later.", size,
+                    fonts);
     }
 }
 

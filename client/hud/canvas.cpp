@@ -29,18 +29,10 @@ std::optional<Vec2> Canvas::project(const Camera& camera, Vec3 position_m) const
     return (Vec2(clip) / clip.w * 0.5F + 0.5F) * size_;
 }
 
-void Canvas::tag(Vec2 tip, std::string_view text, ImU32 colour, ImU32 text_colour) const {
-    tip = glm::round(tip);
-    const Vec2 centre = tip - Vec2(0, px(13));
-    plate(centre, {pen(fonts_.small).measure(text).x + px(12), px(16)}, colour);
-    list_.AddTriangleFilled(point(tip + Vec2(-px(4), -px(5))), point(tip + Vec2(px(4), -px(5))), point(tip),
-                            colour);
-    pen(fonts_.small).write(centre, text_colour, text, kCentred);
-}
-
-void Canvas::edge_pointer(const Camera& camera, Vec3 position_m, std::string_view text, ImU32 colour) const {
+LabelBox Canvas::edge_pointer(const Camera& camera, Vec3 position_m, std::string_view text,
+                              ImU32 colour) const {
     const glm::vec4 clip = to_clip(camera, position_m);
-    if (std::max(std::fabs(clip.x), std::fabs(clip.y)) < clip.w) return;
+    if (std::max(std::fabs(clip.x), std::fabs(clip.y)) < clip.w) return {};
     // What is behind the camera belongs at the bottom edge.
     const Vec2 way = glm::normalize(Vec2(clip.x, clip.w > 0 ? clip.y : std::fabs(clip.y) + 0.01F) * size_);
     const Vec2 share = glm::abs(way) / glm::max(size_ / 2.0F - Vec2(px(20), px(96)), Vec2(1));
@@ -53,6 +45,7 @@ void Canvas::edge_pointer(const Camera& camera, Vec3 position_m, std::string_vie
     const Vec2 centre = glm::max(half, glm::min(at - outwards * (half + px(7)), size_ - half));
     plate(centre, 2.0F * half, kPlate);
     pen(fonts_.small).write(centre, kWhite, text, kCentred);
+    return {centre, 2.0F * half};
 }
 
 }  // namespace backstep::client

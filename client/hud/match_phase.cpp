@@ -120,6 +120,7 @@ public:
 
 private:
     [[nodiscard]] Vec2 extent(const Line& line, float width) const {
+        note_letters(line.text);
         if (!line.remark.empty()) return {width, fonts_.menu->FontSize};
         return vector(fonts_.menu->CalcTextSizeA(fonts_.menu->FontSize, FLT_MAX, width, line.text.c_str()));
     }

@@ -13,12 +13,15 @@ namespace {
 constexpr float kHead = 44;
 constexpr float kLeastRow = 14;
 constexpr float kLeastColumn = 100;
-constexpr float kColumn = 290;
+constexpr float kColumn = 320;
 
 class Scoreboard : Canvas {
 public:
-    Scoreboard(const ClientStatus& status, const std::set<std::string>& muted, Vec2 size, const Fonts& fonts)
-        : Canvas({size}, fonts), status_(status), muted_(muted) {}
+    using ScoreOf = std::function<std::string(PlayerSlot)>;
+
+    Scoreboard(const ClientStatus& status, const std::set<std::string>& muted, ScoreOf score_of, Vec2 size,
+               const Fonts& fonts)
+        : Canvas({size}, fonts), status_(status), muted_(muted), score_of_(std::move(score_of)) {}
 
     std::optional<PlayerSlot> draw(std::vector<PlayerGroup> groups) {
         if (groups.empty()) return {};
@@ -64,8 +67,10 @@ private:
         const Vec2 reach(size.x / 2 - px(14), 0);
         plate(centre, size, ink(palette::kPanel, 0.94F));
         plate(at, {size.x, px(kHead)}, ink(group.colour), ImDrawFlags_RoundCornersTop);
-        pen(fonts_.score).write(at - reach, kWhite, group.title, {0, 0.5F});
-        pen(fonts_.score).write(at + reach, kWhite, group.score, {1, 0.5F});
+        const bool fits = pen(fonts_.score).measure(group.title + ' ' + group.score).x < 2 * reach.x;
+        const Pen head = pen(fits ? fonts_.score : fonts_.bold);
+        head.write(at - reach, kWhite, group.title, {0, 0.5F});
+        head.write(at + reach, kWhite, group.score, {1, 0.5F});
     }
 
     void draw_players(std::vector<PlayerSlot> players, Vec2 corner, Vec2 grid, Vec2 cell) {
@@ -100,17 +105,24 @@ private:
         const std::optional<PlayerLink>& link = status_.links[player];
         std::string remark =
             fmt::format("{}{}", is_muted(player) ? "muted " : "", lags(player) ? "lags " : "");
-        if (link && (!narrow || remark.empty())) remark += fmt::format("{} ms", link->rtt_ms);
+        const std::string score = score_of_(player);
+        if (link && (!narrow || (remark.empty() && score.empty())))
+            remark += fmt::format("{} ms", link->rtt_ms);
         const Pen text = pen(cell.y < px(20) ? fonts_.small : fonts_.menu);
-        const float room = 2 * reach.x - text.measure(remark).x - px(6);
+        // Where there is room, the scores line up.
+        const float remark_width =
+            std::max(text.measure(remark).x + px(6), narrow || score.empty() ? 0 : px(66));
+        const float room = 2 * reach.x - remark_width - text.measure(score).x - (score.empty() ? 0 : px(6));
         text.write(centre - reach, is_muted(player) ? ink(palette::kQuietText) : kWhite,
                    text.shortened(status_.names[player], room), {0, 0.5F});
+        text.write(centre + reach - Vec2(remark_width, 0), kWhite, score, {1, 0.5F});
         text.write(centre + reach, ink(lags(player) ? palette::kWarning : palette::kFirstLine), remark,
                    {1, 0.5F});
     }
 
     const ClientStatus& status_;
     const std::set<std::string>& muted_;
+    ScoreOf score_of_;
     std::optional<PlayerSlot> pointed_at_;
 };
 
@@ -123,7 +135,8 @@ std::optional<PlayerSlot> draw_scoreboard(const ClientDefinition& client, const 
     for (PlayerSlot slot = 0; slot < kMaxPlayers; ++slot) {
         if (!status.names[slot].empty()) everyone.players.push_back(slot);
     }
-    return Scoreboard(status, muted, size, fonts)
+    const auto score_of = [&](PlayerSlot slot) { return client.score_of ? client.score_of(view, slot) : ""; };
+    return Scoreboard(status, muted, score_of, size, fonts)
         .draw(client.scoreboard ? client.scoreboard(view) : std::vector{everyone});
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "device/window.hpp"
-#include "input/actions.hpp"
 #include "input/input_channel.hpp"
+#include "input/key_map.hpp"
 #include "world/camera.hpp"
 
 namespace backstep::client {
@@ -42,14 +42,11 @@ struct ReplayCommands : ViewCommands {
 };
 
 /// Of the keyboard and the mouse. `mouse_on_gui` leaves the mouse to the GUI.
-Commands read_commands(const Window& window, std::span<const BoundAction> actions, bool mouse_on_gui,
-                       float elapsed_s);
+Commands read_commands(const Window& window, const KeyMap& keys, bool mouse_on_gui, float elapsed_s);
+/// Its keys are fixed.
 ReplayCommands read_replay_commands(const Window& window, bool mouse_on_gui, float elapsed_s);
-void add_gamepad_commands(const Gamepad& pad, std::span<const BoundAction> actions, float elapsed_s,
-                          Commands& commands);
+void add_gamepad_commands(const Gamepad& pad, const KeyMap& keys, float elapsed_s, Commands& commands);
 
-/// F2 always opens the chat, and Enter does unless the game uses it.
-bool enter_opens_chat(std::span<const BoundAction> actions);
 /// Whether to leave a menu, or its page.
 bool asks_back(const Window& window);
 bool asks_back_by_key(const Window& window);

@@ -24,6 +24,7 @@ constexpr Micros kPatience = 3 * kSecond;
 /// The rest of a longer line is dropped.
 constexpr std::size_t kMaxLineBytes = 1024;
 constexpr std::string_view kListening = "listening on ";
+constexpr std::string_view kInvite = " invite ";
 
 /// Nobody can guess it, and so take it first.
 std::string unused_socket_path() {
@@ -88,6 +89,9 @@ void LocalServer::read_log() {
             runtime::write_standard_error(last_line_ + " (server)\n");
             if (address_.empty() && last_line_.find(kListening) != std::string::npos)
                 address_ = "127.0.0.1" + last_line_.substr(last_line_.find_last_of(':'));
+            if (const std::size_t at = last_line_.find(kInvite);
+                invite_.empty() && !address_.empty() && at != std::string::npos)
+                invite_ = last_line_.substr(at + kInvite.size());
         }
     }
 }

@@ -28,6 +28,8 @@ public:
     void poll();
     /// Where this machine reaches it. Empty until `poll` has seen that it listens.
     [[nodiscard]] const std::string& address() const { return address_; }
+    /// For other machines. It comes just after the address.
+    [[nodiscard]] const std::string& invite() const { return invite_; }
     /// For runtime::ask_server.
     [[nodiscard]] const std::string& admin_socket() const { return admin_socket_; }
 
@@ -43,6 +45,7 @@ private:
     std::string unfinished_line_;
     std::string last_line_;
     std::string address_;
+    std::string invite_;
 };
 
 }  // namespace backstep::client

@@ -2,45 +2,22 @@
 
 #include <fmt/format.h>
 
-#include <array>
-
 #include "menu/players_page.hpp"
 
 namespace backstep::client {
 namespace {
 
-using Row = std::array<std::string, 3>;
-
-std::vector<Row> controls_of(const ClientDefinition& client, const char* chat_keys) {
-    std::vector<Row> rows{{capitalized(client.move_name), "W A S D, arrows", "left stick"}};
-    for (const PlayerAction& action : client.actions)
-        rows.push_back({capitalized(action.name), fmt::to_string(fmt::join(action.keys, ", ")),
-                        fmt::to_string(fmt::join(action.buttons, ", "))});
-    rows.insert(rows.end(),
-                {{"Look", "right drag, Q and E", "right stick"}, {"Zoom", "wheel", "pad up and down"}});
-    if (!client.interest_name.empty()) rows.push_back({"Face the " + client.interest_name, "C", "Y"});
-    rows.insert(
-        rows.end(),
-        {{"Chat", chat_keys, ""}, {"Scoreboard", "Tab", "Back"}, {"Netcode graphs", "F1", "pad right"}});
-    return rows;
-}
-
-void draw_controls(const ClientDefinition& client, const char* chat_keys, const Fonts& fonts) {
-    ImGui::Spacing();
-    ImGui::PushFont(fonts.body);
-    if (ImGui::BeginTable(
-            "controls", 3,
-            ImGuiTableFlags_RowBg | ImGuiTableFlags_PadOuterX | ImGuiTableFlags_SizingStretchProp)) {
-        ui::table_head({"", "Keys and mouse", "Gamepad"});
-        for (const Row& row : controls_of(client, chat_keys)) {
-            for (const std::string& cell : row) {
-                ImGui::TableNextColumn();
-                ui::text(&cell == row.data() ? palette::kQuietText : palette::kText, cell);
-            }
-        }
-        ImGui::EndTable();
-    }
-    ImGui::PopFont();
+void draw_invite(const MenuPanel& panel, const std::string& invite, const Fonts& fonts) {
+    const auto line = [&](const char* name, const std::string& text) {
+        panel.label(name);
+        ImGui::PushID(name);
+        if (ImGui::Button("Copy")) ImGui::SetClipboardText(text.c_str());
+        ImGui::PopID();
+        ImGui::SameLine();
+        ui::paragraph(palette::kText, text, fonts.small);
+    };
+    line("Address", invite.substr(0, invite.find_first_of(",/")));
+    line("Invite", invite);
 }
 
 /// A second click takes the vote back.
@@ -56,6 +33,11 @@ void draw_vote(const MenuPanel& panel, const ClientStatus& status, std::optional
 
 }  // namespace
 
+void MatchMenu::escape() {
+    if (page_ != Page::settings || settings_.back())
+        page_ = page_ == Page::first ? Page::closed : Page::first;
+}
+
 MatchMenu::Choice MatchMenu::draw(const Content& content, Vec2 area, const Fonts& fonts) {
     if (!open()) return Choice::none;
     const MenuPanel panel(fmt::format("match {}", static_cast<int>(page_)).c_str(), area, 0.5F, fonts);
@@ -63,7 +45,7 @@ MatchMenu::Choice MatchMenu::draw(const Content& content, Vec2 area, const Fonts
         case Page::closed:
         case Page::first: return draw_first_page(panel, content, fonts);
         case Page::settings:
-            if (draw_settings(panel, content.preferences, content.graphics, fonts)) page_ = Page::first;
+            if (settings_.draw(panel, content.preferences, content.graphics, fonts)) page_ = Page::first;
             return Choice::none;
         case Page::players:
             draw_players_page(panel, content.status, content.chat.speakers(), content.wishes, fonts);
@@ -81,7 +63,14 @@ MatchMenu::Choice MatchMenu::draw_first_page(const MenuPanel& panel, const Conte
                                            ? "You are the host, so leaving ends the match for all."
                                            : "The match goes on while you are here.");
     draw_device_trouble(content.graphics, fonts);
-    if (panel.button("Resume", 0, palette::kPlayButton)) page_ = Page::closed;
+    const float third = MenuPanel::share(3);
+    if (panel.button("Resume", MenuPanel::share(1) - third - ImGui::GetStyle().ItemSpacing.x,
+                     palette::kPlayButton))
+        page_ = Page::closed;
+    ImGui::SameLine();
+    bool& record = content.preferences.record;
+    if (panel.button(record ? "Stop recording###record" : "Record###record")) record = !record;
+    if (!content.invite.empty()) draw_invite(panel, std::string(content.invite), fonts);
     draw_picks(panel, content);
     draw_page_buttons(panel, content.status);
     Choice choice = Choice::none;
@@ -90,7 +79,7 @@ MatchMenu::Choice MatchMenu::draw_first_page(const MenuPanel& panel, const Conte
         ImGui::SameLine();
     }
     if (panel.button("Quit")) choice = Choice::quit;
-    draw_controls(client_, content.chat_keys, fonts);
+    draw_controls(KeyMap(client_, content.preferences.controls), client_.move_name, fonts);
     return choice;
 }
 

@@ -24,7 +24,7 @@ public:
         Wishes& wishes;
         Preferences& preferences;
         const DeviceFacts& graphics;
-        const char* chat_keys = "";
+        std::string_view invite{};  ///< Of a match that we host.
     };
 
     /// The arguments must outlive it. `host` is null unless the server is our own.
@@ -34,7 +34,7 @@ public:
 
     [[nodiscard]] bool open() const { return page_ != Page::closed; }
     /// Opens it, or goes back by one page.
-    void escape() { page_ = page_ == Page::first ? Page::closed : Page::first; }
+    void escape();
     /// In the middle of the top left `area` of the window, if it is open.
     [[nodiscard]] Choice draw(const Content& content, Vec2 area, const Fonts& fonts);
 
@@ -50,6 +50,7 @@ private:
     std::span<const JoinChoice> offered_;
     HostPage* host_;
     Page page_ = Page::closed;
+    SettingsPage settings_{client_};
 };
 
 }  // namespace backstep::client

@@ -7,7 +7,6 @@ namespace backstep::client {
 namespace {
 
 constexpr float kMargin = 24;
-constexpr float kLabelEnd = 132;
 constexpr int kStyleVariables = 4;
 
 bool painted_button(const char* label, Vec2 size, std::uint32_t colour) {
@@ -26,21 +25,23 @@ bool painted_button(const char* label, Vec2 size, std::uint32_t colour) {
 
 }  // namespace
 
-MenuPanel::MenuPanel(const char* id, Vec2 area, float anchor, const Fonts& fonts) : fonts_(fonts) {
+MenuPanel::MenuPanel(const char* id, Vec2 area, float anchor, const Fonts& fonts, float width)
+    : fonts_(fonts), low_(is_low(area, fonts)) {
     const float scale = fonts.scale;
-    const float width = std::min(kWidth * scale, area.x);
+    width = std::min(width * scale, area.x);
     const float margin = std::min(kMargin * scale, (area.x - width) / 2);
     ImGui::SetNextWindowPos({glm::mix(margin, area.x - margin, anchor), area.y / 2}, ImGuiCond_Always,
                             {anchor, 0.5F});
     ImGui::SetNextWindowSizeConstraints({width, 0}, {width, area.y});
     ImGui::SetNextWindowBgAlpha(0.95F);
-    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, point(Vec2(kMargin, 18) * scale));
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding,
+                        point((low_ ? Vec2(14, 10) : Vec2(kMargin, 18)) * scale));
     ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, 10 * scale);
-    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, point(Vec2(10, 6) * scale));
-    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, point(Vec2(8, 7) * scale));
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, point((low_ ? Vec2(8, 4) : Vec2(10, 6)) * scale));
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, point((low_ ? Vec2(6, 4) : Vec2(8, 7)) * scale));
     ImGui::Begin(id, nullptr,
                  ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_AlwaysAutoResize);
-    ImGui::PushFont(fonts.menu);
+    ImGui::PushFont(low_ ? fonts.body : fonts.menu);
 }
 
 MenuPanel::~MenuPanel() {
@@ -56,9 +57,11 @@ void MenuPanel::heading(std::string_view words) const {
 }
 
 void MenuPanel::label(std::string_view words) const {
+    const float end = ImGui::GetCursorPosX() + (low_ ? 82.0F : 108.0F) * fonts_.scale;
     ImGui::AlignTextToFramePadding();
     ui::text(palette::kQuietText, words);
-    ImGui::SameLine(kLabelEnd * fonts_.scale);
+    ImGui::SameLine();
+    ImGui::SetCursorPosX(end);
     ImGui::SetNextItemWidth(share(1));
 }
 
@@ -68,7 +71,8 @@ float MenuPanel::share(int count) {
 }
 
 bool MenuPanel::button(const char* label, float width, std::uint32_t colour) const {
-    return painted_button(label, {width > 0 ? width : share(1), 38 * fonts_.scale}, colour);
+    return painted_button(label, {width > 0 ? width : share(1), (low_ ? 28.0F : 38.0F) * fonts_.scale},
+                          colour);
 }
 
 bool MenuPanel::option(const char* label, bool chosen, float width) {
@@ -136,6 +140,7 @@ void MenuPanel::list(const char* id, float height, const std::function<void()>& 
 
 bool MenuPanel::text_box(const char* id, const char* hint, std::string& text, std::size_t max_bytes,
                          ImGuiInputTextFlags flags) {
+    note_letters(text);
     std::string buffer = text;
     buffer.resize(std::max(max_bytes, text.size()));
     ImGui::PushStyleColor(ImGuiCol_FrameBg, ink(palette::kTextBox));
@@ -146,6 +151,23 @@ bool MenuPanel::text_box(const char* id, const char* hint, std::string& text, st
     text = buffer.substr(0, buffer.find('\0'));
     const auto pressed = [](ImGuiKey key) { return ImGui::IsKeyPressed(ImGui::GetKeyIndex(key), false); };
     return ImGui::IsItemDeactivated() && (pressed(ImGuiKey_Enter) || pressed(ImGuiKey_KeyPadEnter));
+}
+
+bool ListRow::draw(const std::string& id, float width, const Fonts& fonts) const {
+    const Vec2 size(width, kHeight * fonts.scale);
+    const Vec2 inset = Vec2(10, 4) * fonts.scale;
+    const Vec2 low = vector(ImGui::GetCursorScreenPos()) + inset;
+    const Vec2 high = low + size - 2.0F * inset;
+    const bool clicked = ImGui::Button(("##" + id).c_str(), point(size));
+
+    const Pen bold(*ImGui::GetWindowDrawList(), fonts.bold);
+    const Pen small(*ImGui::GetWindowDrawList(), fonts.small);
+    const float room = 0.6F * size.x;
+    bold.write(low, ink(palette::kText), bold.shortened(title, room));
+    small.write({low.x, high.y}, ink(palette::kQuietText), small.shortened(detail, room), {0, 1});
+    small.write({high.x, low.y}, ink(palette::kText), figures, {1, 0});
+    small.write(high, ink(palette::kWarning), warning, {1, 1});
+    return clicked;
 }
 
 std::string capitalized(std::string_view words) {

@@ -14,10 +14,13 @@ public:
     static constexpr float kWidth = 460;
 
     /// `anchor` places it across the top left `area` of the window: 0 at the left, 0.5 in the middle.
-    MenuPanel(const char* id, Vec2 area, float anchor, const Fonts& fonts);
+    MenuPanel(const char* id, Vec2 area, float anchor, const Fonts& fonts, float width = kWidth);
     ~MenuPanel();
     MenuPanel(const MenuPanel&) = delete;
     MenuPanel& operator=(const MenuPanel&) = delete;
+
+    /// Then all that is in it stands closer together.
+    [[nodiscard]] static bool is_low(Vec2 area, const Fonts& fonts) { return area.y < 620 * fonts.scale; }
 
     void heading(std::string_view words) const;
     /// Begins a line with its name. The next item fills the rest.
@@ -45,6 +48,20 @@ public:
 
 private:
     const Fonts& fonts_;
+    bool low_;
+};
+
+/// A button of two lines, for a list.
+struct ListRow {
+    static constexpr float kHeight = 38;
+
+    std::string title;
+    std::string detail;
+    std::string figures;
+    const char* warning = "";
+
+    /// True if it is clicked.
+    [[nodiscard]] bool draw(const std::string& id, float width, const Fonts& fonts) const;
 };
 
 std::string capitalized(std::string_view words);

@@ -60,14 +60,28 @@ void draw_device_trouble(const DeviceFacts& facts, const Fonts& fonts) {
     }
 }
 
-bool draw_settings(const MenuPanel& panel, Preferences& preferences, const DeviceFacts& facts,
-                   const Fonts& fonts) {
+bool SettingsPage::back() {
+    if (!controls_) return true;
+    if (!controls_->waiting()) controls_.reset();
+    return false;
+}
+
+bool SettingsPage::draw(const MenuPanel& panel, Preferences& preferences, const DeviceFacts& facts,
+                        const Fonts& fonts) {
+    if (controls_) {
+        if (controls_->draw(panel, client_, preferences.controls, facts.presses, fonts)) controls_.reset();
+        return false;
+    }
     ui::text(palette::kText, "Settings", fonts.score);
     draw_device_trouble(facts, fonts);
     int volume = static_cast<int>(std::lround(preferences.play.volume * 100));
     if (percent(panel, "Volume", volume, 0, 100)) preferences.play.volume = static_cast<float>(volume) / 100;
     percent(panel, "Look speed", preferences.look_percent, Preferences::kMinLookPercent,
             Preferences::kMaxLookPercent);
+    panel.label("Controls");
+    if (ImGui::Button("Keys and buttons")) controls_.emplace();
+    ImGui::SameLine();
+    ImGui::Checkbox("Invert Y", &preferences.invert_y);
 
     panel.heading("Picture");
     Graphics& graphics = preferences.graphics;

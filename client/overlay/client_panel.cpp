@@ -1,5 +1,8 @@
 #include "overlay/client_panel.hpp"
 
+#include "overlay/graph_files.hpp"
+#include "runtime/platform/state_folder.hpp"
+#include "runtime/program/log.hpp"
 #include "runtime/session/client_parts.hpp"
 
 namespace backstep::client {
@@ -28,6 +31,19 @@ ClientPanel::~ClientPanel() {
     client_.parts().listener = nullptr;
 }
 
+void ClientPanel::save(const SampleLog& samples) {
+    std::string outcome;
+    try {
+        const std::string folder =
+            runtime::open_state_folder(client_.parts().definition.state_folder, "graphs");
+        outcome = save_graphs(samples, folder.empty() ? "." : folder);
+    } catch (const std::runtime_error& error) {
+        outcome = std::string("The graphs are not saved: ") + error.what();
+    }
+    runtime::log_info(outcome);
+    sidebar_.tell(std::move(outcome));
+}
+
 Sidebar::Requests ClientPanel::draw(const Fonts& fonts, Sidebar::Host host) {
     const bool playing = client_.parts().status.playing;
     const Conditions before = conditions_;
@@ -35,6 +51,7 @@ Sidebar::Requests ClientPanel::draw(const Fonts& fonts, Sidebar::Host host) {
     const Sidebar::Requests requests = sidebar_.draw(log_, conditions_, fonts, host);
     if (playing) cause(requests.fault, client_);
     if (conditions_ != before) conditions_.impose_on(client_.parts().session);
+    if (requests.to_save != nullptr) save(*requests.to_save);
     diagnoser_.update(log_, requests.inspected);
     return requests;
 }

@@ -23,6 +23,8 @@ public:
     Sidebar::Requests draw(const Fonts& fonts, Sidebar::Host host);
 
 private:
+    void save(const SampleLog& samples);
+
     Client& client_;
     Conditions conditions_;
     MatchLog log_;

@@ -25,7 +25,8 @@ const Graph kCost{"Rollback cost",
                   2,
                   4,
                   {{"misprediction", "Misprediction cost", &Period::rollback_ms, Mark::bars, kMisprediction},
-                   {"repair", "Repair cost", &Period::repair_ms, Mark::spikes, kRepaired}}};
+                   {"repair", "Repair cost", &Period::repair_ms, Mark::spikes, kRepaired}},
+                  true};
 
 const Graph kWork{
     "Rollback work",
@@ -57,9 +58,23 @@ const Graph kRoundTrip{"Round trip",
                        {{"mean", "Round trip", &Period::rtt_ms, Mark::line, kFirstLine},
                         {"jitter", "Jitter", &Period::jitter_ms, Mark::line, kSecondLine}}};
 
-const Graph kLoss{"Loss", "%", "Recent packets to the server that were lost or overtaken.",     Scale::linear,
-                  1,      4,   {{"now", "Loss", &Period::loss_percent, Mark::line, kFirstLine}}};
-
+const Graph kLoss{"Loss",
+                  "%",
+                  "Recent packets that had not arrived half a second after their turn. Up is to the server.",
+                  Scale::linear,
+                  1,
+                  4,
+                  {{"up", "Lost, up", &Period::lost_up_percent, Mark::line, kFirstLine},
+                   {"down", "Lost, down", &Period::lost_down_percent, Mark::line, kSecondLine}}};
+const Graph kReordering{
+    "Reordering",
+    "%",
+    "Recent packets that arrived after a later one. Jitter of more than a tick causes that.",
+    Scale::linear,
+    1,
+    4,
+    {{"up", "Reordered, up", &Period::reordered_up_percent, Mark::line, kFirstLine},
+     {"down", "Reordered, down", &Period::reordered_down_percent, Mark::line, kSecondLine}}};
 const Graph kKinds{
     "Bandwidth",
     "kB/s",
@@ -106,7 +121,8 @@ const Graph kStepTime{
     2,
     4,
     {{"whole tick", "Whole tick", &Period::pass_ms, Mark::bars, kPending},
-     {"one step", "One step", &Period::step_ms, Mark::line, kFirstLine}}};
+     {"one step", "One step", &Period::step_ms, Mark::line, kFirstLine}},
+    true};
 
 const Graph kBacklog{
     "Backlog",
@@ -125,11 +141,11 @@ std::span<const GraphPage> graph_pages() {
     static const std::array<GraphPage, 5> kPages{{
         {"Overview", {&kDepth, &kCorrection, &kRoundTrip, &kKinds}},
         {"Rollback", {&kDepth, &kCost, &kWork, &kCorrection}},
-        {"Network", {&kRoundTrip, &kLoss, &kKinds, &kWire}},
+        {"Network", {&kRoundTrip, &kLoss, &kReordering, &kKinds, &kWire}},
         {"Timing", {&kMargin, &kClock, &kStepTime, &kBacklog}},
         {"All",
-         {&kDepth, &kCost, &kWork, &kCorrection, &kRoundTrip, &kLoss, &kKinds, &kWire, &kMargin, &kClock,
-          &kStepTime, &kBacklog}},
+         {&kDepth, &kCost, &kWork, &kCorrection, &kRoundTrip, &kLoss, &kReordering, &kKinds, &kWire, &kMargin,
+          &kClock, &kStepTime, &kBacklog}},
     }};
     return kPages;
 }

@@ -30,6 +30,7 @@ struct Graph {
     int decimals;
     float least_top;  ///< Keeps noise from filling the graph.
     std::vector<Series> series;
+    bool has_budget = false;  ///< It shows the length of a tick as a line.
 };
 
 struct GraphPage {

@@ -11,8 +11,6 @@ namespace backstep::client {
 namespace {
 
 constexpr std::array kSpansSeconds{4, 20, 60, SampleLog::kSeconds};
-/// A long page repeats the tick axis, so that one is in sight wherever it is scrolled to.
-constexpr std::size_t kGraphsPerAxis = 4;
 
 // Lengths on an ordinary screen.
 constexpr float kMinPlot = 34;
@@ -21,16 +19,25 @@ constexpr float kMinColumn = 1.5F;
 
 }  // namespace
 
-std::optional<std::size_t> Graphs::draw(const MatchLog& log, float height, const Fonts& fonts) {
-    const float bottom = ImGui::GetCursorPosY() + height;
-    draw_controls(log.sample_log());
+Graphs::Choice Graphs::draw(const MatchLog& log, float height, const Fonts& fonts) {
+    const float axis_height = std::round(Plot::kAxis * fonts.scale);
+    const float bottom = ImGui::GetCursorPosY() + height - axis_height;
+    const bool saving = draw_controls(log.sample_log());
     std::optional<Tick> clicked;
     ui::region("graphs", std::max(bottom - ImGui::GetCursorPosY(), 1.0F),
                [&] { clicked = draw_page(log.sample_log(), fonts); });
-    for (const ListedDesync& entry : log.desyncs()) {
-        if (entry.desync.tick == clicked) return entry.number;
+    const SampleLog& shown = paused_ ? *paused_ : log.sample_log();
+    if (width_ > 0) {
+        const Vec2 corner(ImGui::GetItemRectMin().x, std::min(ImGui::GetItemRectMax().y, page_bottom_));
+        Plot(shown, time_axis_, fonts, corner, width_).axis();
     }
-    return {};
+    ImGui::Dummy({1, axis_height - ImGui::GetStyle().ItemSpacing.y});
+
+    Choice choice{.to_save = saving ? &shown : nullptr};
+    for (const ListedDesync& entry : log.desyncs()) {
+        if (entry.desync.tick == clicked && !choice.desync) choice.desync = entry.number;
+    }
+    return choice;
 }
 
 void Graphs::show_tick(const SampleLog& live, Tick tick) {
@@ -45,7 +52,7 @@ void Graphs::pause(const SampleLog& live) {
     ticks_back_ = 0;
 }
 
-void Graphs::draw_controls(const SampleLog& live) {
+bool Graphs::draw_controls(const SampleLog& live) {
     if (ui::choice(paused_ ? "Resume###pause" : "Pause###pause", paused_.has_value())) {
         if (paused_) {
             paused_.reset();
@@ -57,6 +64,10 @@ void Graphs::draw_controls(const SampleLog& live) {
         ImGui::SameLine();
         if (ui::choice(fmt::format("{} s", span_s).c_str(), span_s == span_s_)) span_s_ = span_s;
     }
+    ImGui::SameLine();
+    const bool saving = ImGui::Button("Save");
+    ui::tooltip(
+        "Save the last two minutes: the graphs as CSV, and each tick's phases as a trace for Perfetto");
     const std::string pace = fmt::format("{} Hz, {:.0f} fps", live.tick_rate(), ImGui::GetIO().Framerate);
     ImGui::SameLine();
     ui::text_at_right(palette::kQuietText,
@@ -66,6 +77,7 @@ void Graphs::draw_controls(const SampleLog& live) {
         if (page > 0) ui::flow(graph_pages()[page].name);
         if (ui::choice(graph_pages()[page].name, page == page_)) page_ = page;
     }
+    return saving;
 }
 
 std::optional<Tick> Graphs::draw_page(const SampleLog& live, const Fonts& fonts) {
@@ -77,27 +89,26 @@ std::optional<Tick> Graphs::draw_page(const SampleLog& live, const Fonts& fonts)
     const GraphPage& page = graph_pages()[page_];
     const auto px = [&](float length) { return std::round(length * fonts.scale); };
     const auto count = static_cast<float>(page.graphs.size());
-    const float trim = (count + 1) * px(Plot::kHeading) + px(Plot::kStrip) +
-                       std::ceil(count / kGraphsPerAxis) * px(Plot::kAxis);
+    const float trim = (count + 1) * px(Plot::kHeading) + px(Plot::kStrip);
     const float plot_height =
         std::clamp(std::floor((ImGui::GetWindowHeight() - trim) / count), px(kMinPlot), px(kMaxPlot));
     const float width = ImGui::GetContentRegionAvail().x;
     const float plot_width = width - px(Plot::kGutter);
-    if (plot_width < 1) return {};
+    width_ = plot_width < 1 ? 0 : width;
+    if (width_ == 0) return {};
     time_axis_.build(sample_log, sample_log.newest() - static_cast<Tick>(ticks_back_), span,
                      static_cast<int>(plot_width / (kMinColumn * fonts.scale)));
 
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const bool released = ImGui::InvisibleButton("page", {width, trim + count * plot_height});
+    page_bottom_ = ImGui::GetItemRectMax().y;
     const bool hovered = ImGui::IsItemHovered();
     const bool dragged = (released || ImGui::IsItemActive()) && ImGui::GetMouseDragDelta().x != 0;
 
     Plot plot(sample_log, time_axis_, fonts, {corner.x, corner.y}, width);
     plot.verdict_strip();
-    for (std::size_t i = 1; i <= page.graphs.size(); ++i) {
-        plot.graph(*page.graphs[i - 1], plot_height);
-        if (i % kGraphsPerAxis == 0 || i == page.graphs.size()) plot.axis();
-    }
+    for (const Graph* graph : page.graphs) plot.graph(*graph, plot_height);
+
     if (dragged) {
         if (!paused_) pause(live);
         ticks_back_ += ImGui::GetIO().MouseDelta.x / plot_width * static_cast<float>(span);

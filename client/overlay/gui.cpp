@@ -1,7 +1,9 @@
 #include "overlay/gui.hpp"
 
 #include <unistd.h>
+#include <utf8.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <string>
@@ -11,10 +13,21 @@
 namespace backstep::client {
 namespace {
 
-// Pairs of first and last code points. The last pair is dashes and quotation marks.
+// Pairs of first and last code points. The last three are dashes and quotation marks, an arrow, and a root.
 constexpr std::array<ImWchar, 3> kAscii{0x20, 0x7E, 0};
-constexpr std::array<ImWchar, 9> kLatinGreekCyrillic{0x20,   0x24F,  0x370,  0x4FF, 0x1E00,
-                                                     0x1EFF, 0x2010, 0x2026, 0};
+constexpr std::array<ImWchar, 13> kLatinGreekCyrillic{0x20,   0x24F,  0x370,  0x4FF,  0x1E00, 0x1EFF, 0x2010,
+                                                      0x2026, 0x2191, 0x2191, 0x221A, 0x221A, 0};
+/// With more, the atlas of the largest text would not fit a texture.
+constexpr std::size_t kMaxForeignLetters = 1500;
+
+thread_local std::vector<ImWchar> noted_letters;
+
+bool is_ours(char32_t letter) {
+    for (std::size_t i = 0; kLatinGreekCyrillic[i] != 0; i += 2) {
+        if (letter >= kLatinGreekCyrillic[i] && letter <= kLatinGreekCyrillic[i + 1]) return true;
+    }
+    return false;
+}
 
 /// DejaVu from where the large distributions keep it, or else ImGui's own pixel font.
 ImFont* load_font(const char* file, float size, const ImWchar* glyphs) {
@@ -73,12 +86,41 @@ ImGuiStyle our_style(float scale) {
     return style;
 }
 
-Fonts add_fonts(float scale) {
-    ImFont* body = load_font("DejaVuSans.ttf", 14 * scale, kLatinGreekCyrillic.data());  // the default: first
-    return {.small = load_font("DejaVuSans.ttf", 12 * scale, kLatinGreekCyrillic.data()),
+void note_letters(std::string_view text) {
+    if (std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; })) return;
+    for (const char32_t letter : utf8::utf8to32(utf8::replace_invalid(text))) {
+        if (letter < 0x80 || letter > IM_UNICODE_CODEPOINT_MAX || is_ours(letter)) continue;
+        if (noted_letters.size() < kMaxForeignLetters && std::ranges::count(noted_letters, letter) == 0)
+            noted_letters.push_back(static_cast<ImWchar>(letter));
+    }
+}
+
+std::span<const ImWchar> foreign_letters() {
+    return noted_letters;
+}
+
+Fonts add_fonts(float scale, std::span<const FallbackFont> fallbacks) {
+    const auto for_names = [&](const char* file, float size) {
+        ImFont* font = load_font(file, size * scale, kLatinGreekCyrillic.data());
+        for (const FallbackFont& fallback : fallbacks) {
+            ImFontConfig config;
+            config.MergeMode = true;
+            config.FontDataOwnedByAtlas = false;  // so it takes a copy
+            config.FontNo = fallback.face;
+            config.OversampleH = 1;
+            config.PixelSnapH = true;
+            // Their sizes count tall lines, and their letters have more strokes to show.
+            ImGui::GetIO().Fonts->AddFontFromMemoryTTF(
+                const_cast<char*>(fallback.file.data()), static_cast<int>(fallback.file.size()),
+                std::round(1.2F * size * scale), &config, fallback.ranges.data());
+        }
+        return font;
+    };
+    ImFont* body = for_names("DejaVuSans.ttf", 14);  // the default: first
+    return {.small = for_names("DejaVuSans.ttf", 12),
             .body = body,
-            .bold = load_font("DejaVuSans-Bold.ttf", 14 * scale, kLatinGreekCyrillic.data()),
-            .menu = load_font("DejaVuSans.ttf", 16 * scale, kLatinGreekCyrillic.data()),
+            .bold = for_names("DejaVuSans-Bold.ttf", 14),
+            .menu = for_names("DejaVuSans.ttf", 16),
             .mono = load_font("DejaVuSansMono.ttf", 14 * scale, kAscii.data()),
             .score = load_font("DejaVuSans-Bold.ttf", 26 * scale, kAscii.data()),
             .banner = load_font("DejaVuSans-Bold.ttf", 64 * scale, kAscii.data()),
@@ -87,6 +129,7 @@ Fonts add_fonts(float scale) {
 
 Vec2 Pen::measure(std::string_view text) const {
     if (text.empty()) return {0, font_->FontSize};
+    note_letters(text);
     const ImVec2 size =
         font_->CalcTextSizeA(font_->FontSize, FLT_MAX, 0, text.data(), text.data() + text.size());
     return {size.x, size.y};

@@ -7,6 +7,7 @@
 
 #include <span>
 #include <string>
+#include <vector>
 
 namespace backstep::client {
 
@@ -21,8 +22,21 @@ struct Fonts {
     float scale = 1;           ///< For every length, which the code gives for an ordinary screen.
 };
 
-/// Adds ours to the current ImGui context. The body's font is the first.
-Fonts add_fonts(float scale);
+/// A font of the system's, for letters that ours lack.
+struct FallbackFont {
+    std::string file;  ///< Its contents.
+    int face = 0;
+    std::vector<ImWchar> ranges{0};  ///< Pairs of first and last letters, and a zero.
+};
+
+/// Adds ours to the current ImGui context. The body's font is the first. `fallbacks` must last until the
+/// atlas is built.
+Fonts add_fonts(float scale, std::span<const FallbackFont> fallbacks = {});
+
+/// Whatever draws text from elsewhere calls this, as Pen and the widgets do.
+void note_letters(std::string_view text);
+/// The first 1,500 that were noted on this thread and that our own fonts lack, in that order.
+std::span<const ImWchar> foreign_letters();
 ImGuiStyle our_style(float scale);
 
 /// From 0xRRGGBB.

@@ -48,7 +48,7 @@ void draw_all_bits(const FieldDifference& difference, const Fonts& fonts) {
     const int bits = bit_count(difference);
     const std::string ours = binary_text(difference.ours, bits);
     const std::string theirs = binary_text(difference.theirs, bits);
-    ImGui::BeginTooltip();
+    ui::begin_tooltip();
     ui::text(palette::kText, difference.name.object + ": " + difference.name.field, fonts.bold);
     const auto row = [&](const char* side, const FieldValue& value, std::string_view digits,
                          std::string_view other) {
@@ -62,7 +62,7 @@ void draw_all_bits(const FieldDifference& difference, const Fonts& fonts) {
     row("server", difference.theirs, theirs, ours);
     if (difference.ours.kind != FieldValue::Kind::integer)
         ui::text(palette::kQuietText, "Sign, exponent and fraction. One ULP is the step to the next float.");
-    ImGui::EndTooltip();
+    ui::end_tooltip();
 }
 
 /// One row of two lines: the client's above the server's.
@@ -153,9 +153,12 @@ Inspector::Exit Inspector::draw(const ListedDesync& entry, float height, const F
     }
     ImGui::PushID(static_cast<int>(entry.number));
     ui::region("inspector", std::max(bottom - ImGui::GetCursorPosY(), 1.0F), [&] {
-        ui::paragraph(palette::kRepaired, repair_text(entry.desync));
+        ui::paragraph(palette::kRepaired, (entry.injected ? "injected, " : "") + repair_text(entry.desync));
+        // The advice is long, and must not push the values out of a low window.
+        const bool low = ImGui::GetWindowHeight() < 400 * fonts.scale;
+        if (low) draw_fields(entry, fonts);
         draw_cause(entry, fonts);
-        draw_fields(entry, fonts);
+        if (!low) draw_fields(entry, fonts);
         draw_news(entry.desync, fonts);
         if (entry.spread.size() > 1) {
             heading("Spread", spread_text(entry.spread), fonts);

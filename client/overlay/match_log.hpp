@@ -10,7 +10,7 @@ namespace backstep::client {
 struct ListedDesync {
     std::size_t number = 0;  ///< Counts from 1. Ticks would not do: they start again with a new server.
     netcode::Desync desync;
-    bool injected = false;  ///< This client flipped a bit on that tick.
+    bool injected = false;  ///< This client caused it, on purpose.
     bool earlier_match = false;
     std::vector<netcode::Spread> spread;  ///< By rising tick.
     std::string report_path;              ///< Empty until the report is written, and for good if none is.
@@ -44,6 +44,7 @@ public:
         return standings_[slot];
     }
     [[nodiscard]] bool reconnecting() const { return reconnecting_; }
+    [[nodiscard]] const runtime::Health& health() const { return health_; }
     /// From a Diverging until a repair has lasted for kCalmSeconds.
     [[nodiscard]] bool diverging() const { return diverging_; }
 
@@ -54,6 +55,7 @@ private:
     void add(const netcode::VerdictRange& range) { sample_log_.add(range); }
     void add(runtime::Reconnecting /*event*/) { reconnecting_ = true; }
     void add(runtime::Diverging /*event*/) { diverging_ = true; }
+    void add(runtime::Health health) { health_ = health; }
     void add(const runtime::Joined& joined);
     void add(const SharedRoster& roster);
     void add(const netcode::Standing& standing);
@@ -75,6 +77,7 @@ private:
     std::deque<Tick> injected_ticks_;
     SharedRoster roster_ = std::make_shared<netcode::Roster>();
     std::array<std::optional<netcode::Standing>, kMaxPlayers> standings_;
+    runtime::Health health_;
     bool reconnecting_ = false;
     bool diverging_ = false;
 };

@@ -89,7 +89,7 @@ ListChoice draw_desync_list(const MatchLog& log, std::size_t selected, const Fon
             8 * fonts.scale;
         const float hint =
             body.write(at + Vec2(room, 0), ink(palette::kQuietText), chosen ? "" : "inspect >", {1, 0});
-        const char* origin = entry.earlier_match ? "earlier match, " : entry.injected ? "injected, " : "";
+        const char* origin = entry.injected ? "injected, " : entry.earlier_match ? "earlier match, " : "";
         body.write(
             at + Vec2(title, 0), ink(palette::kRepaired),
             body.shortened(fmt::format("{}repaired in {:.0f} ms", origin, to_ms(entry.desync.repair_time)),

@@ -90,7 +90,7 @@ Tick Plot::desync_tick(std::size_t column) const {
     return tick;
 }
 
-void Plot::heading(const char* title, const char* unit, const char* help) {
+void Plot::heading(const char* title, std::string_view unit, const char* help) {
     const float top = std::exchange(y_, y_ + px(kHeading));
     title_end_ =
         margin_ + Pen(list_, fonts_.bold).write({margin_, y_ - px(3)}, ink(palette::kText), title, {0, 1});
@@ -168,19 +168,18 @@ void Plot::desync_flags(float top, float bottom) {
 }
 
 void Plot::graph(const Graph& graph, float height) {
-    heading(graph.title, graph.unit, graph.help);
+    heading(graph.title,
+            fmt::format("{}{}", graph.unit, graph.scale == Scale::square_root ? ", √ scale" : ""),
+            graph.help);
     const Tick latest = sample_log_.latest_sample().tick;
     const Period now = sample_log_.period(latest, latest);
-    float top_value = graph.least_top;
     for (auto series = graph.series.rbegin(); series != graph.series.rend(); ++series) {
-        for (const Period& period : time_axis_.columns())
-            top_value = std::max(top_value, std::fabs(period.*series->value));
         legend(series->mark == Mark::line
                    ? fmt::format("{} {}", series->name, number_text(now.*series->value, graph))
                    : series->name,
                series->colour, series->mark);
     }
-    const ValueAxis values{graph.scale, round_up_nicely(top_value, kAxisSteps), height};
+    const ValueAxis values{graph.scale, round_up_nicely(top_of(graph), kAxisSteps), height};
 
     well(height);
     const float middle = y_ - std::round(height / 2);
@@ -198,6 +197,56 @@ void Plot::graph(const Graph& graph, float height) {
         } else {
             bars(series, values);
         }
+    }
+    if (graph.has_budget) budget_line(values);
+    cut_off_peaks(graph, values);
+}
+
+/// A repair is many times as large as what is usual, and so does not count, unless it is what is usual.
+float Plot::top_of(const Graph& graph) const {
+    const std::vector<Period>& columns = time_axis_.columns();
+    const bool repairs_count = 2 * std::ranges::count_if(columns, &Period::has_repair) >
+                               std::ranges::count(columns, true, &Period::sampled);
+    float top = graph.has_budget ? budget_ms() : graph.least_top;
+    for (const Period& period : columns) {
+        if (period.has_repair() && !repairs_count) continue;
+        for (const Series& series : graph.series) top = std::max(top, std::fabs(period.*series.value));
+    }
+    return top;
+}
+
+void Plot::budget_line(const ValueAxis& values) const {
+    const float y = y_ - std::round(values.height_of(budget_ms()));
+    fill(left_, y, right_, y + px(1), ink(palette::kWarning));
+    const bool below = y - px(14) < y_ - values.height;
+    small_.write({left_ + px(3), y + (below ? px(1) : 0)}, ink(palette::kWarning),
+                 fmt::format("tick budget {:.1f}", budget_ms()), {0, below ? 0 : 1});
+}
+
+/// Each run of columns that is higher than the axis gets its peak's value, as far as there is room.
+void Plot::cut_off_peaks(const Graph& graph, const ValueAxis& values) const {
+    const std::vector<Period>& columns = time_axis_.columns();
+    const auto highest = [&](std::size_t column) {
+        float value = 0;
+        for (const Series& series : graph.series) value = std::max(value, columns[column].*series.value);
+        return value;
+    };
+    float written_until = left_;
+    for (std::size_t column = 0; column < columns.size(); ++column) {
+        const float start = x_of(column);
+        float peak = 0;
+        for (; column < columns.size() && highest(column) > values.top; ++column)
+            peak = std::max(peak, highest(column));
+        if (peak == 0) continue;
+        const std::string label = fmt::format("↑{:.0f}", peak);
+        const Vec2 size = small_.measure(label) + Vec2(px(4), 0);
+        const float x =
+            x_of(column) + px(2) + size.x <= right_ ? x_of(column) + px(2) : start - px(2) - size.x;
+        if (x < written_until) continue;
+        written_until = x + size.x;
+        const float top = y_ - values.height;
+        fill(x, top, written_until, top + size.y, ink(palette::kPanel));
+        small_.write({x + px(2), top}, ink(palette::kRepaired), label);
     }
 }
 
@@ -246,7 +295,7 @@ std::optional<Tick> Plot::explain(Vec2 at, const GraphPage& page) const {
     const std::size_t column =
         flagged_column_.value_or(time_axis_.column_at((at.x - left_) / (right_ - left_), 2));
     if (!time_axis_.columns()[column].verdict) return {};
-    fill(x_of(column), first_well_top_, x_of(column + 1), last_well_bottom_, ink(palette::kText, 0.55F));
+    fill(x_of(column), first_well_top_, x_of(column + 1), last_well_bottom_, ink(palette::kText, 0.3F));
     read_out(column, page);
     if (!time_axis_.starts_desync(column)) return {};
     return desync_tick(column);
@@ -256,12 +305,16 @@ void Plot::read_out(std::size_t column, const GraphPage& page) const {
     const Period& period = time_axis_.columns()[column];
     const auto row = [&](const char* name, std::uint32_t colour, const std::string& value) {
         ui::text(palette::kQuietText, name);
-        ImGui::SameLine(px(180));
+        ImGui::SameLine(px(168));
         ui::text(colour, value);
     };
     const Tick first = std::max(time_axis_.first_tick_of(column), sample_log_.oldest());
     const Tick last = std::min(time_axis_.first_tick_of(column + 1) - 1, sample_log_.newest());
-    ImGui::BeginTooltip();
+    ui::begin_tooltip();
+    // A long page must fit a low window too.
+    const bool crowded = px(42) * static_cast<float>(page.graphs.size() + 2) > ImGui::GetIO().DisplaySize.y;
+    ImGui::PushFont(crowded ? fonts_.small : fonts_.body);
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(6), crowded ? 0 : px(4)});
     if (first == last) {
         row("Tick", palette::kText, fmt::format("{}", first));
     } else {
@@ -276,7 +329,9 @@ void Plot::read_out(std::size_t column, const GraphPage& page) const {
         }
     }
     if (time_axis_.starts_desync(column)) ui::text(palette::kDesync, "Click to inspect this desync");
-    ImGui::EndTooltip();
+    ImGui::PopStyleVar();
+    ImGui::PopFont();
+    ui::end_tooltip();
 }
 
 }  // namespace backstep::client

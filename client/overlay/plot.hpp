@@ -41,10 +41,14 @@ private:
         list_.AddRectFilled({x0, y0}, {x1, y1}, colour);
     }
 
-    void heading(const char* title, const char* unit, const char* help);
+    [[nodiscard]] float budget_ms() const { return 1000.0F / static_cast<float>(sample_log_.tick_rate()); }
+    void heading(const char* title, std::string_view unit, const char* help);
     void legend(std::string_view text, std::uint32_t colour, Mark mark);
     void well(float height);
     void desync_flags(float top, float bottom);
+    [[nodiscard]] float top_of(const Graph& graph) const;
+    void budget_line(const ValueAxis& values) const;
+    void cut_off_peaks(const Graph& graph, const ValueAxis& values) const;
     void bars(const Series& series, const ValueAxis& values) const;
     void line(const Series& series, const ValueAxis& values) const;
     void read_out(std::size_t column, const GraphPage& page) const;

@@ -27,16 +27,36 @@ void Period::merge(const Period& other) {
     input_margin_ms = sampled ? std::min(input_margin_ms, other.input_margin_ms) : other.input_margin_ms;
     if (std::fabs(other.clock_percent) > std::fabs(clock_percent)) clock_percent = other.clock_percent;
     sampled = true;
-    for (float Period::*value :
-         {&Period::rollback_ticks,   &Period::repair_ticks,      &Period::rollback_ms,
-          &Period::repair_ms,        &Period::correction_cm,     &Period::repair_correction_cm,
-          &Period::simulated_bodies, &Period::awake_bodies,      &Period::rtt_ms,
-          &Period::jitter_ms,        &Period::loss_percent,      &Period::pass_ms,
-          &Period::step_ms,          &Period::backlog_ticks,     &Period::overload_ticks,
-          &Period::sent_kb_per_s,    &Period::received_kb_per_s, &Period::inputs_kb_per_s,
-          &Period::hashes_kb_per_s,  &Period::snapshots_kb_per_s}) {
-        this->*value = std::max(this->*value, other.*value);
-    }
+    for (const auto& [name, value] : peak_values()) this->*value = std::max(this->*value, other.*value);
+}
+
+std::span<const PeriodValue> peak_values() {
+    static constexpr auto kValues = std::to_array<PeriodValue>({
+        {"rollback_ticks", &Period::rollback_ticks},
+        {"repair_ticks", &Period::repair_ticks},
+        {"rollback_ms", &Period::rollback_ms},
+        {"repair_ms", &Period::repair_ms},
+        {"correction_cm", &Period::correction_cm},
+        {"repair_correction_cm", &Period::repair_correction_cm},
+        {"awake_bodies", &Period::awake_bodies},
+        {"simulated_bodies", &Period::simulated_bodies},
+        {"rtt_ms", &Period::rtt_ms},
+        {"jitter_ms", &Period::jitter_ms},
+        {"lost_up_percent", &Period::lost_up_percent},
+        {"lost_down_percent", &Period::lost_down_percent},
+        {"reordered_up_percent", &Period::reordered_up_percent},
+        {"reordered_down_percent", &Period::reordered_down_percent},
+        {"pass_ms", &Period::pass_ms},
+        {"step_ms", &Period::step_ms},
+        {"backlog_ticks", &Period::backlog_ticks},
+        {"overload_ticks", &Period::overload_ticks},
+        {"sent_kb_per_s", &Period::sent_kb_per_s},
+        {"received_kb_per_s", &Period::received_kb_per_s},
+        {"inputs_kb_per_s", &Period::inputs_kb_per_s},
+        {"hashes_kb_per_s", &Period::hashes_kb_per_s},
+        {"snapshots_kb_per_s", &Period::snapshots_kb_per_s},
+    });
+    return kValues;
 }
 
 SampleLog::SampleLog(int tick_rate, Tick joined_tick)
@@ -63,6 +83,8 @@ void SampleLog::resume_at(Tick tick) {
 
 void SampleLog::add(const netcode::TickSample& sample) {
     latest_ = sample;
+    passes_.push_back({sample.tick, sample.rollback_ticks, sample.steps, sample.times});
+    if (passes_.size() > ticks_.size()) passes_.pop_front();
     advance_to(sample.tick);
     if (sample.tick < oldest()) return;
     Period pass{.sampled = true,
@@ -70,7 +92,10 @@ void SampleLog::add(const netcode::TickSample& sample) {
                 .clock_percent = 100 * sample.clock_adjustment,
                 .rtt_ms = sample.rtt_ms,
                 .jitter_ms = sample.jitter_ms,
-                .loss_percent = 100 * sample.loss,
+                .lost_up_percent = 100 * sample.up.lost,
+                .lost_down_percent = 100 * sample.down.lost,
+                .reordered_up_percent = 100 * sample.up.reordered,
+                .reordered_down_percent = 100 * sample.down.reordered,
                 .pass_ms = sample.work_ms,
                 .step_ms = sample.work_ms / static_cast<float>(std::max(sample.steps, 1)),
                 .backlog_ticks = static_cast<float>(sample.backlog_ticks),

@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <optional>
+#include <span>
 
 #include "netcode/protocol/telemetry.hpp"
 
@@ -29,7 +30,10 @@ struct Period {
     float simulated_bodies = 0;
     float rtt_ms = 0;
     float jitter_ms = 0;
-    float loss_percent = 0;
+    float lost_up_percent = 0;
+    float lost_down_percent = 0;
+    float reordered_up_percent = 0;
+    float reordered_down_percent = 0;
     float pass_ms = 0;  ///< All that the simulation did for a tick.
     float step_ms = 0;  ///< That, divided by its steps.
     float backlog_ticks = 0;
@@ -41,6 +45,22 @@ struct Period {
     float snapshots_kb_per_s = 0;
 
     void merge(const Period& other);
+    /// Whether a snapshot's bytes or rollback fall into it.
+    [[nodiscard]] bool has_repair() const { return repair_ticks > 0 || snapshots_kb_per_s > 0; }
+};
+
+struct PeriodValue {
+    const char* name;  ///< For a column of CSV.
+    float Period::*value;
+};
+/// Those of which a merge keeps the largest.
+std::span<const PeriodValue> peak_values();
+
+struct TimedPass {
+    Tick tick = 0;
+    int rollback_ticks = 0;
+    int steps = 0;
+    netcode::PassTimes times;
 };
 
 /// The last two minutes of one match, by tick.
@@ -63,6 +83,8 @@ public:
     /// Ticks outside the sample log add nothing.
     [[nodiscard]] Period period(Tick first, Tick last) const;
     [[nodiscard]] const netcode::TickSample& latest_sample() const { return latest_; }
+    /// The oldest comes first.
+    [[nodiscard]] const std::deque<TimedPass>& passes() const { return passes_; }
 
 private:
     struct Totals {
@@ -81,6 +103,7 @@ private:
     Tick newest_;
     std::vector<Period> ticks_;
     std::deque<Totals> totals_;
+    std::deque<TimedPass> passes_;
     netcode::TickSample latest_;
 };
 

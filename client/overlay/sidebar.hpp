@@ -8,8 +8,8 @@
 
 namespace backstep::client {
 
-/// The panel at the right of the window: the graphs or the inspector above, and the tabs below. It knows no
-/// game and no connection.
+/// The panel at the right of the window: the graphs or the inspector above, and the tabs below. In a low
+/// window they are the first tab. It knows no game and no connection.
 class Sidebar {
 public:
     /// What the user asked for, and is looking at. It points into the log and the sidebar.
@@ -19,6 +19,7 @@ public:
         const ListedDesync* pointed_at = nullptr;  ///< The one under the pointer, or else the inspected one.
         std::span<const FieldDifference> differences;  ///< Of that one.
         std::string_view watched;                      ///< The object that the camera should look at.
+        const SampleLog* to_save = nullptr;
     };
 
     /// What the program around it can do. Whatever it cannot is left out.
@@ -36,13 +37,20 @@ public:
     [[nodiscard]] Requests draw(const MatchLog& log, Conditions& conditions, const Fonts& fonts,
                                 const Host& host);
 
+    /// Shows it for a few seconds.
+    void tell(std::string news);
+
 private:
-    void draw_upper_part(const MatchLog& log, float height, const Fonts& fonts);
+    /// Returns what is to be saved, or null.
+    const SampleLog* draw_upper_part(const MatchLog& log, float height, const Fonts& fonts);
     void select(std::size_t number);
 
     Graphs graphs_;
     Inspector inspector_;
     std::size_t selected_ = 0;  ///< The number of the desync in the inspector, or zero for the graphs.
+    bool just_selected_ = false;
+    std::string news_;
+    double news_time_s_ = 0;
 };
 
 }  // namespace backstep::client

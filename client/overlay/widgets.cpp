@@ -1,9 +1,13 @@
 #include "overlay/widgets.hpp"
 
 #include <algorithm>
+#include <optional>
 
 namespace backstep::client::ui {
 namespace {
+
+thread_local std::optional<float> tooltip_edge;
+thread_local Vec2 tooltip_size;  ///< On the frame before.
 
 float button_width(const char* label) {
     return ImGui::CalcTextSize(label, nullptr, true).x + 2 * ImGui::GetStyle().FramePadding.x;
@@ -13,6 +17,7 @@ float button_width(const char* label) {
 
 void text(std::uint32_t colour, std::string_view words, ImFont* font) {
     if (words.empty()) words = "";  // ImGui takes no null pointer.
+    note_letters(words);
     ImGui::PushFont(font != nullptr ? font : ImGui::GetFont());
     ImGui::PushStyleColor(ImGuiCol_Text, ink(colour));
     ImGui::TextUnformatted(words.data(), words.data() + words.size());
@@ -32,13 +37,41 @@ void text_at_right(std::uint32_t colour, std::string_view words) {
     text(colour, words);
 }
 
+TooltipsAside::TooltipsAside(float x) {
+    tooltip_edge = x;
+}
+
+TooltipsAside::~TooltipsAside() {
+    tooltip_edge.reset();
+}
+
+void begin_tooltip() {
+    if (tooltip_edge) {
+        const float height = ImGui::GetIO().DisplaySize.y;
+        const float pointer = ImGui::GetMousePos().y;
+        // One that is too wide for the room there at least stays off the row that it is about.
+        const float top = tooltip_size.x <= *tooltip_edge ? pointer - tooltip_size.y / 2
+                          : 2 * pointer < height          ? height
+                                                          : 0;
+        ImGui::SetNextWindowPos({std::max(*tooltip_edge - tooltip_size.x, 0.0F),
+                                 std::max(std::min(top, height - tooltip_size.y), 0.0F)});
+    }
+    ImGui::BeginTooltip();
+}
+
+void end_tooltip() {
+    tooltip_size = vector(ImGui::GetWindowSize());
+    ImGui::EndTooltip();
+}
+
 void tooltip(std::string_view words) {
     if (!ImGui::IsItemHovered()) return;
-    ImGui::BeginTooltip();
-    ImGui::PushTextWrapPos(26 * ImGui::GetFontSize());
+    const float em = ImGui::GetFontSize();
+    begin_tooltip();
+    ImGui::PushTextWrapPos(std::clamp(tooltip_edge.value_or(FLT_MAX) - 2 * em, 10 * em, 26 * em));
     text(palette::kText, words);
     ImGui::PopTextWrapPos();
-    ImGui::EndTooltip();
+    end_tooltip();
 }
 
 bool coloured_button(const char* label, std::uint32_t colour) {

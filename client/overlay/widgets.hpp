@@ -15,6 +15,18 @@ void paragraph(std::uint32_t colour, std::string_view words, ImFont* font = null
 void text_at_right(std::uint32_t colour, std::string_view words);
 /// For the last item.
 void tooltip(std::string_view words);
+/// For one with more than words.
+void begin_tooltip();
+void end_tooltip();
+/// While it lives, tooltips stand to the left of `x` and not at the pointer, so that they cover nothing
+/// there.
+class TooltipsAside {
+public:
+    explicit TooltipsAside(float x);
+    ~TooltipsAside();
+    TooltipsAside(const TooltipsAside&) = delete;
+    TooltipsAside& operator=(const TooltipsAside&) = delete;
+};
 
 bool coloured_button(const char* label, std::uint32_t colour);
 /// A button that shows whether it is the chosen one of its kind.

@@ -39,8 +39,8 @@ Vec3 sky_colour(Vec3 direction) {
 }
 
 void add_sky(MeshSet& set) {
-    constexpr std::uint32_t kRows = 36;
-    constexpr std::uint32_t kColumns = 72;
+    constexpr std::uint32_t kRows = 28;
+    constexpr std::uint32_t kColumns = 48;
     set.add_grid(kRows + 1, kColumns + 1, [](std::uint32_t row, std::uint32_t column) {
         // Rows crowd at the horizon, where the colour changes fastest and the camera looks most.
         const float along = 2 * static_cast<float>(row) / kRows - 1;
@@ -105,7 +105,33 @@ void add_peak(MeshSet& set, const Range& range, int index) {
     }
 }
 
+SkyLight gather_sky_light() {
+    constexpr int kDirections = 400;
+    constexpr Vec3 kGround{0.25F, 0.27F, 0.2F};
+    // The backdrop is painted brighter and bluer than it shines.
+    constexpr float kStrength = 0.66F;
+    constexpr float kGreyShare = 0.35F;
+    const Vec3 zenith = unpack_colour(0x4A88DA);
+    SkyLight light{{zenith * zenith, 1}};
+    for (int i = 0; i < kDirections; ++i) {
+        const auto step = static_cast<float>(i);
+        const Vec3 direction = direction_of(0.618034F * step, std::asin((2 * step + 1) / kDirections - 1));
+        const Vec3 sky = sky_colour(direction) * sky_colour(direction);
+        const Vec3 radiance = direction.y < 0 ? kGround : kStrength * glm::mix(sky, Vec3(sky.y), kGreyShare);
+        for (std::size_t face = 0; face < light.on_faces.size(); ++face) {
+            const float cosine = direction[static_cast<int>(face % 3)] * (face < 3 ? 1.0F : -1.0F);
+            light.on_faces[face] += glm::vec4(radiance * (std::max(cosine, 0.0F) * 4 / kDirections), 0);
+        }
+    }
+    return light;
+}
+
 }  // namespace
+
+const SkyLight& sky_light() {
+    static const SkyLight light = gather_sky_light();
+    return light;
+}
 
 void add_backdrop(MeshSet& set) {
     add_sky(set);

@@ -7,13 +7,7 @@
 namespace backstep::client {
 
 ColourPass::ColourPass(const Device& device, VkFormat format, VkSampleCountFlagBits samples)
-    : device_(device),
-      format_(format),
-      // Vulkan promises at least one of these two.
-      depth_format_(device.supports(VK_FORMAT_D32_SFLOAT, VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT)
-                        ? VK_FORMAT_D32_SFLOAT
-                        : VK_FORMAT_X8_D24_UNORM_PACK32),
-      samples_(samples) {
+    : device_(device), format_(format), depth_format_(device.depth_format()), samples_(samples) {
     const bool resolves = samples != VK_SAMPLE_COUNT_1_BIT;
     const VkAttachmentReference depth{0, VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL};
     const VkAttachmentReference colour{1, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL};

@@ -95,10 +95,13 @@ bool Device::is_called(std::string_view part) const {
     return contains(properties_.deviceName, part);
 }
 
-bool Device::supports(VkFormat format, VkFormatFeatureFlags features) const {
+VkFormat Device::depth_format() const {
     VkFormatProperties properties;
-    vkGetPhysicalDeviceFormatProperties(physical_, format, &properties);
-    return (properties.optimalTilingFeatures & features) == features;
+    vkGetPhysicalDeviceFormatProperties(physical_, VK_FORMAT_D32_SFLOAT, &properties);
+    // Vulkan promises at least one of these two.
+    return (properties.optimalTilingFeatures & VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT) != 0
+               ? VK_FORMAT_D32_SFLOAT
+               : VK_FORMAT_X8_D24_UNORM_PACK32;
 }
 
 vk::UniqueDeviceMemory Device::allocate(const VkMemoryRequirements& needs,

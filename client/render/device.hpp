@@ -32,7 +32,8 @@ public:
     [[nodiscard]] bool is_software() const { return properties_.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU; }
     [[nodiscard]] std::uint32_t queue_family() const { return queue_family_; }
     [[nodiscard]] VkQueue queue() const { return queue_; }
-    [[nodiscard]] bool supports(VkFormat format, VkFormatFeatureFlags features) const;
+    /// For the camera.
+    [[nodiscard]] VkFormat depth_format() const;
 
     [[nodiscard]] vk::UniqueDeviceMemory allocate(const VkMemoryRequirements& needs,
                                                   VkMemoryPropertyFlags properties) const;

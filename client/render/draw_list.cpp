@@ -8,13 +8,15 @@
 #include <bit>
 #include <limits>
 
-#include "render/daylight.hpp"
+#include "render/backdrop.hpp"
 #include "render/ground_marks.hpp"
 #include "view/bodies.hpp"
+#include "world/sight.hpp"
 
 namespace backstep::client {
 namespace {
 
+constexpr float kFadedOpacity = 0.25F;
 constexpr auto kFirstPiece = static_cast<std::uint32_t>(Mesh::count);
 
 /// The four sides of what a matrix shows. The camera's meet at the eye, so they cull what is behind it too.
@@ -47,13 +49,6 @@ glm::mat4 world_to_shadow(const Camera& camera, float reach_m, float texel_m) {
            world_to_sun;
 }
 
-/// A wide, level slab of scenery.
-bool is_ground(const BodyView& body, const Camera& camera) {
-    return body.style == BodyStyle::scenery && body.shape == ShapeKind::box &&
-           body.finish == BodyFinish::opaque && std::min(body.size_m.x, body.size_m.z) >= 4 * camera.scale &&
-           (body.orientation * Vec3(0, 1, 0)).y > 0.999F;
-}
-
 float top_m(const BodyView& ground) {
     return ground.position_m.y + ground.size_m.y;
 }
@@ -62,24 +57,12 @@ Material material_of(const BodyView& body, const Camera& camera) {
     if (body.finish == BodyFinish::transparent) return Material::glass;
     if (is_composite(body.shape)) return Material::model;
     if (body.shape != ShapeKind::box && body.shape != ShapeKind::hull) return Material::round;
-    return is_ground(body, camera) ? Material::ground : Material::flat;
+    return is_ground(body, camera.scale) ? Material::ground : Material::flat;
 }
 
-/// The camera dodges neither loose things nor poles, which would make it jitter. They turn to glass instead.
-bool is_in_the_way(const BodyView& body, float radius_m, const Camera& camera) {
-    if (body.style == BodyStyle::prop)
-        return body.player == kNoSlot && !is_surface(body.shape) &&
-               camera.is_blocked_by(body.position_m, radius_m);
-    if (body.style != BodyStyle::scenery || body.shape != ShapeKind::capsule || !camera.avatar_m)
-        return false;
-    // Close to the eye, a crossbar hides the scene even where it misses the avatar.
-    constexpr float kCloseMetres = 4;
-    const Vec3 axis = body.orientation * Vec3(0, 1, 0);
-    const float along_m =
-        std::clamp(glm::dot(camera.eye_m - body.position_m, axis), -body.size_m.y, body.size_m.y);
-    const Vec3 nearest_m = body.position_m + axis * along_m;
-    return glm::distance(nearest_m, camera.eye_m) < kCloseMetres * camera.scale ||
-           camera.is_blocked_by(nearest_m, body.size_m.x);
+Material fading(Material material) {
+    if (material == Material::model) return Material::fading_model;
+    return material == Material::round ? Material::fading_round : Material::fading_flat;
 }
 
 Mesh round_mesh_for(const BodyView& body, float distance_m, const Quality& quality) {
@@ -102,15 +85,6 @@ Pattern pattern_of(const BodyView& body) {
     return Pattern::plain;
 }
 
-DrawInstance place(const Mat3& axes, Vec3 origin_m, std::uint32_t colour, Pattern pattern) {
-    return {.axis_x = axes[0],
-            .axis_y = axes[1],
-            .pattern = static_cast<float>(pattern),
-            .axis_z = axes[2],
-            .origin_m = origin_m,
-            .colour = unpack_colour(colour)};
-}
-
 /// As shaders/streak.vert reads an instance.
 DrawInstance strip_of(const Streak& streak, Vec3 eye_m) {
     const auto half_width = [&](const Streak::End& end) {
@@ -127,30 +101,37 @@ DrawInstance strip_of(const Streak& streak, Vec3 eye_m) {
             .colour = unpack_colour(streak.colour)};
 }
 
-Mat3 scaled(const Mat3& axes, Vec3 scale) {
-    return {axes[0] * scale.x, axes[1] * scale.y, axes[2] * scale.z};
-}
-
 }  // namespace
 
 void DrawList::build(const SceneView& view, const Camera& camera, float aspect, const Quality& quality,
-                     std::span<const BodyView> ghosts, std::span<const Streak> streaks,
-                     std::span<const GroundMark> ground_marks) {
+                     const Extras& extras) {
     const float reach_m = quality.shadow_reach_m * camera.scale;
     const float texel_m = 2 * reach_m / static_cast<float>(quality.shadow_map_size);
     uniforms_ = {.world_to_clip = camera.world_to_clip(aspect),
                  .world_to_shadow = world_to_shadow(camera, reach_m, texel_m),
                  .eye = {camera.eye_m, 1},
                  .sun = {kTowardsSun, texel_m},
-                 .haze = {unpack_colour(kHazeColour), 1}};
+                 .haze = {unpack_colour(kHazeColour), 1},
+                 .avatar = {camera.avatar_m.value_or(camera.eye_m), 1},
+                 .zenith = sky_light().zenith,
+                 .sky_light = sky_light().on_faces};
     grounds_.clear();
     entries_.clear();
     unsorted_.clear();
+    add_bodies(view, camera, quality);
+    add_extras(view, camera, quality, extras);
+    add(Material::backdrop, Mesh::backdrop, 0, {});
+    if (quality.rich) add(Material::occlusion, Mesh::square, 0, {});
+    if (camera.scale != 1) magnify(1 / camera.scale);
+    add_marks(extras.ground_marks, 1 / camera.scale);
+    sort_into_batches();
+}
 
+void DrawList::add_bodies(const SceneView& view, const Camera& camera, const Quality& quality) {
     const Frustum seen(uniforms_.world_to_clip);
     const Frustum sunlit(uniforms_.world_to_shadow);
     candidates_.clear();
-    scenery_.update(view);
+    if (scenery_.update(view)) surroundings_.forget();
     models_.update(view);
     for (const SceneryChunks::Chunk& chunk : scenery_.chunks()) {
         if (!seen.touches(chunk.centre_m, chunk.radius_m) && !sunlit.touches(chunk.centre_m, chunk.radius_m))
@@ -161,7 +142,7 @@ void DrawList::build(const SceneView& view, const Camera& camera, float aspect, 
     // The lowest ground has nothing to shade, and would fill the whole shadow map.
     float lowest_ground_m = std::numeric_limits<float>::max();
     for (const BodyView* body : candidates_) {
-        if (is_ground(*body, camera)) lowest_ground_m = std::min(lowest_ground_m, top_m(*body));
+        if (is_ground(*body, camera.scale)) lowest_ground_m = std::min(lowest_ground_m, top_m(*body));
     }
     for (const BodyView& body : view.bodies) {
         if (body.style != BodyStyle::scenery) candidates_.push_back(&body);
@@ -176,8 +157,11 @@ void DrawList::build(const SceneView& view, const Camera& camera, float aspect, 
         const Mesh round_mesh = round_mesh_for(body, distance_m, quality);
         if (seen.touches(body.position_m, radius_m)) {
             if (material == Material::ground) grounds_.push_back(&body);
-            add_body(view, body, is_in_the_way(body, radius_m, camera) ? Material::glass : material,
-                     round_mesh, distance_m);
+            const bool may_fade = material != Material::glass && material != Material::ground;
+            const float hiding = may_fade ? obstruction(view, body, radius_m, camera) : 0;
+            // A level's shader makes a window in it instead.
+            const float opacity = is_surface(body.shape) ? 1 : glm::mix(1.0F, kFadedOpacity, hiding);
+            add_body(view, body, hiding > 0 ? fading(material) : material, round_mesh, distance_m, opacity);
         }
 
         const bool casts =
@@ -186,7 +170,18 @@ void DrawList::build(const SceneView& view, const Camera& camera, float aspect, 
             add_body(view, body, Material::shadow, round_mesh, 0);
         }
     }
-    for (const BodyView& ghost : ghosts) {
+}
+
+void DrawList::add_extras(const SceneView& view, const Camera& camera, const Quality& quality,
+                          const Extras& extras) {
+    const Frustum seen(uniforms_.world_to_clip);
+    if (extras.surroundings) {
+        for (const Surroundings::Part& part : surroundings_.of(view, camera.scale)) {
+            if (part.shows_from(camera.eye_m) && seen.touches(part.instance.origin_m, part.radius_m))
+                add(part.material, part.mesh, part.order, part.instance);
+        }
+    }
+    for (const BodyView& ghost : extras.ghosts) {
         if (!seen.touches(ghost.position_m, bounding_radius_m(view, ghost))) continue;
         const float distance_m = glm::distance(ghost.position_m, camera.eye_m);
         add_body(view, ghost, Material::ghost, round_mesh_for(ghost, distance_m, quality), distance_m);
@@ -198,14 +193,10 @@ void DrawList::build(const SceneView& view, const Camera& camera, float aspect, 
         add(Material::zone, Mesh::cube, glm::distance(zone.centre_m, camera.eye_m),
             place(axes, zone.centre_m, zone.colour, Pattern::edged));
     }
-    for (const Streak& streak : streaks) {
+    for (const Streak& streak : extras.streaks) {
         add(Material::streak, Mesh::square, glm::distance(streak.ends[0].position_m, camera.eye_m),
             strip_of(streak, camera.eye_m));
     }
-    add(Material::backdrop, Mesh::backdrop, 0, {});
-    if (camera.scale != 1) magnify(1 / camera.scale);
-    add_marks(ground_marks, 1 / camera.scale);
-    sort_into_batches();
 }
 
 /// The shaders' seams, patterns and fading are made for things that measure metres.
@@ -218,6 +209,7 @@ void DrawList::magnify(float factor) {
     uniforms_.world_to_clip = uniforms_.world_to_clip * back * factor;
     uniforms_.world_to_shadow *= back;
     uniforms_.eye *= glm::vec4(factor, factor, factor, 1);
+    uniforms_.avatar *= glm::vec4(factor, factor, factor, 1);
     uniforms_.sun.w *= factor;
 }
 
@@ -240,38 +232,42 @@ void DrawList::add_marks(std::span<const GroundMark> marks, float factor) {
 }
 
 void DrawList::add_body(const SceneView& view, const BodyView& body, Material material, Mesh round_mesh,
-                        float distance_m) {
+                        float distance_m, float opacity) {
     const Mat3 axes = glm::mat3_cast(body.orientation);
-    const Pattern pattern = pattern_of(body);
+    const auto painted = [&](const Mat3& own_axes, Vec3 origin_m) {
+        DrawInstance instance = place(own_axes, origin_m, body.colour, pattern_of(body));
+        instance.opacity = opacity;
+        return instance;
+    };
     if (body.shape == ShapeKind::box) {
-        add(material, Mesh::cube, distance_m,
-            place(scaled(axes, body.size_m), body.position_m, body.colour, pattern));
+        add(material, Mesh::cube, distance_m, painted(scaled(axes, body.size_m), body.position_m));
     } else if (body.shape == ShapeKind::hull) {
         const std::span<const Vec3> corners = view.corners_of(body);
         for (std::size_t i = 0; i + 2 < corners.size(); i += 3) {
             const Vec3 u = axes * (corners[i + 1] - corners[i]);
             const Vec3 v = axes * (corners[i + 2] - corners[i]);
             add(material, Mesh::facet, distance_m,
-                place({u, v, glm::cross(u, v)}, body.position_m + axes * corners[i], body.colour, pattern));
+                painted({u, v, glm::cross(u, v)}, body.position_m + axes * corners[i]));
         }
     } else if (is_composite(body.shape)) {
         const MeshView* mesh = view.mesh_of(body);
         if (const Model* model = mesh != nullptr ? models_.find(mesh->asset.get()) : nullptr)
-            add_model(*model, body, material, distance_m);
+            add_model(*model, body, material, distance_m, opacity);
     } else if (body.shape == ShapeKind::cylinder) {
-        add(material, Mesh::cylinder, distance_m,
-            place(scaled(axes, body.size_m), body.position_m, body.colour, pattern));
+        add(material, Mesh::cylinder, distance_m, painted(scaled(axes, body.size_m), body.position_m));
     } else {
-        DrawInstance instance = place(axes * body.size_m.x, body.position_m, body.colour, pattern);
+        DrawInstance instance = painted(axes * body.size_m.x, body.position_m);
         if (body.shape == ShapeKind::capsule) instance.stretch = body.size_m.y / body.size_m.x;
         add(material, round_mesh, distance_m, instance);
     }
 }
 
-void DrawList::add_model(const Model& model, const BodyView& body, Material material, float distance_m) {
+void DrawList::add_model(const Model& model, const BodyView& body, Material material, float distance_m,
+                         float opacity) {
     const Frustum frustum(material == Material::shadow ? uniforms_.world_to_shadow : uniforms_.world_to_clip);
-    const DrawInstance whole =
-        place(glm::mat3_cast(body.orientation), body.position_m, body.colour, Pattern::plain);
+    DrawInstance whole = place(glm::mat3_cast(body.orientation), body.position_m, body.colour);
+    whole.stretch = body.style == BodyStyle::scenery ? 0.85F : 0.3F;  // what moves is lacquered
+    whole.opacity = opacity;
     std::uint32_t mesh = kFirstPiece + models_.first_piece(model);
     for (const ModelPiece& piece : model.pieces) {
         const std::uint32_t number = mesh++;

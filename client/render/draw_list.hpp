@@ -8,48 +8,10 @@
 #include "render/models.hpp"
 #include "render/quality.hpp"
 #include "render/scenery_chunks.hpp"
+#include "render/surroundings.hpp"
 #include "world/camera.hpp"
 
 namespace backstep::client {
-
-/// Each has a pipeline of its own, since a software renderer runs both sides of every branch. They are drawn
-/// in this order: what hides most comes first, and what is blended comes last.
-enum class Material : std::uint8_t {
-    shadow,
-    model_shadow,
-    cut_out_shadow,
-    round,
-    flat,
-    ground,
-    model,
-    cut_out,
-    backdrop,
-    mark,
-    zone,
-    streak,
-    ghost,
-    glass,
-    count
-};
-
-constexpr bool is_shadow(Material material) {
-    return material < Material::round;
-}
-
-/// As in shaders/scene.glsl.
-enum class Pattern : std::uint8_t { plain, edged, crate, quarters, band, football, avatar, glow };
-
-/// One mesh, placed and painted. The layout is that of shaders/instance.glsl.
-struct DrawInstance {
-    Vec3 axis_x{};
-    float stretch = 0;  ///< Half a capsule's straight part, in radii.
-    Vec3 axis_y{};
-    float pattern = 0;
-    Vec3 axis_z{};
-    Vec3 origin_m{};
-    Vec3 colour{};  ///< sRGB.
-    float opacity = 1;
-};
 
 /// One draw call.
 struct Batch {
@@ -67,15 +29,25 @@ struct SceneUniforms {
     glm::vec4 eye{};
     glm::vec4 sun{};   ///< w: the width of one texel of the shadow map, in metres.
     glm::vec4 haze{};  ///< sRGB.
+    glm::vec4 avatar{};
+    glm::vec4 zenith{};
+    std::array<glm::vec4, 6> sky_light{};  ///< As in SkyLight.
+};
+
+/// What a frame has beside its bodies.
+struct Extras {
+    std::span<const BodyView> ghosts{};  ///< Drawn as outlines, with the meshes of the view.
+    std::span<const Streak> streaks{};
+    std::span<const GroundMark> ground_marks{};
+    bool surroundings = false;
 };
 
 /// One frame's instances, culled and sorted into at most one batch for each material and mesh.
 class DrawList {
 public:
-    /// Reuses its memory. `ghosts` are drawn as outlines, with the meshes of `view`.
+    /// Reuses its memory.
     void build(const SceneView& view, const Camera& camera, float aspect, const Quality& quality,
-               std::span<const BodyView> ghosts = {}, std::span<const Streak> streaks = {},
-               std::span<const GroundMark> ground_marks = {});
+               const Extras& extras = {});
 
     [[nodiscard]] const SceneUniforms& uniforms() const { return uniforms_; }
     [[nodiscard]] std::span<const DrawInstance> instances() const { return sorted_; }
@@ -95,9 +67,13 @@ private:
     void add(Material material, Mesh mesh, float distance_m, const DrawInstance& instance) {
         add(material, static_cast<std::uint32_t>(mesh), distance_m, instance);
     }
-    void add_model(const Model& model, const BodyView& body, Material material, float distance_m);
+    void add_model(const Model& model, const BodyView& body, Material material, float distance_m,
+                   float opacity);
     void add_body(const SceneView& view, const BodyView& body, Material material, Mesh round_mesh,
-                  float distance_m);
+                  float distance_m, float opacity = 1);
+    void add_bodies(const SceneView& view, const Camera& camera, const Quality& quality);
+    void add_extras(const SceneView& view, const Camera& camera, const Quality& quality,
+                    const Extras& extras);
     void add_marks(std::span<const GroundMark> marks, float factor);
     void magnify(float factor);
     void sort_into_batches();
@@ -105,6 +81,7 @@ private:
     SceneUniforms uniforms_;
     SceneryChunks scenery_;
     Models models_;
+    Surroundings surroundings_;
     std::vector<const BodyView*> candidates_;
     std::vector<const BodyView*> grounds_;
     std::vector<DrawInstance> pieces_;

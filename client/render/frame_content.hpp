@@ -15,6 +15,7 @@ struct Pane {
     std::span<const GroundMark> ground_marks;
     const Camera& camera;
     Area area;
+    bool surroundings = true;  ///< As in ClientDefinition.
 };
 
 /// All that one frame shows.

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "render/backdrop.hpp"
+#include "render/landscape.hpp"
 
 namespace backstep::client {
 namespace {
@@ -75,6 +76,8 @@ MeshSet build_meshes() {
         });
     });
     build(Mesh::backdrop, [&] { add_backdrop(set); });
+    build(Mesh::land, [&] { add_land(set); });
+    build(Mesh::tree, [&] { add_tree(set); });
     return set;
 }
 

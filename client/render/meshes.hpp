@@ -17,6 +17,8 @@ enum class Mesh : std::uint8_t {
     facet,         ///< The triangle (origin, x, y). Any triangle of a hull is an instance of it.
     square,        ///< From 0 to 1 in x and y.
     backdrop,      ///< Sky and mountains. Its positions are directions, and its normals sRGB colours.
+    land,  ///< Hills around a lake whose level is 0, and whose shore is further than 1 from the middle.
+    tree,  ///< 1 high.
     count,
 };
 

@@ -15,6 +15,7 @@ struct Recipe {
     bool writes_depth = true;
     bool blends = false;
     VkCullModeFlags cull = VK_CULL_MODE_BACK_BIT;
+    bool fading = false;
 };
 
 Recipe recipe_for(Material material) {
@@ -29,6 +30,15 @@ Recipe recipe_for(Material material) {
         case Material::round: return {round_vert, round_frag};
         case Material::flat: return {flat_vert, flat_frag};
         case Material::ground: return {ground_vert, ground_frag};
+        case Material::fading_model: return {model_vert, cut_out_frag, true, false, VK_CULL_MODE_NONE, true};
+        case Material::fading_round:
+            return {round_vert, round_frag, false, true, VK_CULL_MODE_BACK_BIT, true};
+        case Material::fading_flat: return {flat_vert, flat_frag, false, true, VK_CULL_MODE_BACK_BIT, true};
+        case Material::occluder: return {occluder_vert, {}, true, false, VK_CULL_MODE_NONE};
+        case Material::occlusion: return {occlusion_vert, occlusion_frag, false, false, VK_CULL_MODE_NONE};
+        case Material::stand: return {stand_vert, stand_frag};
+        case Material::land: return {land_vert, backdrop_frag};
+        case Material::water: return {water_vert, water_frag, true, false, VK_CULL_MODE_NONE};
         case Material::backdrop: return {backdrop_vert, backdrop_frag, false};
         // A zone shows its inside, so that it is open towards whoever looks at it.
         case Material::zone: return {clear_vert, zone_frag, false, true, VK_CULL_MODE_FRONT_BIT};
@@ -74,9 +84,11 @@ vk::UniquePipeline make_pipeline(Material material, const PipelineSetup& setup) 
     const bool shadow = is_shadow(material);
     const vk::UniqueShaderModule vertex = make_module(setup.device, recipe.vertex);
     const vk::UniqueShaderModule fragment = make_module(setup.device, recipe.fragment);
-    const VkBool32 soft_shadows = setup.soft_shadows ? VK_TRUE : VK_FALSE;
-    const VkSpecializationMapEntry constant{0, 0, sizeof soft_shadows};
-    const VkSpecializationInfo constants{1, &constant, sizeof soft_shadows, &soft_shadows};
+    const std::array<VkBool32, 2> switches{setup.rich ? VK_TRUE : VK_FALSE,
+                                           recipe.fading ? VK_TRUE : VK_FALSE};
+    const std::array<VkSpecializationMapEntry, 2> places{
+        {{0, 0, sizeof(VkBool32)}, {1, sizeof(VkBool32), sizeof(VkBool32)}}};
+    const VkSpecializationInfo constants{count_of(places), places.data(), sizeof switches, switches.data()};
     const auto stage = [&](VkShaderStageFlagBits kind, const vk::UniqueShaderModule& module) {
         return VkPipelineShaderStageCreateInfo{.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                                                .stage = kind,
@@ -126,7 +138,7 @@ vk::UniquePipeline make_pipeline(Material material, const PipelineSetup& setup) 
                           VK_COLOR_COMPONENT_A_BIT};
     const VkPipelineColorBlendStateCreateInfo blend{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
-        .attachmentCount = shadow ? 0U : 1U,
+        .attachmentCount = shadow || material == Material::occluder ? 0U : 1U,
         .pAttachments = &blending};
     const std::array changing{VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
     const VkPipelineDynamicStateCreateInfo dynamic{

@@ -10,7 +10,7 @@ struct PipelineSetup {
     VkPipelineLayout layout = VK_NULL_HANDLE;
     VkRenderPass pass = VK_NULL_HANDLE;
     VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_1_BIT;
-    bool soft_shadows = false;
+    bool rich = false;  ///< As in Quality.
 };
 
 /// The pipeline takes Vertex from binding 0 and DrawInstance from binding 1; its viewport is dynamic.

@@ -11,7 +11,7 @@ struct Quality {
     std::uint32_t samples;  ///< For anti-aliasing: 1 or 4, which every Vulkan device has.
     std::uint32_t shadow_map_size;
     float shadow_reach_m;  ///< Half the width of what the shadow map covers.
-    bool soft_shadows;
+    bool rich;  ///< With ambient occlusion, soft shadows, and materials that reflect the sun and the sky.
     /// A round body whose radius looks smaller than this is drawn with few triangles.
     float coarse_below_rad;
 };

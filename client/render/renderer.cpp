@@ -62,8 +62,8 @@ Renderer::Renderer(const Window& window, const Quality* quality, std::string_vie
       quality_(quality != nullptr ? *quality : suitable_quality(device_)),
       colour_pass_(device_, choose_surface_format(device_, surface_.get()),
                    static_cast<VkSampleCountFlagBits>(quality_.samples)),
-      scene_painter_(device_, colour_pass_, quality_),
-      gui_painter_(instance_.get(), device_, colour_pass_, kFramesInFlight) {
+      scene_painter_(device_, colour_pass_, quality_) {
+    change_fonts([] {});
     const VkFenceCreateInfo signalled{.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO,
                                       .flags = VK_FENCE_CREATE_SIGNALED_BIT};
     for (Frame& frame : frames_) {
@@ -84,6 +84,13 @@ std::vector<std::string> Renderer::gpus(const Window& window) {
     for (const UsableDevice& device : usable_devices(instance.get(), surface.get()))
         names.emplace_back(device.properties.deviceName);
     return names;
+}
+
+void Renderer::change_fonts(const std::function<void()>& make) {
+    device_.wait_idle();
+    gui_painter_.reset();
+    make();
+    gui_painter_ = std::make_unique<GuiPainter>(instance_.get(), device_, colour_pass_, kFramesInFlight);
 }
 
 bool Renderer::fit_window() {
@@ -153,12 +160,12 @@ void Renderer::record(VkCommandBuffer commands, const FrameContent& content, con
         const VkExtent2D extent = areas.emplace_back(pixels_of(pane.area, content.gui, target.extent)).extent;
         list.build(pane.view, pane.camera,
                    static_cast<float>(extent.width) / static_cast<float>(extent.height), quality_,
-                   pane.ghosts, pane.streaks, pane.ground_marks);
+                   {pane.ghosts, pane.streaks, pane.ground_marks, pane.surroundings});
     }
     scene_painter_.prepare(commands, frame_, draw_lists_);
     colour_pass_.begin(commands, target, image, content.background);
     scene_painter_.paint(commands, frame_, draw_lists_, areas);
-    gui_painter_.paint(commands, content.gui);
+    gui_painter_->paint(commands, content.gui);
     vkCmdEndRenderPass(commands);
 }
 

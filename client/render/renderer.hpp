@@ -31,6 +31,9 @@ public:
     /// From the next frame on.
     void set_vsync(bool vsync) { vsync_ = vsync; }
 
+    /// Between two frames: `make` replaces those of the ImGui context.
+    void change_fonts(const std::function<void()>& make);
+
     /// Waits until a frame can be drawn, and follows the window's size. False if the window takes none now.
     /// Reading input after this wait, not before it, keeps the picture fresh.
     [[nodiscard]] bool begin_frame();
@@ -57,7 +60,7 @@ private:
     Quality quality_;
     ColourPass colour_pass_;
     ScenePainter scene_painter_;
-    GuiPainter gui_painter_;
+    std::unique_ptr<GuiPainter> gui_painter_;
     std::unique_ptr<Swapchain> swapchain_;
     ColourPass::Target target_;
     VkExtent2D fitted_window_{};

@@ -4,7 +4,7 @@
 
 #include "render/colour_pass.hpp"
 #include "render/model_store.hpp"
-#include "render/shadow_pass.hpp"
+#include "render/offscreen_pass.hpp"
 
 namespace backstep::client {
 
@@ -16,7 +16,7 @@ class ScenePainter {
 public:
     ScenePainter(const Device& device, const ColourPass& colour_pass, const Quality& quality);
 
-    /// Uploads the lists and fills their shadow maps. It comes before the colour pass.
+    /// Uploads the lists and fills their shadow and occlusion maps. It comes before the colour pass.
     void prepare(VkCommandBuffer commands, std::size_t frame, std::span<const DrawList> lists);
     /// Inside the colour pass, with the same lists, and an area for each.
     void paint(VkCommandBuffer commands, std::size_t frame, std::span<const DrawList> lists,
@@ -30,10 +30,11 @@ private:
     };
 
     struct PaneData {
-        PaneData(const Device& device, std::uint32_t shadow_map_size)
-            : shadow_pass(device, shadow_map_size) {}
+        PaneData(const Device& device, const Quality& quality);
 
-        ShadowPass shadow_pass;
+        OffscreenPass shadow;
+        OffscreenPass depth;
+        OffscreenPass occlusion;
         vk::UniqueDescriptorPool pool;
         std::array<FrameData, kFramesInFlight> frames;
     };
@@ -42,10 +43,12 @@ private:
     void bind(VkCommandBuffer commands, const FrameData& data) const;
     /// Null: the built-in meshes.
     void bind(VkCommandBuffer commands, const ModelPiece* piece) const;
-    void draw_batches(VkCommandBuffer commands, const DrawList& list, bool shadows) const;
+    /// `material_for` gives what a batch of some material is drawn with; or Material::count to leave it out.
+    void draw_batches(VkCommandBuffer commands, const DrawList& list,
+                      Material (*material_for)(Material)) const;
 
     const Device& device_;
-    std::uint32_t shadow_map_size_;
+    Quality quality_;
     ModelStore models_;
     Buffer vertices_;
     Buffer indices_;

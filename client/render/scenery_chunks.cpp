@@ -7,14 +7,14 @@
 
 namespace backstep::client {
 
-void SceneryChunks::update(const SceneView& view) {
+bool SceneryChunks::update(const SceneView& view) {
     newest_.clear();
     for (std::size_t i = 0; i < view.bodies.size(); ++i) {
         const BodyView& body = view.bodies[i];
         if (body.style == BodyStyle::scenery)
             newest_.push_back({i, body.position_m, bounding_radius_m(view, body)});
     }
-    if (newest_ == pieces_) return;
+    if (newest_ == pieces_) return false;
     std::swap(pieces_, newest_);
 
     // What is larger than a cell, like the ground, would keep its neighbours from ever being culled.
@@ -30,6 +30,7 @@ void SceneryChunks::update(const SceneView& view) {
     }
     chunks_.clear();
     for (auto& [cell, chunk] : cells) chunks_.push_back(std::move(chunk));
+    return true;
 }
 
 }  // namespace backstep::client

@@ -17,8 +17,8 @@ public:
         std::vector<std::uint32_t> pieces;  ///< For `body_index`.
     };
 
-    /// Groups anew only if the scenery is another than last time.
-    void update(const SceneView& view);
+    /// Groups anew only if the scenery is another than last time, and then gives true.
+    bool update(const SceneView& view);
     [[nodiscard]] std::span<const Chunk> chunks() const { return chunks_; }
     /// Among the bodies of the last view.
     [[nodiscard]] std::size_t body_index(std::uint32_t piece) const { return pieces_[piece].body_index; }

@@ -8,6 +8,7 @@
 
 #include "overlay/widgets.hpp"
 #include "overlay/wording.hpp"
+#include "runtime/output/recording_file.hpp"
 
 namespace backstep::client {
 namespace {
@@ -23,19 +24,16 @@ std::string event_text(const RecordedEvent& event) {
     if (event.kind == RecordedEvent::Kind::ended)
         return fmt::format("the match ended at tick {}{}{}", event.tick, event.name.empty() ? "" : ": ",
                            event.name);
-    constexpr std::array kDeeds{"entered", "left", "desynced", "was repaired"};
-    static_assert(kDeeds.size() == static_cast<std::size_t>(RecordedEvent::Kind::ended));
-    return fmt::format("{} {} at tick {}", event.name, kDeeds[static_cast<std::size_t>(event.kind)],
-                       event.tick);
+    return fmt::format("{} {} at tick {}", event.name, runtime::deed_of(event), event.tick);
 }
 
 }  // namespace
 
-void ReplayBar::draw(Playback& playback, std::span<const RecordedEvent> events, std::string_view source,
-                     const Fonts& fonts) {
+std::optional<Tick> ReplayBar::draw(Playback& playback, const Marks& marks, std::string_view source,
+                                    const Fonts& fonts) {
     const ImVec2 window = ImGui::GetIO().DisplaySize;
     ui::begin_panel("replay", {0, window.y - height(fonts)}, {window.x, height(fonts)});
-    draw_track(playback, events, fonts);
+    const std::optional<Tick> desync = draw_track(playback, marks, fonts);
 
     if (ImGui::Button(playback.playing() ? "Pause###play" : "Play###play", {60 * fonts.scale, 0}))
         playback.toggle();
@@ -60,11 +58,13 @@ void ReplayBar::draw(Playback& playback, std::span<const RecordedEvent> events, 
                          time_text(playback, playback.last()), playback.tick()),
              fonts.mono);
     ImGui::SameLine();
-    ui::text_at_right(palette::kQuietText, source);
+    ui::text_at_right(palette::kQuietText,
+                      Pen().measure(source).x < ImGui::GetContentRegionAvail().x ? source : "");
     ImGui::End();
+    return desync;
 }
 
-void ReplayBar::draw_track(Playback& playback, std::span<const RecordedEvent> events, const Fonts& fonts) {
+std::optional<Tick> ReplayBar::draw_track(Playback& playback, const Marks& marks, const Fonts& fonts) {
     const Vec2 corner = vector(ImGui::GetCursorScreenPos());
     const Vec2 size(std::max(ImGui::GetContentRegionAvail().x, 1.0F), 24 * fonts.scale);
     ImGui::InvisibleButton("track", point(size));
@@ -89,20 +89,38 @@ void ReplayBar::draw_track(Playback& playback, std::span<const RecordedEvent> ev
     Tick target = playback.first() + std::llround((pointer_x - corner.x) / size.x * ticks);
     std::string named;
     int named_count = 0;
-    std::array<float, 2> drawn_x{-1, -1};  // Many events can share a pixel, and are drawn once.
-    for (const RecordedEvent& event : events) {
-        const float x = x_of(event.tick);
-        const bool desync = event.kind == RecordedEvent::Kind::desynced;
-        if (event.kind != RecordedEvent::Kind::repaired && std::exchange(drawn_x[desync ? 1 : 0], x) != x)
-            band(x - fonts.scale, x + (desync ? 2.0F : 1.0F) * fonts.scale, desync ? 12 : 6,
-                 desync ? palette::kDesync : palette::kFirstLine);
-        if (!pointed || std::fabs(x - pointer_x) > 3 * fonts.scale) continue;
-        if (desync) target = event.tick;  // A desync is one tick wide, and could not be hit otherwise.
-        if (++named_count <= kMaxNamedEvents) named += '\n' + event_text(event);
+    // True if the pointer is on it.
+    auto mark = [&, drawn = std::pair(-1.0F, 0U)](Tick tick, float half_height, std::uint32_t colour,
+                                                  const auto& text) mutable {
+        const float x = x_of(tick);
+        // Many can share a pixel, and are drawn once.
+        if (half_height > 0 && std::exchange(drawn, std::pair(x, colour)) != std::pair(x, colour))
+            band(x - fonts.scale, x + (half_height > 6 ? 2.0F : 1.0F) * fonts.scale, half_height, colour);
+        if (!pointed || std::fabs(x - pointer_x) > 3 * fonts.scale) return false;
+        if (++named_count <= kMaxNamedEvents) named += '\n' + text();
+        return true;
+    };
+    for (const Milestone& milestone : marks.milestones) {
+        if (mark(milestone.tick, 9, palette::kRepaired, [&] { return milestone.text; }))
+            target = milestone.tick;
     }
+    std::optional<Tick> desync_at;
+    for (const RecordedEvent& event : marks.events) {
+        using Kind = RecordedEvent::Kind;
+        const bool desync = event.kind == Kind::desynced;
+        const float half_height = desync                                                         ? 12
+                                  : event.kind == Kind::repaired || event.kind == Kind::differed ? 0
+                                                                                                 : 6;
+        if (mark(event.tick, half_height, desync ? palette::kDesync : palette::kFirstLine,
+                 [&] { return event_text(event); }) &&
+            desync)
+            desync_at = event.tick;
+    }
+    target = desync_at.value_or(target);  // A desync is one tick wide, and could not be hit otherwise.
     if (scrubbing_) playback.seek(target);
     list.AddCircleFilled({x_of(playback.tick()), middle}, 7 * fonts.scale, ink(palette::kText));
     ui::tooltip(fmt::format("{}, tick {}{}", time_text(playback, target), target, named));
+    return scrubbing_ ? desync_at : std::nullopt;
 }
 
 }  // namespace backstep::client

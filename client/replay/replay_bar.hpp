@@ -3,6 +3,7 @@
 #include <backstep/replay.hpp>
 
 #include "overlay/gui.hpp"
+#include "replay/milestones.hpp"
 #include "replay/playback.hpp"
 
 namespace backstep::client {
@@ -12,9 +13,15 @@ class ReplayBar {
 public:
     static float height(const Fonts& fonts) { return 72 * fonts.scale; }
 
-    /// `events` go by rising tick. `source` says where the picture comes from.
-    void draw(Playback& playback, std::span<const RecordedEvent> events, std::string_view source,
-              const Fonts& fonts);
+    /// What the track marks, each by rising tick.
+    struct Marks {
+        std::span<const RecordedEvent> events;
+        std::span<const Milestone> milestones{};
+    };
+
+    /// `source` says where the picture comes from. Returns the tick of a desync whose mark was clicked.
+    std::optional<Tick> draw(Playback& playback, const Marks& marks, std::string_view source,
+                             const Fonts& fonts);
 
     /// Whether the user is holding the scrub bar.
     [[nodiscard]] bool scrubbing() const { return scrubbing_; }
@@ -22,7 +29,7 @@ public:
     [[nodiscard]] bool wants_exact() const { return exact_; }
 
 private:
-    void draw_track(Playback& playback, std::span<const RecordedEvent> events, const Fonts& fonts);
+    std::optional<Tick> draw_track(Playback& playback, const Marks& marks, const Fonts& fonts);
 
     bool scrubbing_ = false;
     bool exact_ = true;

@@ -30,6 +30,10 @@ void fields(auto& all, const auto& visit) {
     visit("choices", all.choices);
     visit("fullscreen", all.fullscreen);
     visit("look_percent", all.look_percent, Preferences::kMinLookPercent, Preferences::kMaxLookPercent);
+    visit("invert_y", all.invert_y);
+    visit("keys", all.controls.keys);
+    visit("buttons", all.controls.buttons);
+    visit("record", all.record);
     visit("quality", all.graphics.quality);
     visit("gpu", all.graphics.gpu);
     visit("ui_percent", all.graphics.ui_percent, Preferences::kMinUiPercent, Preferences::kMaxUiPercent);
@@ -163,6 +167,9 @@ void save_preferences(const std::string& path, const Preferences& before, const 
             for (const auto& entry : value.items()) {
                 if (entry.value() != old_values[key].value(entry.key(), Json()))
                     object[key][entry.key()] = entry.value();
+            }
+            for (const auto& entry : old_values[key].items()) {
+                if (!value.contains(entry.key())) object[key].erase(entry.key());
             }
         } else if (value != old_values[key]) {
             object[key] = value;

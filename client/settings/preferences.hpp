@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "settings/chosen_keys.hpp"
 #include "settings/play_settings.hpp"
 
 namespace backstep::client {
@@ -48,6 +49,9 @@ struct Preferences {
     Graphics graphics;
     PlaySettings play;
     std::vector<SavedServer> servers;  ///< The latest first.
+    bool invert_y = false;
+    ChosenKeys controls;
+    bool record = false;  ///< Every match that is played from now on.
 
     /// Puts it first. `typed` may be an invite already.
     void save_server(const std::string& server_name, const std::string& typed, const std::string& key);
@@ -57,6 +61,10 @@ struct Preferences {
     /// `picks` has an option for each of `offered`. Changes only the choices that they change.
     void remember(const Picks& picks, std::span<const JoinChoice> offered);
 
+    /// For each axis, what a turn of the camera is multiplied by.
+    [[nodiscard]] Vec2 look_factor() const {
+        return Vec2(1, invert_y ? -1 : 1) * (static_cast<float>(look_percent) / 100);
+    }
     /// The menu's box may have been left empty.
     [[nodiscard]] std::string name_or_default() const { return name.empty() ? Preferences().name : name; }
 

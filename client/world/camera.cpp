@@ -5,8 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "geometry/surface.hpp"
-#include "view/bodies.hpp"
+#include "world/sight.hpp"
 
 namespace backstep::client {
 namespace {
@@ -15,10 +14,6 @@ constexpr float kFieldOfViewRad = radians(58);
 constexpr float kNearMetres = 0.1F;
 constexpr float kMinDistanceMetres = 2.5F;
 constexpr float kMaxDistanceMetres = 250;
-/// Keeps the near plane's corners out of walls.
-constexpr float kClearanceMetres = 0.25F;
-/// Round scenery thinner than this, such as a post, hides too little to make the camera jump.
-constexpr float kThinRadiusMetres = 1;
 /// An avatar that is this far from the focus, beyond what it can have rolled since the last frame, has been
 /// teleported. The camera cuts to it.
 constexpr float kCutMetres = 6;
@@ -26,10 +21,6 @@ constexpr float kTopSpeed = 30;
 constexpr float kFocusLagS = 0.06F;
 /// How long after the player has turned it the camera returns to its heading.
 constexpr float kLookAroundS = 1;
-/// A zone's frame, if it has one, stands within this of its volume.
-constexpr float kZoneFrameMetres = 1.5F;
-/// From this close, the camera looks out from under a crossbar.
-constexpr float kInZoneDistanceMetres = 4;
 constexpr float kFlightSpeed = 12;
 constexpr float kMetresPerZoomStep = 2;
 
@@ -40,103 +31,6 @@ float ease(float elapsed_s, float time_constant_s) {
 
 float yaw_towards(Vec3 offset) {
     return std::atan2(offset.x, offset.z);
-}
-
-/// A ray, cut down plane by plane to the part that is inside a convex body.
-struct ClippedRay {
-    Vec3 origin;
-    Vec3 direction;
-    float enter = -1;
-    float leave = kMaxDistanceMetres;
-
-    void clip(Vec3 normal, float offset) {
-        const float outside = glm::dot(normal, origin) - offset;
-        const float approach = -glm::dot(normal, direction);
-        if (approach > 0) {
-            enter = std::max(enter, outside / approach);
-        } else if (approach < 0) {
-            leave = std::min(leave, outside / approach);
-        } else if (outside > 0) {
-            leave = -1;
-        }
-    }
-    void clip_to_box(Vec3 half) {
-        for (int axis = 0; axis < 3; ++axis) {
-            clip(Mat3(1)[axis], half[axis]);
-            clip(-Mat3(1)[axis], half[axis]);
-        }
-    }
-};
-
-/// How far the ray gets before `body`, grown by `margin_m`, stops it. Empty if it misses or starts inside.
-std::optional<float> cast(const SceneView& view, const BodyView& body, Vec3 from, Vec3 direction,
-                          float margin_m) {
-    const Quat to_local = glm::conjugate(body.orientation);
-    ClippedRay ray{to_local * (from - body.position_m), to_local * direction};
-    if (body.shape == ShapeKind::hull) {
-        const std::span<const Vec3> corners = view.corners_of(body);
-        for (std::size_t i = 0; i + 2 < corners.size(); i += 3) {
-            const Vec3 normal = glm::cross(corners[i + 1] - corners[i], corners[i + 2] - corners[i]);
-            ray.clip(normal, glm::dot(normal, corners[i]) + margin_m * glm::length(normal));
-        }
-    } else {
-        if (body.shape != ShapeKind::box && body.size_m.x < kThinRadiusMetres) return {};
-        Vec3 half = body.size_m + margin_m;
-        if (body.shape == ShapeKind::capsule) half.y += body.size_m.x;
-        ray.clip_to_box(half);
-    }
-    if (ray.enter < 0 || ray.enter > ray.leave) return {};
-    return ray.enter;
-}
-
-/// The same for triangles. What stops too few of the rays beside this one is a post or a branch.
-float cast(const geometry::Surface& surface, const BodyView& body, Vec3 from, Vec3 direction, float limit_m,
-           float margin_m) {
-    constexpr float kGrazingCosine = 0.3F;
-    const Quat to_local = glm::conjugate(body.orientation);
-    const float reach_m = limit_m + margin_m / kGrazingCosine;
-    const auto shoot = [&](Vec3 offset_m) {
-        return surface.cast_ray(to_local * (from + offset_m - body.position_m), to_local * direction,
-                                reach_m);
-    };
-    const std::optional<geometry::RayHit> hit = shoot({});
-    if (!hit) return limit_m;
-    const Vec3 right = glm::normalize(glm::cross(direction, Vec3(1e-3F, 1, 0))) * (2 * margin_m);
-    const Vec3 up = glm::cross(right, direction);
-    if (std::ranges::count_if(std::array{right, -right, up, -up},
-                              [&](Vec3 offset_m) { return !shoot(offset_m); }) > 1 &&
-        hit->distance_m < limit_m - 4 * margin_m)
-        return limit_m;
-    const float cosine = std::max(-glm::dot(hit->normal, to_local * direction), kGrazingCosine);
-    return std::min(std::max(hit->distance_m - margin_m / cosine, hit->distance_m / 2), limit_m);
-}
-
-float clear_distance_m(const SceneView& view, Vec3 from, Vec3 direction, float limit_m, float scale) {
-    for (const BodyView& body : view.bodies) {
-        if (body.style != BodyStyle::scenery || body.finish != BodyFinish::opaque) continue;
-        if (is_composite(body.shape)) {
-            if (const geometry::Surface* surface = surface_of(view, body))
-                limit_m = cast(*surface, body, from, direction, limit_m, kClearanceMetres * scale);
-            continue;
-        }
-        std::optional<float> hit = cast(view, body, from, direction, kClearanceMetres * scale);
-        if (!hit) hit = cast(view, body, from, direction, 0);  // `from` may be within the clearance
-        if (hit) limit_m = std::min(limit_m, *hit);
-    }
-    return limit_m;
-}
-
-/// A net is glass and a frame is thin, so neither stops the camera; but from inside, the crossbar hides the
-/// pitch.
-float distance_before_zones_m(const SceneView& view, Vec3 from, Vec3 direction, float limit_m) {
-    for (const ZoneView& zone : view.zones) {
-        ClippedRay ray{from - zone.centre_m, direction};
-        ray.clip_to_box(zone.half_extents_m + kZoneFrameMetres);
-        const bool inwards = ray.origin.x * direction.x + ray.origin.z * direction.z < 0;
-        if (inwards && ray.leave >= std::max(ray.enter, 0.0F))
-            limit_m = std::min(limit_m, std::max(ray.enter, kInZoneDistanceMetres));
-    }
-    return limit_m;
 }
 
 struct Sphere {
@@ -165,17 +59,6 @@ Sphere crowd_of(const SceneView& view) {
 Vec3 Camera::forward() const {
     const float level = std::cos(pitch_rad);
     return {std::sin(yaw_rad) * level, -std::sin(pitch_rad), std::cos(yaw_rad) * level};
-}
-
-bool Camera::is_blocked_by(Vec3 centre_m, float radius_m) const {
-    if (!avatar_m) return false;
-    const Vec3 sight = eye_m - *avatar_m;
-    const Vec3 offset = centre_m - *avatar_m;
-    const float length_m = glm::length(sight);
-    const float along_m = glm::dot(offset, sight) / length_m;
-    // A cone from the avatar to the eye, which opens a window around the avatar and not just a peephole.
-    return along_m > radius_m && along_m < length_m + radius_m &&
-           glm::distance(offset, sight * (along_m / length_m)) < 0.7F * radius_m + 0.2F * along_m;
 }
 
 glm::mat4 Camera::world_to_clip(float aspect) const {
@@ -281,6 +164,7 @@ void FollowCamera::update(const SceneView& view, const CameraTarget& wanted, con
     distance_m_ += (aim_m - distance_m_) * (cut ? 1 : ease(elapsed_s, 0.2F));
     distance_m_ = clear_distance_m(view, focus_m_, back, distance_m_, wanted.scale);
     camera_.eye_m = focus_m_ + back * distance_m_;
+    camera_.player = avatar != nullptr ? avatar->player : kNoSlot;
     camera_.avatar_m = avatar != nullptr ? avatar->position_m : input.watch_m;
 }
 

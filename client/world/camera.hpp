@@ -14,10 +14,9 @@ struct Camera {
     float pitch_rad = 0;           ///< and down by this one.
     std::optional<Vec3> avatar_m;  ///< What must stay in sight.
     float scale = 1;               ///< See CameraTarget.
+    PlayerSlot player = kNoSlot;   ///< Whose avatar that is.
 
     [[nodiscard]] Vec3 forward() const;
-    /// Whether a body within this sphere is in the way of the avatar, or nearly so.
-    [[nodiscard]] bool is_blocked_by(Vec3 centre_m, float radius_m) const;
     /// To Vulkan's clip space, with depth 1 at the near plane and 0 at infinity, where floats are densest.
     [[nodiscard]] glm::mat4 world_to_clip(float aspect) const;
 };

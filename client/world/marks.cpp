@@ -13,7 +13,7 @@ constexpr float kGhostHalfAngleCosine = 0.9995F;
 
 /// Okabe and Ito's, without the green of grass and the colour of a desync; and four more. Their
 /// number is odd, so that bodies whose ids are eight apart differ too.
-constexpr std::array<std::uint32_t, 9> kIslandColours{0x56B4E9, 0xE69F00, 0xCC79A7, 0xF0E442, 0x0072B2,
+constexpr std::array<std::uint32_t, 9> kIslandColours{0x56B4E9, 0xE69F00, 0xD55E00, 0xF0E442, 0x0072B2,
                                                       0xF2F4F8, 0x7B4FD6, 0xA8324A, 0x7FE3D0};
 
 std::uint32_t colour_of(const BodyView& body, const Insight& insight) {
@@ -62,6 +62,27 @@ std::vector<Highlight> find_highlights(std::span<const FieldDifference> differen
         }
     }
     return found;
+}
+
+std::vector<std::uint32_t> lasting_bodies_in_sight(const SceneView& view, const Camera& camera,
+                                                   float aspect) {
+    constexpr std::size_t kMost = 16;
+    constexpr float kInnerShare = 0.8F;  // of the picture
+    const glm::mat4 to_clip = camera.world_to_clip(aspect);
+    std::vector<std::tuple<bool, float, std::uint32_t>> seen;
+    for (const BodyView& body : view.bodies) {
+        if (!body.dynamic || body.style == BodyStyle::projectile || body.finish == BodyFinish::invisible)
+            continue;
+        const glm::vec4 clip = to_clip * glm::vec4(body.position_m, 1);
+        const float distance_m = glm::distance(body.position_m, camera.avatar_m.value_or(camera.eye_m));
+        if (std::max(std::abs(clip.x), std::abs(clip.y)) < kInnerShare * clip.w)
+            seen.emplace_back(body.asleep && distance_m > 0, distance_m, body.id);
+    }
+    std::vector<std::tuple<bool, float, std::uint32_t>> best(std::min(seen.size(), kMost));
+    std::ranges::partial_sort_copy(seen, best);
+    std::vector<std::uint32_t> ids(best.size());
+    std::ranges::transform(best, ids.begin(), [](const auto& one) { return std::get<2>(one); });
+    return ids;
 }
 
 void Marks::apply(const Insight& insight, std::vector<Highlight> highlights, bool inspecting,

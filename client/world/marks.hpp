@@ -2,6 +2,7 @@
 
 #include "overlay/view_options.hpp"
 #include "world/body_names.hpp"
+#include "world/camera.hpp"
 
 namespace backstep::client {
 
@@ -27,6 +28,10 @@ struct Highlight {
 /// not there is taken from `earlier`. Scenery is left out: the ground is party to most contacts.
 std::vector<Highlight> find_highlights(std::span<const FieldDifference> differences, const BodyNames& names,
                                        const SceneView& view, std::span<const Highlight> earlier = {});
+
+/// For the lab's faults: a few dynamic bodies that the camera sees, and that are no projectiles. Its own
+/// avatar comes first, and then whatever is awake and nearest to that.
+std::vector<std::uint32_t> lasting_bodies_in_sight(const SceneView& view, const Camera& camera, float aspect);
 
 struct LegendEntry {
     std::uint32_t colour;

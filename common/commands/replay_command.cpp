@@ -38,13 +38,11 @@ std::string date_text(std::time_t time) {
 }
 
 void print_event(const RecordedEvent& event) {
-    constexpr std::array kVerbs{"entered", "left", "desynced", "was repaired"};
-    static_assert(kVerbs.size() == static_cast<std::size_t>(RecordedEvent::Kind::ended));
     if (event.kind == RecordedEvent::Kind::ended)
         return fmt::print("  tick {}: the match ended: {}\n", event.tick, event.name);
     fmt::print("  tick {}: {} ({}) {}\n", event.tick, event.name,
                event.slot == kNoSlot ? "spectator" : fmt::format("player {}", event.slot),
-               kVerbs[static_cast<std::size_t>(event.kind)]);
+               runtime::deed_of(event));
 }
 
 int replay_info(const GameDefinition& game, std::span<char*> arguments) {

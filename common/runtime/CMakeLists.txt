@@ -15,7 +15,8 @@ add_library(backstep_runtime STATIC
     platform/state_folder.cpp platform/stop_signal.cpp platform/udp_socket.cpp platform/worker.cpp
     program/build_identity.cpp program/command_line.cpp program/key_values.cpp program/log.cpp program/program.cpp
     session/client.cpp session/client_journal.cpp session/client_options.cpp session/client_session.cpp
-    session/lab_game.cpp session/reconnector.cpp session/replay.cpp session/requests.cpp session/server_link.cpp
+    session/lab_game.cpp session/own_recording.cpp session/reconnector.cpp
+    session/replay.cpp session/requests.cpp session/server_link.cpp
     transport/connection.cpp transport/first_release.cpp transport/invite.cpp transport/link_conditioner.cpp
     transport/network.cpp transport/reliable_channel.cpp transport/server_finder.cpp)
 target_link_libraries(backstep_runtime

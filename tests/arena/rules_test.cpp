@@ -277,6 +277,8 @@ TEST(Rules, AGoalCountsOnceAndIsFollowedByAKickOff) {
     view = view_of(play.state);
     EXPECT_THAT(view.data_as<MatchView>().score, ElementsAre(1, 0));
     EXPECT_EQ(view.data_as<MatchView>().last_scoring_team, 0);
+    EXPECT_EQ(view.data_as<MatchView>().goals[0], 1);
+    EXPECT_EQ(view.data_as<MatchView>().goals[1], 0);
     EXPECT_TRUE(view.data_as<MatchView>().is_in(Phase::playing));
     EXPECT_EQ(play.count(EffectKind::goal), 1);
     EXPECT_EQ(play.state.match.round_ticks_left, clock);

@@ -11,8 +11,8 @@ target_link_libraries(backstep_client_inside INTERFACE
 backstep_test(client
     SOURCES draw_list_test.cpp visual_effects_test.cpp gui_bench.cpp marks_test.cpp menu_test.cpp overlay_test.cpp
             panels_test.cpp preferences_test.cpp public_client_test.cpp view_test.cpp
-            couch_test.cpp match_screens_test.cpp messenger_test.cpp
-    LIBRARIES backstep_client_inside backstep_test_support)
+            couch_test.cpp match_screens_test.cpp messenger_test.cpp hud_test.cpp key_map_test.cpp replay_bar_test.cpp
+    LIBRARIES backstep_client_inside backstep_test_support nlohmann_json::nlohmann_json)
 target_compile_definitions(client_tests PRIVATE GLFW_INCLUDE_NONE)
 add_dependencies(client_tests backstep-server)
 

@@ -87,14 +87,9 @@ TEST(SplitScreen, EachMatchGetsAFreshDecoratorAndAPaneSaysThatItHasNoGamepad) {
     EXPECT_EQ(calls, (decltype(calls){{1, 255}, {2, 255}, {1, 255}}));
 
     testing::GuiBench gui([&](const Fonts& fonts) {
-        player.draw_over_scene({}, {.without_device = true}, {{416, 360}}, fonts);
+        player.draw_over_scene({}, KeyMap(client), {.without_device = true}, {{416, 360}}, fonts);
     });
     EXPECT_TRUE(gui.shows("No gamepad"));
-}
-
-TEST(Bindings, EnterOpensTheChatUnlessTheGameUsesIt) {
-    EXPECT_TRUE(enter_opens_chat(bind_actions(ClientDefinition().actions)));
-    EXPECT_FALSE(enter_opens_chat(bind_actions(std::vector<PlayerAction>{{"use", {"F", "Enter"}}})));
 }
 
 }  // namespace

@@ -105,13 +105,14 @@ TEST(DrawList, AnInvisibleBodyAndOneWhoseMeshIsMissingDrawNothing) {
     EXPECT_EQ(list.batches()[0].material, Material::backdrop);
 }
 
-TEST(DrawList, ACrateThatHidesTheAvatarTurnsToGlassAndKeepsItsShadow) {
+TEST(DrawList, ACrateThatHidesTheAvatarFadesAndKeepsItsShadow) {
     const SceneView view{{{.size_m = Vec3(0.5F), .position_m = {0, 0, 5}},
                           {.size_m = Vec3(0.5F), .position_m = {2.5F, 0, 6}},
                           {.size_m = Vec3(0.5F), .position_m = {0, 0, 11}}}};
     DrawList list;
     list.build(view, {.eye_m = {0, 0, 0}, .avatar_m = Vec3(0, 0, 9)}, 1, kLowQuality);
-    EXPECT_EQ(depths_drawn(list, Material::glass), (std::vector<float>{5}));
+    EXPECT_EQ(depths_drawn(list, Material::fading_flat), (std::vector<float>{5}));
+    EXPECT_LT(list.instances().back().opacity, 0.5F);
     EXPECT_EQ(depths_drawn(list, Material::flat), (std::vector<float>{6, 11}));
     EXPECT_EQ(depths_drawn(list, Material::shadow).size(), 3U);
 }
@@ -137,13 +138,13 @@ TEST(DrawList, ChunksCullMostSceneryUnseenAndLoseNoneThatShows) {
     }
 }
 
-TEST(DrawList, ACrossbarBeforeTheCameraTurnsToGlassAndAFarOneDoesNot) {
+TEST(DrawList, ACrossbarBeforeTheCameraFadesAndAFarOneDoesNot) {
     for (const auto& [distance_m, material] :
-         {std::pair(3.0F, Material::glass), std::pair(20.0F, Material::round)}) {
+         {std::pair(3.0F, Material::fading_round), std::pair(20.0F, Material::round)}) {
         const SceneView view{.bodies = {{.shape = ShapeKind::capsule,
                                          .style = BodyStyle::scenery,
                                          .size_m = {0.3F, 6, 0.3F},
-                                         .position_m = {4, 6, distance_m},
+                                         .position_m = {4, 2.5F, distance_m},
                                          .orientation = glm::angleAxis(kPi / 2, Vec3(0, 0, 1))}}};
         DrawList list;
         list.build(view, {.avatar_m = Vec3(0, 1, 9)}, 1.5F, kLowQuality);
@@ -168,10 +169,31 @@ TEST(DrawList, TheCityAndAThousandSparksTakeAFewCalls) {
     SceneView view;
     view = arena::view_of(*arena::load_match({.scene = "city"}));
     DrawList list;
-    list.build(view, {.eye_m = {0, 60, -150}, .pitch_rad = 0.4F}, 1.8F, kHighQuality, {},
-               std::vector<Streak>(1000));
+    list.build(view, {.eye_m = {0, 60, -150}, .pitch_rad = 0.4F}, 1.8F, kHighQuality,
+               {.streaks = std::vector<Streak>(1000), .surroundings = true});
     EXPECT_GT(list.instances().size(), 4000U);
-    EXPECT_LE(list.batches().size(), 16U);
+    EXPECT_LE(list.batches().size(), 16U + 4) << "four are for occlusion, water, land and trees";
+}
+
+TEST(DrawList, APitchGetsStandsOffItsGroundAndOtherGroundOnlyALandscape) {
+    const auto build = [](const SceneView& view, bool surroundings) {
+        DrawList list;
+        list.build(view, {.eye_m = {0, 9, -20}}, 2, kLowQuality, {.surroundings = surroundings});
+        return list;
+    };
+    SceneView view{{{.style = BodyStyle::scenery, .size_m = {30, 1, 25}, .position_m = {0, -1, 0}}}};
+    EXPECT_FALSE(depths_drawn(build(view, true), Material::land).empty());
+    EXPECT_TRUE(depths_drawn(build(view, true), Material::stand).empty());
+    EXPECT_TRUE(depths_drawn(build(view, false), Material::land).empty());
+    EXPECT_TRUE(depths_drawn(build({}, true), Material::land).empty());
+
+    view.zones = {{.centre_m = {-25, 2, 0}, .half_extents_m = Vec3(2)},
+                  {.centre_m = {25, 2, 0}, .half_extents_m = Vec3(2)}};
+    const DrawList list = build(view, true);
+    const auto stands = std::ranges::find(list.batches(), Material::stand, &Batch::material);
+    ASSERT_NE(stands, list.batches().end());
+    for (const DrawInstance& part : list.instances().subspan(stands->first_instance, stands->instance_count))
+        EXPECT_TRUE(std::abs(part.origin_m.x) > 30 || std::abs(part.origin_m.z) > 25);
 }
 
 TEST(Meshes, SolidsAreClosedAndFaceOutwards) {

@@ -11,7 +11,6 @@ GuiBench::GuiBench(std::function<void(const client::Fonts&)> draw)
       fonts_(client::dress_gui(1)),
       draw_(std::move(draw)) {
     ImGui::GetIO().DisplaySize = {1280, 720};
-    ImGui::GetIO().Fonts->Build();
 }
 
 void GuiBench::settle() {
@@ -53,10 +52,14 @@ bool GuiBench::shows(std::string words) {
     return find(std::move(words)) != std::string::npos;
 }
 
-void GuiBench::point_at(std::string words, Vec2 offset) {
+Vec2 GuiBench::place_of(std::string words) {
     const std::size_t at = find(std::move(words));
     if (at == std::string::npos) throw std::runtime_error("the screen shows only: " + letters_);
-    ImGui::GetIO().MousePos = client::point(places_[at] + offset);
+    return places_[at];
+}
+
+void GuiBench::point_at(std::string words, Vec2 offset) {
+    ImGui::GetIO().MousePos = client::point(place_of(std::move(words)) + offset);
     settle();
 }
 

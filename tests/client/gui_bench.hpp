@@ -17,6 +17,7 @@ public:
     void settle();
     [[nodiscard]] bool shows(std::string words);
     /// These throw if the words are not on the screen. `offset` counts from their first letter.
+    [[nodiscard]] Vec2 place_of(std::string words);
     void point_at(std::string words, Vec2 offset = {});
     void click(std::string words, Vec2 offset = {});
 

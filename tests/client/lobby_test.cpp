@@ -16,10 +16,12 @@ TEST_F(FromTheMenu, APlayerIsRefusedThenJoinsResizesLeavesAndQuits) {
     start();
     type(0, "Ada");
     click(kLeftButtons, kServerRow);
-    player->wait_for_log("needs a password");
-    desktop->xdotool({"mousemove", "1", "1"});
-    type(1, "sesame");
-    click(kLeftButtons, kServerRow);
+    ASSERT_TRUE(shows(kRightButtons, kHostButton, false));
+    std::ignore = find(kBoxes, kTextBox);
+    desktop->xdotool({"type", "wrong\n"});
+    player->wait_for_log("password is wrong");
+    std::ignore = find(kBoxes, kTextBox);
+    desktop->xdotool({"type", "sesame\n"});
     server.wait_for_log("Ada");
     ASSERT_TRUE(shows_match());
 

@@ -124,7 +124,7 @@ TEST_F(Marked, GhostsStandWhereMovingBodiesWereConfirmed) {
     EXPECT_GT(marks.ghosts()[0].position_m.y, view.bodies[faller].position_m.y + 0.1F);
 
     DrawList list;
-    list.build(view, {.eye_m = {-21, 30, -10}}, 1, kLowQuality, marks.ghosts());
+    list.build(view, {.eye_m = {-21, 30, -10}}, 1, kLowQuality, {marks.ghosts()});
     EXPECT_EQ(list.batches().back().material, Material::ghost);
     EXPECT_EQ(list.batches().back().instance_count, 2U);
 }

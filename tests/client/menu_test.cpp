@@ -8,6 +8,7 @@
 #include "client/gui_bench.hpp"
 #include "hud/scoreboard.hpp"
 #include "input/bindings.hpp"
+#include "inspect/recorded_match.hpp"
 #include "menu/local_server.hpp"
 #include "menu/main_menu.hpp"
 #include "menu/match_menu.hpp"
@@ -21,11 +22,12 @@ using ::testing::HasSubstr;
 
 struct Pad : Gamepad {
     GLFWgamepadstate state{.axes = {0, 0, 0, 0, -1, -1}};
+    ChosenKeys chosen;
 
     Commands frame() {
         update(&state);
         Commands commands;
-        add_gamepad_commands(*this, bind_actions(arena::client_definition().actions), 0.1F, commands);
+        add_gamepad_commands(*this, KeyMap(arena::client_definition(), chosen), 0.1F, commands);
         return commands;
     }
 };
@@ -52,12 +54,13 @@ TEST(Gamepad, SticksRestNearTheMiddleAndAHeldButtonActsOnce) {
     EXPECT_FALSE(pad.touched()) << "unplugged";
 }
 
-TEST(Actions, ANameThatIsNoKeyOfTheGamesIsRefused) {
-    const auto bind = [](const PlayerAction& action) { return bind_actions({&action, 1}); };
-    EXPECT_EQ(bind({"use", {"R", "Shift"}, {"LB"}})[0].keys.size(), 3U);
-    for (const char* key : {"W", "r", "Tab", ""}) EXPECT_THROW(bind({"use", {key}}), std::logic_error) << key;
-    EXPECT_THROW(bind({"use", {}, {"Start"}}), std::logic_error);
-    EXPECT_THROW(bind_actions(std::vector<PlayerAction>(17)), std::logic_error);
+TEST(Gamepad, AReboundButtonActsAndTheOldOneDoesNot) {
+    Pad pad;
+    pad.chosen.buttons["action jump"] = "LB";
+    pad.state.buttons[GLFW_GAMEPAD_BUTTON_A] = GLFW_PRESS;
+    EXPECT_EQ(pad.frame().taps, Taps{});
+    pad.state.buttons[GLFW_GAMEPAD_BUTTON_LEFT_BUMPER] = GLFW_PRESS;
+    EXPECT_EQ(pad.frame().taps, Taps{1});
 }
 
 class InTheMenu : public ::testing::Test {
@@ -69,10 +72,13 @@ protected:
     std::optional<std::vector<runtime::FoundServer>> servers;
     const ClientDefinition definition = arena::client_definition();
     const std::vector<JoinChoice> offered{{"hat", {"none", "top%s##hat"}}};
-    MainMenu menu{arena::make_game()->identity(), definition, preferences, "", offered};
+    TempDir folder;
+    MainMenu menu{arena::make_game()->identity(), definition, preferences, "", offered, folder.path()};
     Choice chosen = Choice::none;
+    std::string watched;
     GuiBench gui{[this](const Fonts& fonts) {
         chosen = std::max(chosen, menu.draw({servers, graphics}, fonts));
+        watched = std::max(watched, menu.recording());
     }};
 };
 
@@ -97,6 +103,8 @@ TEST_F(InTheMenu, TheListSaysWhatKeepsUsOutAndAClickJoins) {
     menu.tell("the password is wrong");
     EXPECT_TRUE(gui.shows("The password is wrong"));
     gui.click("den%s##x");
+    EXPECT_EQ(chosen, Choice::none) << "it asks for the password first";
+    gui.click("Join Back");
     EXPECT_EQ(chosen, Choice::join);
     EXPECT_EQ(preferences.address, "127.0.0.1:4001");
     EXPECT_FALSE(gui.shows("password is wrong"));
@@ -123,6 +131,50 @@ TEST_F(InTheMenu, SettingsChangeThePreferences) {
                                         .graphics = {"low", "Slide rule"},
                                         .play = {.smoothing = false, .max_fps = 144}}));
     EXPECT_TRUE(gui.shows("Host a match"));
+}
+
+TEST_F(InTheMenu, AKeyIsReboundAndAllAreReset) {
+    for (const char* words : {"Settings", "Invert", "Keys and buttons", "Space"}) gui.click(words);
+    EXPECT_TRUE(gui.shows("Press a key or a mouse button for jump"));
+    graphics.presses.key = GLFW_KEY_J;
+    EXPECT_TRUE(gui.shows("Jump J"));
+    EXPECT_EQ(preferences.controls, (ChosenKeys{.keys = {{"action jump", "J"}}}));
+    EXPECT_EQ(preferences.look_factor(), Vec2(1, -1));
+    gui.click("Reset all");
+    EXPECT_TRUE(gui.shows("Jump Space"));
+}
+
+TEST_F(InTheMenu, ThePasswordPromptHasTheFocusAndEnterJoins) {
+    menu.ask_for_password("the server needs a password");
+    gui.settle();
+    ImGui::GetIO().AddInputCharactersUTF8("sésame");
+    gui.settle();
+    EXPECT_EQ(chosen, Choice::none);
+    ImGui::GetIO().KeyMap[ImGuiKey_Enter] = GLFW_KEY_ENTER;
+    ImGui::GetIO().KeysDown[GLFW_KEY_ENTER] = true;
+    gui.settle();
+    EXPECT_EQ(chosen, Choice::join);
+    EXPECT_EQ(menu.password(), "sésame");
+}
+
+TEST_F(InTheMenu, RecordingsAreListedAndAClickOpensOne) {
+    const std::string path = folder.write("good%s.replay", inspect::RecordedMatch({.ticks = 120}).text());
+    std::ignore = folder.write("bad.replay", "no");
+    gui.click("Record");
+    EXPECT_TRUE(preferences.record);
+    gui.click("Recordings");
+    EXPECT_TRUE(gui.shows("cannot be read"));
+    EXPECT_TRUE(gui.shows("0:02"));
+    gui.click("good%s.replay");
+    EXPECT_EQ(chosen, Choice::watch);
+    EXPECT_EQ(watched, path);
+}
+
+TEST_F(InTheMenu, TheSmallestWindowShowsEveryWayIn) {
+    ImGui::GetIO().DisplaySize = {640, 360};
+    menu.tell("the server has stopped");
+    for (const char* words : {"Practice", "Host a match", "Join", "Settings", "Recordings", "Quit"})
+        EXPECT_TRUE(gui.shows(words)) << words;
 }
 
 TEST_F(InTheMenu, TheGamesChoicesAndTheNumberOfPlayersAreRemembered) {
@@ -157,7 +209,7 @@ TEST(Scoreboard, ListsEachTeamWithItsPlayersAndTheirPing) {
     ClientStatus status{.names = {"ada", "bob", "cy"}};
     status.links[2] = {48};
     SceneView view{.zones = {{}, {}}};
-    view.set_data(arena::MatchView{.score = {3, 1}});
+    view.set_data(arena::MatchView{.score = {3, 1}, .goals = {2, 1}});
     for (PlayerSlot slot = 0; slot < 3; ++slot)
         view.bodies.push_back(
             {.style = BodyStyle::avatar, .player = slot, .tag = static_cast<std::uint8_t>(slot % 2)});
@@ -165,7 +217,7 @@ TEST(Scoreboard, ListsEachTeamWithItsPlayersAndTheirPing) {
     GuiBench gui([&](const Fonts& fonts) {
         draw_scoreboard(definition, view, status, {}, {1280, 720}, fonts);
     });
-    EXPECT_TRUE(gui.shows("Blue 3 ada cy 48 ms Orange 1 bob"));
+    EXPECT_TRUE(gui.shows("Blue 3 ada 2 goals cy 0 goals 48 ms Orange 1 bob 1 goal"));
     definition = {};
     EXPECT_TRUE(gui.shows("Players ada bob cy 48 ms"));
 }

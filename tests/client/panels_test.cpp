@@ -2,12 +2,12 @@
 #include <backstep/archive.hpp>
 
 #include <gtest/gtest.h>
+#include <nlohmann/json.hpp>
 
 #include "client/gui_bench.hpp"
 #include "hud/annotations.hpp"
-#include "hud/hud.hpp"
+#include "overlay/graph_files.hpp"
 #include "overlay/sidebar.hpp"
-#include "replay/replay_bar.hpp"
 
 namespace backstep::client {
 namespace {
@@ -32,7 +32,7 @@ protected:
                                      .steps = 7,
                                      .rtt_ms = 123,
                                      .jitter_ms = 17,
-                                     .loss = 0.25F,
+                                     .up = {0.25F, 0.5F},
                                      .clock_adjustment = -0.03F,
                                      .input_margin_ms = -12,
                                      .work_ms = 3.5F});
@@ -123,10 +123,11 @@ TEST_F(Panels, AFlagInTheGraphsLeadsToTheInspectorAndBack) {
 }
 
 TEST_F(Panels, HoveringReadsOutEachPageWithUnits) {
-    for (const auto& [page, words] : {std::pair("Rollback", "Misprediction cost 3.00 ms"),
-                                      std::pair("Network", "Jitter 17 ms Loss 25.0 %"),
-                                      std::pair("Timing", "Input margin -12 ms Clock adjustment -3.0 %"),
-                                      std::pair("All", "One step 0.50 ms")}) {
+    for (const auto& [page, words] :
+         {std::pair("Rollback", "Misprediction cost 3.00 ms"),
+          std::pair("Network", "Jitter 17 ms Lost, up 25.0 % Lost, down 0.0 % Reordered, up 50.0 %"),
+          std::pair("Timing", "Input margin -12 ms Clock adjustment -3.0 %"),
+          std::pair("All", "One step 0.50 ms")}) {
         gui.click(page);
         gui.point_at("State hash", {200, 80});
         EXPECT_TRUE(gui.shows(words)) << words;
@@ -200,34 +201,61 @@ TEST_F(Panels, ALostConnectionAndADivergingBuildAreSaidUntilTheyEnd) {
     EXPECT_FALSE(gui.shows("Repairs do not last"));
 }
 
-TEST(Hud, ServerAndPlayerNamesStayPlainText) {
-    const SceneView view{{{.style = BodyStyle::avatar, .player = 0, .position_m = {0, 5, 10}}}};
-    const netcode::Roster roster{"player " + kAwkward};
-    const std::string server = "server " + kAwkward;
-    GuiBench gui([&](const Fonts& fonts) {
-        draw_hud({.client = {}, .view = view, .camera = {}, .roster = roster, .title = server}, {{800, 720}},
-                 fonts);
-    });
-    EXPECT_TRUE(gui.shows(roster[0]));
-    EXPECT_TRUE(gui.shows(server));
+TEST_F(Panels, SilenceAndAnOverloadAreSaidUntilTheyEnd) {
+    log.note(runtime::Health{.silent = true});
+    EXPECT_TRUE(gui.shows("No answer from the server"));
+    log.note(runtime::Health{.overloaded = true});
+    EXPECT_FALSE(gui.shows("No answer"));
+    EXPECT_TRUE(gui.shows("cannot keep up"));
+    log.note(runtime::Health{});
+    EXPECT_FALSE(gui.shows("cannot keep up"));
 }
 
-TEST(ReplayBar, ButtonsStepAndTheTrackSnapsToADesync) {
-    Playback playback(0, 36'000, 60);
-    const std::vector<RecordedEvent> events{
-        {.tick = 1234, .kind = RecordedEvent::Kind::desynced, .name = kAwkward},
-        {.tick = 1234, .kind = RecordedEvent::Kind::ended, .name = "Blue wins"}};
-    ReplayBar bar;
-    GuiBench gui([&](const Fonts& fonts) { bar.draw(playback, events, "", fonts); });
-    gui.click("Faster");
-    gui.click(">|");
-    EXPECT_TRUE(gui.shows("2x 0:00 / 10:00 tick 1"));
-    gui.click("Play", {610, -30});
-    EXPECT_NEAR(static_cast<double>(playback.tick()), 18'000, 500);
-    gui.click("Play", {22, -30});
-    EXPECT_EQ(playback.tick(), 1234);
-    EXPECT_TRUE(gui.shows(kAwkward + " desynced at tick 1234"));
-    EXPECT_TRUE(gui.shows("the match ended at tick 1234: Blue wins"));
+TEST_F(Panels, TheSmallestWindowKeepsTheTickAxisAndBothValues) {
+    ImGui::GetIO().DisplaySize = {640, 360};
+    desync_at(700, "ball");
+    gui.click("All");
+    EXPECT_LT(gui.place_of("1000").y, 355);
+    gui.click("Desyncs");
+    gui.click("Tick 700");
+    for (const char* value : {"3fc00003", "3fc00000"})
+        EXPECT_TRUE(glm::all(glm::lessThan(gui.place_of(value), Vec2(600, 355)))) << value;
+}
+
+TEST_F(Panels, TheHoverBoxStandsBesideTheGraphs) {
+    gui.click("Timing");
+    EXPECT_TRUE(gui.shows("budget"));
+    const float edge = gui.place_of("State hash").x;
+    gui.point_at("State hash", {200, 80});
+    EXPECT_LT(gui.place_of("-3.0 %").x + 30, edge);
+}
+
+TEST_F(Panels, TheGraphsAreSavedAsATableAndATrace) {
+    log.note(netcode::TickSample{.tick = 1201, .rollback_ticks = 2, .times = {5000, {10, 0, 0, 300, 90}}});
+    const std::string table = graphs_csv(log.sample_log());
+    EXPECT_EQ(std::ranges::count(table, '\n'), 1 + 1201);
+    const auto row = [&](const std::string& start) {
+        std::istringstream line(
+            table.substr(table.find(start), table.find('\n', table.find(start) + 1) - table.find(start)));
+        std::vector<std::string> cells;
+        for (std::string cell; std::getline(line, cell, ',');) cells.push_back(cell);
+        return cells;
+    };
+    const std::vector<std::string> names = row("tick,");
+    const std::vector<std::string> values = row("\n700,");
+    ASSERT_EQ(names.size(), values.size());
+    std::map<std::string, std::string> cells;
+    for (std::size_t i = 0; i < names.size(); ++i) cells[names[i]] = values[i];
+    EXPECT_EQ(cells["verdict"] + ' ' + cells["rtt_ms"] + ' ' + cells["lost_up_percent"], "match 123 25");
+
+    const auto events = nlohmann::json::parse(phase_trace(log.sample_log())).at("traceEvents");
+    const auto& rollback = events.at(events.size() - 2);
+    const auto& tick = events.at(events.size() - 4);
+    EXPECT_EQ(rollback.at("name"), "rollback");
+    EXPECT_EQ(rollback.at("dur"), 300);
+    EXPECT_EQ(rollback.at("ts"), tick.at("ts").get<int>() + 10);
+    EXPECT_EQ(tick.at("dur"), 400);
+    EXPECT_EQ(tick.at("args").at("tick"), 1201);
 }
 
 }  // namespace

@@ -42,6 +42,15 @@ TEST_F(PublicClient, ItsStatusFollowsTheMatch) {
     EXPECT_NO_THROW(client_.finish());
 }
 
+TEST_F(PublicClient, SaysThatTheServerIsSilentLongBeforeItGivesUp) {
+    ASSERT_TRUE(eventually([&] { return client_.status().playing && !client_.status().server_silent; }));
+    server_.signal(SIGSTOP);
+    EXPECT_TRUE(eventually([&] { return client_.status().server_silent; }));
+    EXPECT_TRUE(client_.status().playing);
+    server_.signal(SIGCONT);
+    EXPECT_TRUE(eventually([&] { return !client_.status().server_silent; }));
+}
+
 TEST_F(PublicClient, ARendererOfOnesOwnGetsMotionBetweenTicks) {
     SmoothedView smoothed(arena::definition());
     SceneView view;
@@ -109,6 +118,7 @@ TEST_F(PublicClient, TheOverlayInjectsADesyncExplainsItAndOffersOnlyWhatWorks) {
     GuiBench gui([&](const client::Fonts& /*fonts*/) {
         if (overlay) overlay->draw();
     });
+    ImGui::GetIO().Fonts->Clear();
     overlay.emplace(client_);
     ImGui::GetIO().Fonts->Build();
     ImGui::GetStyle().FrameRounding = 11;

@@ -256,22 +256,23 @@ TEST_F(OnADesktop, TwoOnACouchGetReadyChatVoteAndPlayTheNextMatch) {
 TEST_F(OnADesktop, ClickingADesyncInTheListInspectsItAndMarksItsBody) {
     using namespace client::palette;
     constexpr int kLegend = 26;     // its dots, over the scene
-    constexpr int kListEdge = 213;  // the stripe of each entry
-    constexpr int kGraphs = 560;
+    constexpr int kListEdge = 253;  // the stripe of each entry
+    constexpr int kGraphs = 555;
     Player ada(*desktop, *server, "ada", 0, {"--inject-desync=30"});
-    ASSERT_TRUE(ada.shows(kListEdge, kDesync));
+    ada.process().wait_for_log("repaired in");
     ASSERT_TRUE(ada.shows(kGraphs, kMatch));
     ASSERT_TRUE(ada.shows(kLegend, kDesync, false)) << "a new desync is marked for a few seconds only";
 
+    desktop->xdotool({"mousemove", "325", "45", "click", "1"});  // the list's tab
+    ASSERT_TRUE(ada.shows(kListEdge, kDesync));
     const std::string entry = std::to_string(ada.find_in_column(kListEdge, kDesync) + 10);
     desktop->xdotool({"mousemove", "400", entry, "click", "1"});
-    ASSERT_TRUE(ada.shows(kGraphs, kMatch, false)) << "the inspector takes the place of the graphs";
-    desktop->xdotool({"mousemove", "300", "20"});
-    ASSERT_TRUE(ada.shows(kListEdge + 4, kChosen));
+    ASSERT_TRUE(ada.shows(kListEdge, kControl)) << "the inspector, with its way back";
     EXPECT_TRUE(ada.shows(kLegend, kDesync));
+    EXPECT_TRUE(ada.shows(kGraphs, kMatch, false));
 
     desktop->xdotool(
-        {"mousemove", "400", entry, "click", "1", "windowfocus", "--sync", ada.window(), "key", "g"});
+        {"mousemove", "270", "68", "click", "1", "windowfocus", "--sync", ada.window(), "key", "g"});
     EXPECT_TRUE(ada.shows(kGraphs, kMatch));
     EXPECT_TRUE(ada.shows(kLegend, kGhost));
     ada.process().signal(SIGTERM);

@@ -30,11 +30,14 @@ TEST(Record, AnInjectedDesyncIsRepairedReportedExplainedAndRecorded) {
     const TempDir dir;
     ServerProcess server({"--bots", "2", "--record", dir.file("match.replay")});
     Process bot({program("backstep"), "bot", server.address(), "--name", "ann", "--latency", "60",
-                 "--inject-desync", "40", "--report-dir", dir.file("reports")});
+                 "--inject-desync", "40", "--report-dir", dir.file("reports"), "--record-dir",
+                 dir.file("own")});
     const std::string injection = bot.wait_for_log("injected a desync at tick ");
     const std::string tick = injection.substr(0, injection.find(':'));
     const std::string object_and_field = injection.substr(injection.find("bit of ") + 7);
     const std::string report = bot.wait_for_log("backstep explain ");
+    const std::string own = bot.wait_for_log("recording to ");
+    server.wait_for_log("differed in " + object_and_field);
     ASSERT_TRUE(eventually([&] {
         return output_of({"replay", "info", dir.file("match.replay")}).find("was repaired") !=
                std::string::npos;
@@ -54,7 +57,12 @@ TEST(Record, AnInjectedDesyncIsRepairedReportedExplainedAndRecorded) {
     EXPECT_THAT(output_of({"replay", "info", dir.file("match.replay")}),
                 AllOf(HasSubstr("complete"), HasSubstr("tick 1: bot 2 (player 1) entered"),
                       HasSubstr("tick " + tick + ": ann (player 2) desynced")));
-    EXPECT_THAT(output_of({"replay", "verify", dir.file("match.replay")}), HasSubstr("hashes match"));
+    // The client's own has the server's states, and not those of its desync.
+    for (const std::string& recording : {dir.file("match.replay"), own}) {
+        EXPECT_THAT(output_of({"replay", "info", recording}),
+                    HasSubstr("tick " + tick + ": ann (player 2) differed in " + object_and_field));
+        EXPECT_THAT(output_of({"replay", "verify", recording}), HasSubstr("hashes match"));
+    }
 }
 
 TEST(Record, AKilledServerLeavesAllButTheLastTwoSeconds) {

@@ -215,10 +215,29 @@ TEST(Lab, EachFaultGivesOneDesyncOfItsKind) {
             DesyncReport report = seat.desyncs.back();
             report.server_build = "one build";
             report.client_build =
-                lab.has_struck(report.desync.tick, Fault::arithmetic) ? "another" : "one build";
+                lab.fault_at(report.desync.tick) == Fault::arithmetic ? "another" : "one build";
             EXPECT_EQ(diagnose(report, *arena::make_game()).cause, cause) << desyncs;
         }
     }
+}
+
+TEST(Lab, EachFaultGoesToTheBodyInSight) {
+    TestMatch match({.make_game = [] { return arena::make_game(); },
+                     .make_state = [](Game&) { return arena::load_match({"pile"}); }});
+    auto game = std::make_unique<LabGame>(arena::definition(), GameOptions{});
+    LabGame& lab = *game;
+    Seat& seat = match.join({.link = kLan, .game = std::move(game), .controller = arena::make_bot(2)});
+    match.run_for(kSecond / 2);
+    const std::array<std::uint32_t, 2> in_sight{1'000'000, 77};
+    lab.aim(in_sight);
+    const std::unique_ptr<GameState> copy = arena::load_match({"pile"});
+    const std::string object = lab.flip_a_bit(*copy).value().object;
+    EXPECT_THAT(object, HasSubstr("77"));
+
+    lab.arm(Fault::hidden_state);
+    match.run_for(kSecond);
+    ASSERT_EQ(seat.desyncs.size(), 1U);
+    EXPECT_EQ(seat.desyncs[0].desync.first_field().object, object);
 }
 
 TEST(Lab, ANewMatchMeetsNoOldFaultAndTakesNewOnes) {

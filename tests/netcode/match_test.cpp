@@ -255,9 +255,7 @@ TEST(Match, EveryoneLearnsHowEachPlayerIsDoing) {
     EXPECT_EQ(near.standings.at(far.slot()).desyncs, 1);
     EXPECT_LT(far.standings.at(near.slot()).rtt_ms, 3);
     EXPECT_EQ(far.standings.at(near.slot()).late_per_mille, 0);
-    EXPECT_NEAR(far.samples.back().loss, 0.2, 0.12) << "overtaken packets count too";
     EXPECT_NEAR(far.samples.back().jitter_ms, 14, 7);
-    EXPECT_EQ(near.samples.back().loss, 0);
 
     far.drop_for(kSecond);
     match.run_for(2 * kSecond);

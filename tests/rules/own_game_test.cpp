@@ -98,7 +98,7 @@ TEST(OwnGame, TheLabsFaultsGetTheirVerdicts) {
         netcode::DesyncReport report = seat.desyncs.back();
         report.server_build = "one build";
         report.client_build =
-            lab.has_struck(report.desync.tick, runtime::Fault::arithmetic) ? "another" : "one build";
+            lab.fault_at(report.desync.tick) == runtime::Fault::arithmetic ? "another" : "one build";
         EXPECT_EQ(netcode::diagnose(report, *game.make_game({})).cause, cause);
     }
 }

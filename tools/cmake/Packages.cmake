@@ -70,7 +70,7 @@ set(CPACK_DEBIAN_DEV_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_DEV_PACKAGE_SHLIBDEPS OFF)
 set(CPACK_DEBIAN_DEV_PACKAGE_DEPENDS "libglm-dev, libcereal-dev, libzstd-dev, libsodium-dev, libenet-dev, \
 libspdlog-dev, libfmt-dev, libmicrohttpd-dev, pkg-config")
-set(CPACK_DEBIAN_DEV_PACKAGE_RECOMMENDS "libimgui-dev, libstb-dev, libglfw3-dev, libvulkan-dev, libopenal-dev")
+set(CPACK_DEBIAN_DEV_PACKAGE_RECOMMENDS "libimgui-dev, libstb-dev, libfontconfig-dev, libglfw3-dev, libvulkan-dev, libopenal-dev")
 set(CPACK_DEBIAN_DEV_PACKAGE_SUGGESTS backstep-server)
 
 include(CPack)

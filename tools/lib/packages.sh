@@ -6,9 +6,9 @@ packages_server=(g++ cmake ninja-build pkg-config libglm-dev libcereal-dev libxx
     libcli11-dev libspdlog-dev libfmt-dev libtomlplusplus-dev nlohmann-json3-dev libsodium-dev libmicrohttpd-dev
     libutfcpp-dev libtinygltf-dev libtinyobjloader-dev libstb-dev)
 packages_client=(libglfw3-dev libvulkan-dev glslc libimgui-dev mesa-vulkan-drivers fonts-dejavu-core
-    libopenal-dev)
+    libopenal-dev libfontconfig-dev)
 packages_tests=(libgtest-dev libgmock-dev xvfb xauth xdotool libx11-dev vulkan-validationlayers iproute2 nftables
-    libgl-dev libgl1-mesa-dri)
+    libgl-dev libgl1-mesa-dri fonts-wqy-microhei)
 packages_packing=(dpkg-dev file)
 packages_animation=(xvfb xdotool ffmpeg faketime)
 packages_fuzz=(clang libclang-rt-14-dev)

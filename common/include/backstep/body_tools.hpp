@@ -30,6 +30,10 @@ struct BodyTools {
     std::function<std::vector<Pair>(const GameState&)> list_joints{};
     /// As physics::World::find_islands.
     std::function<void(const GameState&, std::vector<std::uint32_t>& islands)> find_islands{};
+    /// For the lab, to strike a body that is in sight: sets its velocity to what `change` makes of it. False
+    /// if that changes nothing, or if no dynamic body has the id.
+    std::function<bool(GameState&, std::uint32_t id, const std::function<Vec3(Vec3)>& change)>
+        change_velocity{};
 };
 
 /// `world_of(state)` gives the physics::World in a state, const or not as the state is.
@@ -73,6 +77,13 @@ BodyTools world_tools(WorldOf world_of) {
     };
     tools.find_islands = [=](const GameState& state, std::vector<std::uint32_t>& islands) {
         world_of(state).find_islands(islands);
+    };
+    tools.change_velocity = [=](GameState& state, std::uint32_t id, const std::function<Vec3(Vec3)>& change) {
+        auto& world = world_of(state);
+        if (!world.has_body(id) || !world.properties(id).dynamic()) return false;
+        const Vec3 before = world.motion(id).velocity;
+        if (const Vec3 after = change(before); after != before) world.set_velocity(id, after);
+        return world.motion(id).velocity != before;
     };
     return tools;
 }

@@ -38,6 +38,7 @@ struct ClientOptions {
     Payload data{};            ///< For the server's `admit` and the step. `--choose` makes it Picks.
     std::vector<Companion> companions{};  ///< Fewer than kMaxLocalPlayers.
     bool always_ready = true;  ///< Not an option. False makes a waiting match wait for `Client::set_ready`.
+    std::string record_dir{};  ///< Gets a recording of each match. Empty: none.
 };
 
 /// The newest predicted tick. The references last for the call only.
@@ -99,6 +100,8 @@ struct ClientStatus {
     MatchStatus match{};
     std::vector<std::string> scenes{};                           ///< That the server plays in turn.
     std::array<std::optional<PlayerLink>, kMaxPlayers> links{};  ///< By slot. A server's bot has none.
+    bool server_silent = false;  ///< Nothing has come for 0.3 s, so `rtt_ms` is out of date.
+    bool overloaded = false;     ///< For a second, the simulation has lacked the time to predict in full.
 };
 
 /// It logs to standard error, and writes the files that the options name. Call its methods from one thread.

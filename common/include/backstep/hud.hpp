@@ -40,6 +40,8 @@ public:
     /// Empty for a free slot. Takes any slot.
     [[nodiscard]] virtual std::string_view name_of(PlayerSlot slot) const = 0;
     [[nodiscard]] virtual Vec2 size() const = 0;
+    /// What this player presses for one of ClientDefinition::actions, such as "F". Takes any number.
+    [[nodiscard]] virtual std::string key_of(std::size_t /*action*/) const { return {}; }
 
     virtual void plate(Vec2 centre, Vec2 size, std::uint32_t colour, float opacity, HudCorners corners) = 0;
     virtual void text(Vec2 at, std::string_view text, const HudText& style) = 0;

@@ -16,12 +16,14 @@ struct RecordingInfo {
 };
 
 struct RecordedEvent {
-    enum class Kind : std::uint8_t { entered, left, desynced, repaired, ended, count };
+    /// `differed` is on the tick of a `desynced`, if the client could compare the two states.
+    enum class Kind : std::uint8_t { entered, left, desynced, repaired, ended, differed, count };
 
     Tick tick = 0;  ///< A player is in the match on the ticks of both `entered` and `left`.
     Kind kind = Kind::entered;
     PlayerSlot slot = kNoSlot;  ///< kNoSlot for a spectator.
     std::string name;           ///< For `ended`, the match's result.
+    FieldName what{};           ///< For `differed`: the first object and field that did.
 };
 
 /// A recording of any format and any simulation revision. It reads the file as it is asked to, and belongs to

@@ -11,9 +11,9 @@
 
 namespace backstep {
 
-/// Something that a player does with a key or a button.
+/// Something that a player does with a key or a button. The player can choose others than these.
 struct PlayerAction {
-    std::string name{};  ///< For the hints and the list of controls, such as "jump".
+    std::string name{};  ///< For the hints, the list of controls and the settings, such as "jump".
     /// "Space", "Shift", "Ctrl", "Alt", "Enter", "Click", a digit, or a capital that the client does not use
     /// itself (W A S D Q E C G V).
     std::vector<std::string> keys{};
@@ -161,6 +161,16 @@ struct ClientDefinition {
     std::function<std::vector<PlayerGroup>(const SceneView&)> scoreboard{};
     /// On each frame while the client is in a match, and never in a replay.
     std::function<void(const Exchange&)> exchange{};
+
+    /// What the scoreboard says beside a player's name, such as "2 goals".
+    std::function<std::string(const SceneView&, PlayerSlot)> score_of{};
+    /// For the marks on a replay's track: what has happened between two views that are a moment apart, such
+    /// as "Blue scores"; or empty. By default, each change of a `score_of`.
+    std::function<std::string(const SceneView& before, const SceneView& after)> milestone{};
+    /// The crosshair is this far from the avatar, along PlayerControls::aim_rad. Zero: there is none.
+    float crosshair_m = 14;
+    /// Whether the client sets the scenery in a lake among hills, and puts stands around ground with goals.
+    bool surroundings = true;
 };
 
 /// A `main` as in program.hpp, with all the options of backstep-client. Its menu starts the PROGRAM-server

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "netcode/desync/player_names.hpp"
 #include "netcode/protocol/payloads.hpp"
 #include "netcode/protocol/text.hpp"
 
@@ -101,6 +102,8 @@ bool ClientCore::receive_ticks(Micros arrival, ByteView packet) {
     if (!match_->inputs.read_true_inputs(header, packet.subspan(reader.bytes_read()), base)) return false;
 
     message_bytes_.inputs += packet.size();
+    if (header.opens_tick()) match_->down.note(header.tick);
+    match_->up = header.delivery.value_or(match_->up);
     if (header.standing) host_.on_standing(*header.standing);
     match_->server_tick = std::max(match_->server_tick, header.tick);
     highest_tick_ = std::max(highest_tick_, header.tick);
@@ -112,6 +115,10 @@ bool ClientCore::receive_ticks(Micros arrival, ByteView packet) {
 
 void ClientCore::judge_through(Tick verified_tick) {
     verified_tick = std::min(verified_tick, timeline_->settled_tick());
+    for (Tick tick = judged_tick_ + 1; tick <= verified_tick; ++tick) {
+        if (const GameState* state = timeline_->confirmed_state(tick))
+            host_.on_verified(tick, timeline_->confirmed_inputs(tick), *state);
+    }
     timeline_->release_before(verified_tick);
     for (const auto& [last, verdict] :
          {std::pair{std::min(verified_tick, repaired_through_), Verdict::repaired},
@@ -264,6 +271,7 @@ std::optional<TickSample> ClientCore::advance(Micros now) {
     if (!match_ || !failure_.empty()) return std::nullopt;
     adopt_if_complete(now);
 
+    host_.on_phase(PassPhase::send);
     const Tick new_ticks = make_inputs(now);
     send_reliable_news();
     if (new_ticks > 0) {
@@ -341,6 +349,7 @@ void ClientCore::send_inputs(Micros now, Micros due) {
 
 void ClientCore::adopt_if_complete(Micros now) {
     if (!incoming_) return;
+    host_.on_phase(PassPhase::snapshot);
     if (timeline_) incoming_->pin_evidence(game_, *timeline_, match_->inputs);
     try {
         assets_.collect(incoming_->receiver());
@@ -366,29 +375,38 @@ void ClientCore::adopt_if_complete(Micros now) {
         return;
     }
     ++stats_.snapshots_received;
+    const bool follows_on = timeline_ && begin.tick == judged_tick_ + 1;
+    if (timeline_)
+        host_.on_verified(begin.tick, follows_on ? timeline_->confirmed_inputs(begin.tick) : nullptr, *state);
     match_->inputs.restart_after(begin.tick);
     judged_tick_ = repaired_through_ = begin.tick;
     if (!timeline_) {
         host_.on_joined(match_->welcome);
+        host_.on_verified(begin.tick, nullptr, *state);
         timeline_.emplace(game_, match_->spans, match_->inputs, host_, now, begin.tick, *state);
         for (const Tick after : config_.inject_desync_after_ticks)
             timeline_->inject_desync_at(begin.tick + after);
     } else {
-        if (begin.first_bad_tick) {
-            repaired_through_ = std::max(begin.tick, timeline_->settled_tick());
-            host_.on_verdict({*begin.first_bad_tick, repaired_through_, Verdict::desync});
-            DesyncReport report = incoming_->report(now, game_, *state);
-            report.roster = latest_names_;
-            host_.on_desync(std::move(report));
-            if (divergence_.note_desync(snapshot_tick_, *begin.first_bad_tick, match_->spans.second)) {
-                host_.on_diverging();
-            }
-            timeline_->measure_spread(*begin.first_bad_tick, begin.tick);
-        }
+        if (begin.first_bad_tick) report_desync(now, begin, *state);
         timeline_->adopt(now, begin.tick, *state);
     }
     snapshot_tick_ = begin.tick;
     incoming_.reset();
+}
+
+void ClientCore::report_desync(Micros now, const SnapshotBegin& begin, const GameState& server_state) {
+    const Tick bad_tick = begin.first_bad_tick.value_or(0);
+    repaired_through_ = std::max(begin.tick, timeline_->settled_tick());
+    host_.on_verdict({bad_tick, repaired_through_, Verdict::desync});
+    DesyncReport report = incoming_->report(now, game_, server_state);
+    report.roster = latest_names_;
+    if (FieldName what = report.desync.first_field(); !what.field.empty()) {
+        what.object = with_player_names(what.object, latest_names_);
+        host_.send(Channel::control, encode(Finding{bad_tick, clean_field_name(what)}));
+    }
+    host_.on_desync(std::move(report));
+    if (divergence_.note_desync(snapshot_tick_, bad_tick, match_->spans.second)) host_.on_diverging();
+    timeline_->measure_spread(bad_tick, begin.tick);
 }
 
 TickSample ClientCore::simulate(Micros now) {
@@ -423,7 +441,8 @@ TickSample ClientCore::simulate(Micros now) {
             .backlog_ticks = static_cast<int>(std::max<Tick>(0, match_->target_tick - timeline_->head())),
             .rtt_ms = static_cast<float>(to_ms(match_->clock.rtt())),
             .jitter_ms = static_cast<float>(to_ms(match_->clock.jitter())),
-            .loss = match_->clock.loss(),
+            .up = match_->up,
+            .down = match_->down.recent(),
             .clock_adjustment = match_->clock.adjustment(),
             .input_margin_ms = static_cast<float>(to_ms(match_->clock.margin())),
             .overload_ticks = static_cast<int>(budget_.shortfall()),

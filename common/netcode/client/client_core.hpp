@@ -7,6 +7,7 @@
 #include "netcode/client/time_sync.hpp"
 #include "netcode/client/work_budget.hpp"
 #include "netcode/desync/divergence_watch.hpp"
+#include "netcode/protocol/delivery_meter.hpp"
 #include "netcode/protocol/rate_limit.hpp"
 
 namespace backstep::netcode {
@@ -84,6 +85,8 @@ private:
         Micros tick_period;
         TimeSync clock;
         InputLog inputs;
+        DeliveryMeter down{spans.second};
+        Delivery up;
         Tick server_tick;      ///< The newest that we have heard of.
         Tick input_tick;       ///< The newest that we have made an input for.
         Tick target_tick = 0;  ///< The newest that is to be shown.
@@ -113,6 +116,7 @@ private:
     Tick make_inputs(Micros now);
     void send_inputs(Micros now, Micros due);
     void adopt_if_complete(Micros now);
+    void report_desync(Micros now, const SnapshotBegin& begin, const GameState& server_state);
     TickSample simulate(Micros now);
 
     ClientConfig config_;

@@ -35,6 +35,13 @@ public:
     virtual void on_confirmed(Tick /*tick*/, std::uint64_t /*hash*/) {}
     /// Just before that, with what its step got. A snapshot's tick has none.
     virtual void on_confirmed_inputs(Tick /*tick*/, const TickInputs& /*inputs*/) {}
+    /// The server has `state` too, and made it from the tick before with `inputs`. Ticks come once each and
+    /// in order; after a snapshot that jumps over some, `inputs` is null.
+    virtual void on_verified(Tick /*tick*/, const TickInputs* /*inputs*/, const GameState& /*state*/) {}
+    /// That part of `advance` begins.
+    virtual void on_phase(PassPhase /*phase*/) {}
+    /// For a desync that was asked for.
+    virtual std::optional<FieldName> flip_a_bit(GameState& state) { return state.inject_desync(); }
     virtual void on_verdict(const VerdictRange& /*range*/) {}
     virtual void on_injection(const Injection& /*injection*/) {}
     virtual void on_desync(DesyncReport&& /*report*/) {}

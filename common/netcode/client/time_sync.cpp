@@ -4,7 +4,6 @@ namespace backstep::netcode {
 namespace {
 
 constexpr std::size_t kTypicalSamples = 9;
-constexpr float kLossPackets = 128;
 constexpr Micros kAdjustmentWindow = 250 * kMillisecond;
 /// Covers the jitter that the first few samples cannot show yet.
 constexpr Micros kOpeningMargin = 30 * kMillisecond;
@@ -47,9 +46,6 @@ void TimeSync::note_arrival(Micros now, Tick server_tick, const Arrival& arrival
     const bool first = !ready();
     rtt_ = first ? rtt : rtt_ + (rtt - rtt_) / 8;
     jitter_ += (std::abs(rtt - rtt_) - jitter_) / 16;
-    for (std::uint32_t missed = 0; missed < arrival.missed_before; ++missed)
-        loss_ += (1 - loss_) / kLossPackets;
-    loss_ -= loss_ / kLossPackets;
     samples_[sample_count_++ % samples_.size()] = time_of(server_tick) - arrival.wait - earliest->due;
     estimate();
     if (first) {

@@ -35,8 +35,6 @@ public:
     [[nodiscard]] Micros due_time(Tick tick) const;
     [[nodiscard]] Micros rtt() const { return rtt_; }
     [[nodiscard]] Micros jitter() const { return jitter_; }
-    /// The share of recent packets that the server did not get in their turn.
-    [[nodiscard]] float loss() const { return loss_; }
     /// How much faster than real time the clock has lately been slewed.
     [[nodiscard]] float adjustment() const { return adjustment_; }
     /// How early a typical input reaches the server.
@@ -66,7 +64,6 @@ private:
     Micros steered_at_ = 0;
     Micros rtt_ = 0;
     Micros jitter_ = 0;
-    float loss_ = 0;
     float adjustment_ = 0;
 };
 

@@ -109,7 +109,7 @@ void Timeline::confirm_next(Micros now) {
     if (confirmed_ > settled_ &&
         std::erase_if(injections_, [&](Tick tick) { return tick <= confirmed_; }) > 0) {
         rewind(confirmed_);
-        if (std::optional<FieldName> flipped = state.inject_desync()) {
+        if (std::optional<FieldName> flipped = host_.flip_a_bit(state)) {
             host_.on_injection({confirmed_, std::move(*flipped)});
         }
     }
@@ -142,6 +142,7 @@ Timeline::Pass Timeline::run(Micros now, Tick target, int max_steps) {
             repairing_ = false;
         }
         if (head_ >= target || pass.steps >= max_steps) return pass;
+        host_.on_phase(abandoned_tick_ ? PassPhase::rollback : PassPhase::predict);
         step();
         ++pass.steps;
         pass.failed_steps += frames_.at(head_).problem.empty() ? 0 : 1;

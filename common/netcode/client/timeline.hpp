@@ -59,6 +59,10 @@ public:
     }
     /// Null if the tick is not confirmed, or is too old.
     [[nodiscard]] const GameState* confirmed_state(Tick tick) const;
+    /// Null likewise.
+    [[nodiscard]] const TickInputs* confirmed_inputs(Tick tick) const {
+        return confirmed_state(tick) != nullptr ? &frames_.at(tick).inputs : nullptr;
+    }
     [[nodiscard]] const Confirmation* confirmation(Tick tick) const {
         return tick <= confirmed_ ? confirmations_.find(tick) : nullptr;
     }

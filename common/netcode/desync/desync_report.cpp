@@ -14,7 +14,6 @@ constexpr std::size_t kHeaderBytes = 16;
 static_assert(kMaxReportBytes > 4 * kMaxSnapshotBytes);
 /// At best four bytes stand for a block of 128 KiB, so a short file cannot claim much memory.
 constexpr std::size_t kBestZstdRatio = 32768;
-constexpr std::size_t kMaxFieldNameBytes = 200;
 
 static_assert(kMaxHeldBytes == 14 && kMaxPlayers >= 64 && kMaxDifferences >= 256 && kMaxLaterInputs >= 2400 &&
                   static_cast<int>(FieldValue::Kind::integer) == 0 &&

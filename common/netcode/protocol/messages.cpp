@@ -116,6 +116,11 @@ static void serialize(Archive& archive, Wish& wish) {
     archive(wish.match, wish.ready, wish.vote);
 }
 
+template <class Archive>
+static void serialize(Archive& archive, Finding& finding) {
+    archive(finding.tick, finding.what.object, finding.what.field);
+}
+
 namespace {
 
 bool accept(Hello& hello) {
@@ -180,6 +185,11 @@ bool accept(const MailReceipt& receipt) {
 
 bool accept(const Wish& wish) {
     return wish.vote.value_or(0) < kMaxScenes;
+}
+
+bool accept(Finding& finding) {
+    finding.what = clean_field_name(finding.what);
+    return is_tick(finding.tick);
 }
 
 bool accept(MatchStatus& status) {

@@ -160,8 +160,14 @@ struct Wish {
     std::optional<std::uint8_t> vote{};
 };
 
-using ClientMessage =
-    std::variant<Hello, HashList, AssetRequest, CompanionHello, CommandPart, Post, MailReceipt, Wish>;
+/// After a repair, for the server's log and recording: only the client has seen both states.
+struct Finding {
+    Tick tick = 0;  ///< The first bad one.
+    FieldName what{};
+};
+
+using ClientMessage = std::variant<Hello, HashList, AssetRequest, CompanionHello, CommandPart, Post,
+                                   MailReceipt, Wish, Finding>;
 using ServerMessage = std::variant<Refusal, Welcome, RosterUpdate, HashRequest, SnapshotBegin, AssetOffer,
                                    CommandAnswer, GameMessage, MailReceipt, MatchStatus, SceneNames>;
 

@@ -33,6 +33,20 @@ struct MessageBytes {
     std::uint64_t snapshots = 0;
 };
 
+/// Shares of the recent packets in one direction, from 0 to 1.
+struct Delivery {
+    float lost = 0;
+    float reordered = 0;  ///< They came, but after a later one.
+};
+
+/// The parts of a client's pass, in their order.
+enum class PassPhase : std::uint8_t { receive, snapshot, send, rollback, predict, present, count };
+
+struct PassTimes {
+    Micros start = 0;
+    std::array<std::int32_t, static_cast<std::size_t>(PassPhase::count)> phase_us{};
+};
+
 /// One pass of the client's simulation. Normally there is one for each tick; under load `tick` may skip,
 /// repeat or step back.
 struct TickSample {
@@ -45,15 +59,17 @@ struct TickSample {
     int steps = 0;           ///< All that this pass ran, the rollback's included.
     int backlog_ticks = 0;   ///< Due, and left for the next pass.
     float rtt_ms = 0;
-    float jitter_ms = 0;         ///< The mean distance of a round trip from `rtt_ms`.
-    float loss = 0;              ///< From 0 to 1: recent packets to the server that were lost or overtaken.
+    float jitter_ms = 0;  ///< The mean distance of a round trip from `rtt_ms`.
+    Delivery up;
+    Delivery down;
     float clock_adjustment = 0;  ///< How much faster than real time the input clock runs; 0.05 is 5%.
     float input_margin_ms = 0;   ///< How early inputs reach the server. Below zero they are late.
     int overload_ticks = 0;      ///< How much less far than it should the client predicts, for lack of time.
     MessageBytes message_bytes;
 
-    // These three come from the runtime, which has the clock and the socket.
+    // The rest comes from the runtime, which has the clock and the socket.
     float work_ms = 0;
+    PassTimes times;
     std::uint64_t total_bytes_sent = 0;  ///< Since the start, with UDP and IP headers.
     std::uint64_t total_bytes_received = 0;
 };
@@ -96,6 +112,13 @@ struct Desync {
     /// The events and commands of the first bad tick, in words, for the overlay. A report has the inputs
     /// instead.
     std::vector<std::string> news{};
+
+    /// What says most of its cause. Empty names if no field could be compared.
+    [[nodiscard]] FieldName first_field() const {
+        const std::vector<FieldDifference>& known =
+            first_differences.empty() ? differences : first_differences;
+        return known.empty() ? FieldName() : known.front().name;
+    }
 };
 
 /// How far a desync had spread by `tick`: the client's first run of it against its run after the repair.
@@ -121,6 +144,7 @@ struct Standing {
 struct Injection {
     Tick tick = 0;
     FieldName flipped;
+    const char* how = "flipped one bit of";
 };
 
 /// Who plays, by slot. An empty name is a free slot.

@@ -1,5 +1,7 @@
 #include "netcode/protocol/tick_packets.hpp"
 
+#include <cmath>
+
 namespace backstep::netcode {
 namespace {
 
@@ -81,6 +83,10 @@ void write(BitWriter& writer, const ServerHeader& header) {
         write_saturated(writer, header.standing->late_per_mille, kPerMilleBits);
         write_saturated(writer, header.standing->desyncs, kDesyncBits);
     }
+    if (writer.flag(header.delivery.has_value())) {
+        for (const float share : {header.delivery->lost, header.delivery->reordered})
+            write_saturated(writer, static_cast<int>(std::lround(share * 1000)), kPerMilleBits);
+    }
     writer.bits(header.count, 8);
     writer.signed_varint(header.tick - (header.first_tick + header.count - 1));
     writer.flag(header.continues);
@@ -110,6 +116,11 @@ ServerHeader read_server_header(BitReader& reader, Tick nearby) {
         standing.rtt_ms = static_cast<int>(reader.bits(kRttBits));
         standing.late_per_mille = static_cast<int>(reader.bits(kPerMilleBits));
         standing.desyncs = static_cast<int>(reader.bits(kDesyncBits));
+    }
+    if (reader.flag()) {
+        Delivery& delivery = header.delivery.emplace();
+        for (float* share : {&delivery.lost, &delivery.reordered})
+            *share = static_cast<float>(reader.bits(kPerMilleBits)) / 1000;
     }
     header.count = static_cast<std::uint32_t>(reader.bits(8));
     const Tick last_tick = header.tick - reader.signed_varint();

@@ -14,7 +14,7 @@ inline constexpr std::uint32_t kMaxTicksInPacket = 255;
 /// Further ones go unreported, and may be sent again in vain.
 inline constexpr std::size_t kMaxHeldRanges = 16;
 /// No header is longer.
-inline constexpr std::size_t kMaxServerHeaderBits = 288;
+inline constexpr std::size_t kMaxServerHeaderBits = 304;
 inline constexpr std::size_t kMaxClientHeaderBits = 184 + kChunkSpan + 30 * kMaxHeldRanges;
 /// What a server's packet has room for. A longer tick travels in fragments of this size.
 inline constexpr std::size_t kFragmentBytes = kMaxMessageBytes - kMaxServerHeaderBits / 8;
@@ -86,6 +86,12 @@ struct ServerHeader {
         std::uint32_t total_bytes = 0;
     };
     std::optional<Fragment> fragment{};  ///< Of one tick.
+    std::optional<Delivery> delivery{};  ///< Now and then, of this client's packets.
+
+    /// Each tick has one such packet.
+    [[nodiscard]] bool opens_tick() const {
+        return first_tick + count - 1 == tick && (!fragment || fragment->index == 0);
+    }
 };
 
 void write(BitWriter& writer, const ClientHeader& header);

@@ -18,7 +18,8 @@ static_assert(count_from_zero(ShapeKind::box, ShapeKind::sphere, ShapeKind::caps
 static_assert(count_from_zero(BodyFinish::opaque, BodyFinish::transparent, BodyFinish::invisible));
 static_assert(count_from_zero(BodyStyle::scenery, BodyStyle::prop, BodyStyle::ball, BodyStyle::avatar,
                               BodyStyle::projectile));
-static_assert(count_from_zero(Event::entered, Event::left, Event::desynced, Event::repaired, Event::ended));
+static_assert(count_from_zero(Event::entered, Event::left, Event::desynced, Event::repaired, Event::ended,
+                              Event::differed));
 static_assert(kMinTickRate <= 15 && kMaxTickRate >= 240 && kMaxHeldBytes >= 14 && kMaxPlayers == 256,
               "Recordings of formats 1 and 2 must still open");
 
@@ -135,8 +136,10 @@ Head read_head(ByteView bytes) {
 void write_events(Bytes& out, std::span<const RecordedEvent> events) {
     Writer writer(out);
     put_count(writer, events.size());
-    for (const RecordedEvent& event : events)
+    for (const RecordedEvent& event : events) {
         writer(event.tick, static_cast<std::uint8_t>(event.kind), event.slot, event.name);
+        if (event.kind == Event::differed) writer(event.what.object, event.what.field);
+    }
 }
 
 void read_events(ByteView bytes, std::uint32_t format, std::size_t limit, std::vector<RecordedEvent>& out) {
@@ -148,6 +151,10 @@ void read_events(ByteView bytes, std::uint32_t format, std::size_t limit, std::v
         event.kind = take_enum<Event>(reader);
         event.slot = take_slot(reader, format);
         event.name = read_text(reader, event.kind == Event::ended ? kMaxResultBytes : kMaxNameBytes);
+        if (event.kind == Event::differed) {
+            event.what.object = read_text(reader, kMaxFieldNameBytes);
+            event.what.field = read_text(reader, kMaxFieldNameBytes);
+        }
         out.push_back(std::move(event));
     }
 }

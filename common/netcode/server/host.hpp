@@ -50,6 +50,7 @@ struct ServerEvent {
         entered,      ///< `tick`, the newest, is the first with this player in it.
         left,         ///< The player is still in the newest state.
         desynced,     ///< `tick` is the first that differs.
+        differed,     ///< The client says in `what` it differed on that tick.
         repaired,     ///< The first hash after a repair matches, at `tick`.
         diverging,    ///< Several repairs in a row have not lasted. It follows a `desynced`.
         fell_behind,  ///< Further than the history reaches; it gets a snapshot of `tick`.
@@ -62,6 +63,7 @@ struct ServerEvent {
     PlayerStats player;
     std::string reason;
     MatchPhase phase = MatchPhase::playing;
+    FieldName what{};
 };
 
 enum class DisconnectReason : std::uint8_t { goodbye, lost };

@@ -49,6 +49,7 @@ int InputFeed::send_run(ServerHeader& header, Tick first, Tick last) {
         host_.send(peer_, Channel::ticks, writer.bytes());
         header.arrival.reset();
         header.standing.reset();
+        header.delivery.reset();
     }
     for (Tick tick = first; tick <= last; ++tick) sent_at_.put(tick) = history_.input_tick();
     return static_cast<int>(packets);

@@ -8,6 +8,8 @@ namespace {
 
 /// Until the client has said.
 constexpr int kAssumedRttMs = 200;
+/// One packet in so many says how the client's own have fared.
+constexpr Tick kDeliveryPeriod = 16;
 
 }  // namespace
 
@@ -33,6 +35,7 @@ void RemoteClient::start_match(Tick last_tick, SnapshotId snapshot) {
     awaits_first_match_ = stats_.diverging = false;
     divergence_ = {};
     newest_sequence_.reset();
+    delivery_ = DeliveryMeter(history_.spans().second);
     arrival_.reset();
     await_snapshot(snapshot, history_.tick(), std::nullopt);
 }
@@ -83,8 +86,10 @@ bool RemoteClient::receive_ticks(Micros arrival, ByteView packet) {
 void RemoteClient::note_arrival(Micros arrival, std::uint16_t sequence) {
     last_heard_ = arrival;
     const int ahead = newest_sequence_ ? static_cast<std::int16_t>(sequence - *newest_sequence_) : 1;
+    const std::int64_t number = newest_sequence_ ? *newest_sequence_ + ahead : sequence;
+    delivery_.note(number);
     if (ahead <= 0) return;
-    newest_sequence_ = sequence;
+    newest_sequence_ = number;
     if (arrival_) return;
     arrival_ = {sequence, std::min(static_cast<std::uint32_t>(ahead - 1), Arrival::kMaxMissed)};
     arrival_time_ = arrival;
@@ -131,6 +136,20 @@ bool RemoteClient::receive(const AssetRequest& request) {
         return is_stale_answer();
     for (std::size_t entry = 0; entry < offered_.size(); ++entry) {
         if (request.wants(entry)) sender_->append(offered_[entry].compressed);
+    }
+    return true;
+}
+
+bool RemoteClient::receive(const Finding& finding) {
+    if (findings_ == stats_.desyncs) return false;
+    ++findings_;
+    // One about an earlier match names a tick that this one's recording does not have.
+    if (finding.tick == snapshot_.first_bad_tick) {
+        host_.notify({.kind = ServerEvent::Kind::differed,
+                      .peer = stats_.peer,
+                      .tick = finding.tick,
+                      .player = stats_,
+                      .what = finding.what});
     }
     return true;
 }
@@ -257,7 +276,10 @@ void RemoteClient::send_tick(Micros now, const std::optional<Standing>& standing
                               .epoch = snapshot_.epoch,
                               .verified_tick = audit_.verified_tick(),
                               .standing = standing,
-                              .match = match_tag(match_)};
+                              .match = match_tag(match_),
+                              .delivery = history_.tick() % kDeliveryPeriod == 0
+                                              ? std::optional(delivery_.recent())
+                                              : std::nullopt};
     const bool listening = now - last_heard_ < kSilence;
     feed_.send(header, stats_.rtt_ms, patience() * history_.spans().second / kSecond, listening);
     if (sender_ && listening) send_chunks(now);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "netcode/desync/divergence_watch.hpp"
+#include "netcode/protocol/delivery_meter.hpp"
 #include "netcode/protocol/transfer.hpp"
 #include "netcode/server/hash_audit.hpp"
 #include "netcode/server/input_buffer.hpp"
@@ -43,6 +44,7 @@ public:
     [[nodiscard]] bool receive_ticks(Micros arrival, ByteView packet);
     [[nodiscard]] bool receive(const HashList& list);
     [[nodiscard]] bool receive(const AssetRequest& request);
+    [[nodiscard]] bool receive(const Finding& finding);
     /// It ignores one that it does not wait for.
     void snapshot_compressed(const PackedSnapshot& packed);
 
@@ -111,13 +113,15 @@ private:
     std::size_t downloaded_bytes_ = 0;  ///< Since `audited_at_`.
     std::optional<Micros> last_repair_;
     bool awaits_first_match_ = false;
+    std::uint64_t findings_ = stats_.desyncs;  ///< It may send one for each desync.
     DivergenceWatch divergence_;
 
     bool knows_rtt_ = false;
     float late_share_ = 0;
 
     Micros last_heard_;
-    std::optional<std::uint16_t> newest_sequence_;
+    std::optional<std::int64_t> newest_sequence_;  ///< With the high bits that the wire leaves out.
+    DeliveryMeter delivery_{history_.spans().second};
     /// The first since the last tick, which is the one that waited longest.
     std::optional<Arrival> arrival_;
     Micros arrival_time_ = 0;

@@ -69,6 +69,7 @@ bool ServerCore::receive_control(Micros arrival, PeerId peer, ByteView bytes) {
 bool ServerCore::handle(Member& member, ClientMessage& message) {
     if (const auto* list = std::get_if<HashList>(&message)) return member.client.receive(*list);
     if (const auto* request = std::get_if<AssetRequest>(&message)) return member.client.receive(*request);
+    if (const auto* finding = std::get_if<Finding>(&message)) return member.client.receive(*finding);
     if (const auto* receipt = std::get_if<MailReceipt>(&message))
         return member.mail.acknowledge(receipt->count);
     if (auto* part = std::get_if<CommandPart>(&message))

@@ -18,6 +18,7 @@ std::optional<RecordedEvent::Kind> recorded_kind(const netcode::ServerEvent& eve
     if (kind == From::entered) return To::entered;
     if (kind == From::left) return To::left;
     if (kind == From::desynced) return To::desynced;
+    if (kind == From::differed) return To::differed;
     if (kind == From::repaired) return To::repaired;
     return std::nullopt;
 }
@@ -25,8 +26,8 @@ std::optional<RecordedEvent::Kind> recorded_kind(const netcode::ServerEvent& eve
 }  // namespace
 
 RecordingFile::RecordingFile(std::string path, const RecordingInfo& info, std::unique_ptr<SceneViewer> viewer,
-                             const GameState& state)
-    : recorder_(std::make_unique<netcode::Recorder>(info, std::move(viewer), 0, state)),
+                             const GameState& state, Tick tick)
+    : recorder_(std::make_unique<netcode::Recorder>(info, std::move(viewer), tick, state)),
       file_({"--record", std::move(path), OutputFile::Mode::archive, ".replay"}),
       worker_([this] { write_handed_over(); }) {
     parcel_.reserve(recorder_->drafts().capacity());
@@ -49,7 +50,7 @@ void RecordingFile::add_event(const netcode::ServerEvent& event) {
     const std::optional<RecordedEvent::Kind> kind = recorded_kind(event);
     if (!kind) return;
     recorder_->add_event({event.tick, *kind, event.player.slot,
-                          kind == RecordedEvent::Kind::ended ? event.reason : event.player.name});
+                          kind == RecordedEvent::Kind::ended ? event.reason : event.player.name, event.what});
 }
 
 void RecordingFile::hand_over() {
@@ -98,6 +99,13 @@ void RecordingFile::close() {
     write(last_drafts_);
     if (failed_) throw std::runtime_error(failure_);
     file_.close();
+}
+
+std::string deed_of(const RecordedEvent& event) {
+    if (event.kind == RecordedEvent::Kind::differed)
+        return "differed in " + event.what.object + ' ' + event.what.field;
+    constexpr std::array kDeeds{"entered", "left", "desynced", "was repaired", "ended"};
+    return kDeeds.at(static_cast<std::size_t>(event.kind));
 }
 
 netcode::ByteSource file_source(const std::string& path) {

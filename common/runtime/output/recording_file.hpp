@@ -18,10 +18,10 @@ public:
     /// A disk that falls this far behind ends the recording too.
     static constexpr std::size_t kMaxBacklogBytes = netcode::kMaxChunkBytes;
 
-    /// `path` is a new file, or a folder in which to make one. `state` is that of tick 0. Throws UsageError
+    /// `path` is a new file, or a folder in which to make one. `state` is that of `tick`. Throws UsageError
     /// if the file exists or cannot be made, and what Recorder throws.
     RecordingFile(std::string path, const RecordingInfo& info, std::unique_ptr<SceneViewer> viewer,
-                  const GameState& state);
+                  const GameState& state, Tick tick = 0);
     /// Removes the file if the match never began, so that the next attempt does not find it in the way.
     ~RecordingFile();
 
@@ -30,6 +30,7 @@ public:
     void add_tick(const TickInputs& inputs, const GameState& state, std::uint64_t hash);
     /// Keeps who entered, left, desynced and was repaired, and the result.
     void add_event(const netcode::ServerEvent& event);
+    void add_event(RecordedEvent event) { recorder_->add_event(std::move(event)); }
     /// In place of a next tick, with the arguments of Recorder::finish. It does not wait for the disk. From
     /// here on this object shares nothing with any state.
     void finish(const GameState& state, const netcode::StepFailure* failure = nullptr);
@@ -59,6 +60,9 @@ private:
     std::string failure_;
     Worker worker_;
 };
+
+/// What the player of an event did, such as "entered".
+std::string deed_of(const RecordedEvent& event);
 
 /// Reads from the file only as it is asked to. Throws DecodeError.
 netcode::ByteSource file_source(const std::string& path);

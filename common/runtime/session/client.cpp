@@ -61,6 +61,9 @@ void note(const runtime::SessionEvent& event, ClientStatus& status) {
                                         static_cast<float>(standing->late_per_mille) / 1000};
     } else if (const auto* match = std::get_if<MatchStatus>(&event)) {
         status.match = *match;
+    } else if (const auto* health = std::get_if<runtime::Health>(&event)) {
+        status.server_silent = health->silent;
+        status.overloaded = health->overloaded;
     } else if (const auto* scenes = std::get_if<runtime::SceneList>(&event)) {
         status.scenes = scenes->names;
     } else if (std::holds_alternative<runtime::LoadingMatch>(event)) {

@@ -24,6 +24,20 @@ void ClientJournal::note(std::string line) {
     worker_.post([line = std::move(line)] { log_info(line); });
 }
 
+void ClientJournal::warn(std::string line) {
+    worker_.post([line = std::move(line)] { log_warning(line); });
+}
+
+void ClientJournal::complete(std::shared_ptr<RecordingFile> recording) {
+    worker_.post([recording = std::move(recording)] {
+        try {
+            recording->close();
+        } catch (const std::runtime_error& error) {
+            log_warning(error.what());
+        }
+    });
+}
+
 void ClientJournal::joined(const Joined& match, Micros join_time) {
     server_build_ = match.server_build;
     match_.tick_rate = match.tick_rate;
@@ -64,7 +78,7 @@ void ClientJournal::chat(std::string from, std::string text) {
 void ClientJournal::injected(const netcode::Injection& injection) {
     worker_.post([this, injection] {
         if (summary_.injected.size() < kMaxSummaryEntries) summary_.injected.push_back(injection);
-        log_info(fmt::format("injected a desync at tick {}: flipped one bit of {} {}", injection.tick,
+        log_info(fmt::format("injected a desync at tick {}: {} {} {}", injection.tick, injection.how,
                              injection.flipped.object, injection.flipped.field));
     });
 }

@@ -3,6 +3,7 @@
 #include "base/spsc_queue.hpp"
 #include "runtime/output/asset_cache.hpp"
 #include "runtime/output/hash_log.hpp"
+#include "runtime/output/recording_file.hpp"
 #include "runtime/output/report_folder.hpp"
 #include "runtime/output/summaries.hpp"
 #include "runtime/platform/worker.hpp"
@@ -33,6 +34,11 @@ public:
     void downloaded(const netcode::AssetEntry& entry, netcode::Bytes compressed);
     [[nodiscard]] const AssetCache& cache() const { return cache_; }
     void note(std::string line);
+    void warn(std::string line);
+    /// Writes the rest of one that is finished.
+    void complete(std::shared_ptr<RecordingFile> recording);
+    /// As of the last join.
+    [[nodiscard]] const RecordingInfo& match() const { return match_; }
     /// Takes the oldest news of a report that the worker has written.
     [[nodiscard]] bool poll(Reported& report) { return written_.pop(report); }
 

@@ -77,6 +77,7 @@ void add_client_options(CommandLine& command_line, const GameDefinition& game, C
     command_line.text(
         "--cache-dir", "DIR", options.cache_dir,
         "Where downloaded levels are kept (default: ~/.cache/" + game.state_folder + "/assets)");
+    command_line.text("--record-dir", "DIR", options.record_dir, "Record each match to a new file there");
     command_line.number("--duration", "S", options.duration_s, 0, kMaxDurationS,
                         "Leave S seconds after joining");
     command_line.text("--summary", "FILE", options.summary_path, "Write a JSON summary on exit");

@@ -16,7 +16,7 @@ struct Client::Parts {
           rules(game, {chosen.threads}),
           checked(controller, rules.identity().held_bytes),
           options(with_checked_companions(chosen)),
-          session(game, options, rules, checked, presenter) {}
+          session(definition, options, rules, checked, presenter) {}
 
     ClientOptions with_checked_companions(ClientOptions chosen) {
         for (Companion& companion : chosen.companions)

@@ -14,6 +14,8 @@
 #include "runtime/platform/clock.hpp"
 #include "runtime/platform/simulation_thread.hpp"
 #include "runtime/session/client_journal.hpp"
+#include "runtime/session/own_recording.hpp"
+#include "runtime/session/pass_clock.hpp"
 #include "runtime/session/reconnector.hpp"
 
 namespace backstep::runtime {
@@ -24,6 +26,7 @@ constexpr std::size_t kEventCapacity = 8192;
 /// Of each kind of event that is no measurement, how many of the newest wait for room.
 constexpr std::size_t kMaxSpilledOfOneKind = 64;
 constexpr Micros kConnectingPoll = 5 * kMillisecond;
+constexpr netcode::Rate kHealthLines{2, 30 * kSecond};
 
 std::optional<netcode::LinkProfile> conditioning_of(const ClientOptions& options) {
     const netcode::LinkProfile profile{static_cast<Micros>(options.latency_ms * kMillisecond),
@@ -48,6 +51,7 @@ public:
                    load_identity(options.key_file, KeyOwner::client, definition.state_folder)},
           own_key_(netcode::KeyPair(connect_.identity).key),
           journal_(options, definition),
+          recording_(definition, journal_),
           token_(connect_.server.addresses.front(), options.name,
                  options.spectate ? std::nullopt : std::optional(definition.state_folder)),
           connection_(std::in_place, connect_, conditioning_of(options), static_cast<Listener&>(*this)),
@@ -62,12 +66,15 @@ private:
         stats_.rejected_packets += connection_->link().rejected_packets();
         connection_.reset();
         drop_core();
+        recording_.end();
         journal_.finish(last_sample_, stats_);
         simulation_.rethrow_failure();
     }
 
     void simulate(const std::stop_token& stop) {
+        recording_.set_folder(options_.record_dir);
         while (!stop.stop_requested()) {
+            pass_clock_ = {};
             if (!connection_->poll()) {
                 journal_.note("the server has ended the match");
                 return;
@@ -78,9 +85,26 @@ private:
                 return;
             }
             if (wanted_link_.refresh()) connection_->link().set_profile(wanted_link_.front());
+            if (wanted_record_dir_.refresh()) recording_.set_folder(wanted_record_dir_.front());
+            is_recording_ = recording_.wanted();
+            if (joined_) check_health(now);
             if (core_ && core_->timeline() == nullptr) note_progress(core_->snapshot_share());
             if (core_) run_pass(now);
             sleep_until(core_ ? core_->next_wake(clock_now()) : now + kConnectingPoll);
+        }
+    }
+
+    void check_health(Micros now) {
+        health_watch_.check(now);
+        const Health before = std::exchange(health_, health_watch_.health());
+        if (health_ == before) return;
+        publish(health_);
+        if (health_.silent && !before.silent && silence_lines_.take(now))
+            journal_.warn("the server has gone silent");
+        if (health_.overloaded && !before.overloaded && overload_lines_.take(now)) {
+            journal_.warn(
+                "this machine cannot keep up with the match, and so predicts less far, which delays its "
+                "player's input; more --threads may help");
         }
     }
 
@@ -108,6 +132,8 @@ private:
 
         if (const Micros load = step_load_; load > 0) sleep_until(clock_now() + load * sample->steps);
 
+        health_watch_.note(now, *sample);
+        pass_clock_.enter(netcode::PassPhase::present);
         const bool news = sample->tick != last_sample_.tick || sample->rollback_ticks > 0;
         const netcode::Timeline* timeline = core_->timeline();
         if (news && presenter_ != nullptr) {
@@ -122,6 +148,7 @@ private:
         paused_ticks_ =
             game_.paused_ticks(sample->confirmed_tick, *timeline->confirmed_state(sample->confirmed_tick));
         last_sample_.work_ms = static_cast<float>(to_ms(work));
+        last_sample_.times = pass_clock_.stop();
         count_traffic(last_sample_);
         if (!news) return;
         journal_.worked(work);
@@ -159,9 +186,11 @@ private:
     void start_timeline() {
         first_effect_id_ = last_effect_id_;
         game_.start_timeline();
+        recording_.end();
     }
 
     void on_message(Micros arrival, const Message& message) override {
+        health_watch_.heard(arrival);
         core_->receive(arrival, message.channel, message.bytes());
         throw_if_failed();
     }
@@ -219,8 +248,10 @@ private:
     }
 
     void on_match_status(const MatchStatus& status) override {
-        if (status.phase == MatchPhase::ended && status_.phase != MatchPhase::ended)
+        if (status.phase == MatchPhase::ended && status_.phase != MatchPhase::ended) {
             journal_.note("the match has ended: " + status.result);
+            recording_.add_result(std::max<Tick>(last_sample_.confirmed_tick, 0), status.result);
+        }
         publish(status_ = status);
     }
 
@@ -243,6 +274,11 @@ private:
         publish(std::make_shared<const netcode::Roster>(roster));
     }
     void on_confirmed(Tick tick, std::uint64_t hash) override { journal_.confirmed(tick, hash); }
+    void on_verified(Tick tick, const TickInputs* inputs, const GameState& state) override {
+        recording_.add_tick(tick, inputs, state, roster_);
+    }
+    void on_phase(netcode::PassPhase phase) override { pass_clock_.enter(phase); }
+    std::optional<FieldName> flip_a_bit(GameState& state) override { return game_.flip_a_bit(state); }
     void on_verdict(const netcode::VerdictRange& range) override { events_.offer(range); }
     void on_injection(const netcode::Injection& injection) override {
         netcode::Injection named = injection;
@@ -254,9 +290,15 @@ private:
         ++desyncs_;
         netcode::name_players(report);
         report.desync.news = netcode::describe_news(report.inputs, report.roster, describe_);
+        const Fault fault = game_.fault_at(report.desync.tick - paused_ticks_);
+        if (fault != Fault::none) {
+            on_injection({report.desync.tick, report.desync.first_field(),
+                          fault == Fault::arithmetic ? "another rounding of" : "a hidden variable acted on"});
+        }
         publish(report.desync);
-        const bool other_rounding = game_.has_struck(report.desync.tick - paused_ticks_, Fault::arithmetic);
-        journal_.repaired(std::move(report), other_rounding);
+        const PlayerSlot self = joined_ ? joined_->self : kNoSlot;
+        recording_.add_desync(report.desync, self, self != kNoSlot ? roster_[self] : options_.name);
+        journal_.repaired(std::move(report), fault == Fault::arithmetic);
     }
     void on_step_failure(netcode::StepFailure&& failure) override {
         journal_.step_failed(std::move(failure));
@@ -284,6 +326,7 @@ private:
     const Micros started_at_ = clock_now();
 
     ClientJournal journal_;
+    OwnRecording recording_;  ///< The simulation thread's.
     RejoinToken token_;
     Requests requests_{options_.spectate ? 0 : 1 + options_.companions.size()};
     SpillQueue<SessionEvent> events_{kEventCapacity};
@@ -292,6 +335,8 @@ private:
     std::atomic<bool> injection_wanted_ = false;
     std::atomic<Micros> step_load_ = 0;
     TripleBuffer<netcode::LinkProfile> wanted_link_;
+    TripleBuffer<std::string> wanted_record_dir_;
+    std::atomic<bool> is_recording_ = false;
 
     // The simulation thread's, until it has stopped.
     std::optional<Reconnector> connection_;
@@ -309,6 +354,11 @@ private:
     std::uint64_t last_effect_id_ = 0;
     Micros leave_at_ = std::numeric_limits<Micros>::max();
     netcode::TickSample last_sample_{.tick = -1};
+    PassClock pass_clock_;
+    HealthWatch health_watch_;
+    Health health_;
+    netcode::RateLimit silence_lines_{kHealthLines};
+    netcode::RateLimit overload_lines_{kHealthLines};
 
     SimulationThread simulation_;
 };
@@ -350,6 +400,15 @@ void ClientSession::set_link(const netcode::LinkProfile& profile) {
 
 void ClientSession::set_step_load(Micros time) {
     threads_->step_load_ = time;
+}
+
+void ClientSession::set_record_dir(std::string folder) {
+    threads_->wanted_record_dir_.back() = std::move(folder);
+    threads_->wanted_record_dir_.publish();
+}
+
+bool ClientSession::recording() const {
+    return threads_->is_recording_;
 }
 
 void ClientSession::finish() {

@@ -8,6 +8,7 @@
 #include "netcode/protocol/link_model.hpp"
 #include "netcode/protocol/telemetry.hpp"
 #include "netcode/secure/keys.hpp"
+#include "runtime/session/health_watch.hpp"
 #include "runtime/session/lab_game.hpp"
 #include "runtime/session/requests.hpp"
 
@@ -54,7 +55,7 @@ struct Reported {
 using SessionEvent = std::variant<netcode::TickSample, netcode::VerdictRange, netcode::Injection,
                                   netcode::Desync, Reported, netcode::Spread, netcode::Standing, Joined,
                                   Reconnecting, Diverging, std::shared_ptr<const netcode::Roster>,
-                                  LoadingMatch, MatchStatus, SceneList, GameMessage, CommandOutcome>;
+                                  LoadingMatch, MatchStatus, SceneList, GameMessage, CommandOutcome, Health>;
 
 /// How far the first connection, or the loading of a later match, has come.
 struct JoinProgress {
@@ -69,8 +70,9 @@ struct JoinProgress {
 /// name. Call its methods from one thread.
 class ClientSession {
 public:
-    /// Starts to connect. `game`, `controller` and `presenter` (which may be null) are used on the simulation
-    /// thread from now until `finish` or destruction. Throws if the address or a file is unusable.
+    /// Starts to connect. `definition`, `game`, `controller` and `presenter` (which may be null) are used on
+    /// the simulation thread from now until `finish` or destruction. Throws if the address or a file is
+    /// unusable.
     ClientSession(const GameDefinition& definition, const ClientOptions& options, LabGame& game,
                   Controller& controller, Presenter* presenter);
     ~ClientSession();
@@ -91,6 +93,10 @@ public:
     void set_link(const netcode::LinkProfile& profile);
     /// Makes each step take this much longer, to rehearse overload.
     void set_step_load(Micros time);
+    /// As ClientOptions::record_dir, from now on.
+    void set_record_dir(std::string folder);
+    /// False if none is wanted, or if a file could not be made.
+    [[nodiscard]] bool recording() const;
     /// Leaves, stops the threads and completes the files. Then throws, with a one-line reason, if the server
     /// did not answer, refused us or was lost.
     void finish();

@@ -4,9 +4,11 @@
 
 #include <atomic>
 
+#include "base/triple_buffer.hpp"
+
 namespace backstep::runtime {
 
-/// The third kind of fault, a write to the state outside the step, is GameState::inject_desync.
+/// The third kind of fault, a write to the state outside the step, is LabGame::flip_a_bit.
 enum class Fault : std::uint8_t {
     none,
     arithmetic,    ///< The step rounds a number differently, the same way each time that it runs the tick.
@@ -15,7 +17,7 @@ enum class Fault : std::uint8_t {
 
 /// A game's rules as a client runs them, for the overlay: with a fault on demand, and a note of what
 /// rollbacks simulate. A fault is a real flaw in the step of one tick, so it gives one desync, and leaves no
-/// mark but its result. All but `arm` belongs to the stepping thread.
+/// mark but its result. All but `arm` and `aim` belongs to the stepping thread.
 class LabGame final : public Game {
 public:
     LabGame(const GameDefinition& game, const GameOptions& options);
@@ -24,11 +26,14 @@ public:
     [[nodiscard]] bool has_faults() const { return tick_of_ && perturb_; }
     /// It strikes the next new tick in which something moves.
     void arm(Fault fault) { armed_ = fault; }
-    /// By how much a state's own tick, which is what `has_struck` takes, is behind the match's.
+    /// The bodies that faults go to, the best first. Without any, they go to the fastest.
+    void aim(std::span<const std::uint32_t> bodies);
+    std::optional<FieldName> flip_a_bit(GameState& state);
+    /// By how much a state's own tick, which is what `fault_at` takes, is behind the match's.
     [[nodiscard]] Tick paused_ticks(Tick tick, const GameState& state) const {
         return tick_of_ ? tick - tick_of_(state) : 0;
     }
-    [[nodiscard]] bool has_struck(Tick tick, Fault fault) const;
+    [[nodiscard]] Fault fault_at(Tick tick) const;
     /// A new connection or match may count its ticks from the start again.
     void start_timeline();
 
@@ -47,16 +52,22 @@ private:
     struct FaultyTick {
         Tick tick = -1;
         Fault fault = Fault::none;
+        std::optional<std::uint32_t> body{};
     };
     /// A further fault replaces the oldest.
     static constexpr std::size_t kFaultyTicks = 16;
 
-    bool strike(Fault fault, GameState& state);
+    bool strike(const FaultyTick& faulty, GameState& state);
+    /// Empty if nothing that it may strike moves.
+    std::optional<FaultyTick> strike_anew(Tick tick, Fault fault, GameState& state);
+    [[nodiscard]] const std::vector<std::uint32_t>& victims();
     void note_resimulated();
 
     std::unique_ptr<Game> rules_;
     std::function<Tick(const GameState&)> tick_of_;
     std::function<bool(GameState&, float)> perturb_;
+    decltype(BodyTools::change_velocity) change_velocity_;
+    TripleBuffer<std::vector<std::uint32_t>> victims_;
     Tick newest_tick_ = 0;
 
     std::atomic<Fault> armed_ = Fault::none;

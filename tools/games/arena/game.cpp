@@ -41,6 +41,7 @@ void ArenaGame::step(GameState& state, const TickInputs& inputs, std::vector<Eff
     for_each_slot(inputs.present,
                   [&](PlayerSlot slot) { play(arena, slot, to_controls(inputs.players[slot]), effects); });
     step_physics(arena);
+    note_touches(arena, events_);
     emit_impacts(effects);
     referee(arena, effects);
 }

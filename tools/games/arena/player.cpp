@@ -45,7 +45,11 @@ void remove_bodies(ArenaState& state, PlayerSlot slot) {
 }
 
 void enter(ArenaState& state, PlayerSlot slot, std::uint8_t team) {
-    state.players.put({.slot = slot, .present = true, .team = team});
+    const Player* before = state.players.find(slot);
+    state.players.put({.slot = slot,
+                       .present = true,
+                       .team = team,
+                       .goals = before != nullptr ? before->goals : std::uint16_t{0}});
     physics::BodyDef avatar = avatar_def(state.scene(), team);
     avatar.position_m = entry_point_m(state, slot);
     state.world.add_body(state.scene().avatar_id(slot), avatar);
@@ -254,11 +258,23 @@ void update_roster(ArenaState& state, const TickInputs& inputs) {
         remove_bodies(state, slot);
         state.players.put({.slot = slot,
                            .team = state.players.find(slot)->team,
-                           .team_kept_ticks = state.ticks_in(kTeamKeptS)});
+                           .team_kept_ticks = state.ticks_in(kTeamKeptS),
+                           .goals = state.players.find(slot)->goals});
     });
+    for (const PlayerEvent& event : inputs.events) {
+        if (event.kind == PlayerEvent::Kind::joined) set_goals(state, event.slot, 0);
+    }
     for_each_slot(present & ~before,
                   [&](PlayerSlot slot) { enter(state, slot, team_for(state, slot, inputs.events)); });
     for (const GameCommand& command : inputs.commands) change_team(state, command);
+}
+
+void set_goals(ArenaState& state, PlayerSlot slot, int goals) {
+    const Player* found = state.players.find(slot);
+    if (found == nullptr || found->goals == goals) return;
+    Player player = *found;
+    player.goals = static_cast<std::uint16_t>(std::min(goals, 0xFFFF));
+    state.players.put(player);
 }
 
 void respawn_all(ArenaState& state) {

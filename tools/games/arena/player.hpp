@@ -19,6 +19,8 @@ std::string objection_to(const ArenaState& state, const GameCommand& command);
 /// Makes exactly the inputs' slots present, and changes the teams that commands ask for. A newcomer joins the
 /// team that it has picked, or else its former one, or the smaller.
 void update_roster(ArenaState& state, const TickInputs& inputs);
+/// Does nothing for a slot that has never played.
+void set_goals(ArenaState& state, PlayerSlot slot, int goals);
 /// Puts every present player back at a spawn point, as if it had just joined its team.
 void respawn_all(ArenaState& state);
 /// Advances a present player's timers and projectiles, and applies its controls.

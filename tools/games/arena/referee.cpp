@@ -19,6 +19,11 @@ void pause(ArenaState& state, Phase phase, float seconds) {
     state.match.pause_ticks_left = state.ticks_in(seconds);
 }
 
+void credit_goal(ArenaState& state, std::uint32_t team) {
+    const Player* scorer = state.find_player(static_cast<PlayerSlot>(state.match.last_touch[team]));
+    if (scorer != nullptr && scorer->team == team) set_goals(state, scorer->slot, scorer->goals + 1);
+}
+
 bool look_for_goal(ArenaState& state, std::vector<Effect>& effects) {
     for (const BodyId ball : state.scene().balls) {
         const Vec3 at = state.world.motion(ball).position_m;
@@ -29,6 +34,7 @@ bool look_for_goal(ArenaState& state, std::vector<Effect>& effects) {
             }
             const std::uint32_t team = 1 - goal.team;
             ++state.match.score[team];
+            credit_goal(state, team);
             state.match.last_scoring_team = static_cast<std::uint8_t>(team);
             effects.push_back(
                 {static_cast<std::uint32_t>(EffectKind::goal), team, ball, {at.x, at.y, at.z}, 1});
@@ -41,6 +47,7 @@ bool look_for_goal(ArenaState& state, std::vector<Effect>& effects) {
 /// What has been knocked over stays where it lies.
 void kick_off(ArenaState& state) {
     state.match.phase = Phase::playing;
+    state.match.last_touch = Match().last_touch;
     respawn_all(state);
     for (const BodyId ball : state.scene().balls) return_ball(state, ball);
 }
@@ -53,6 +60,7 @@ void start_round(ArenaState& state) {
                    .round_ticks_left = scene.round_seconds * state.tick_rate(),
                    .goal_limit = state.match.goal_limit,
                    .rounds_left = state.match.rounds_left - (state.match.rounds_left > 1 ? 1 : 0)};
+    for (PlayerSlot slot = 0; slot < kMaxPlayers; ++slot) set_goals(state, slot, 0);
     respawn_all(state);
 }
 
@@ -65,6 +73,18 @@ void run_clock(ArenaState& state) {
 }
 
 }  // namespace
+
+void note_touches(ArenaState& state, std::span<const physics::ContactEvent> events) {
+    const Scene& scene = state.scene();
+    for (const physics::ContactEvent& event : events) {
+        // A player's bodies have the higher ids.
+        const Player* player =
+            event.kind == physics::ContactEvent::Kind::begin && event.a < scene.body_count()
+                ? state.find_player(scene.owner_of(event.b))
+                : nullptr;
+        if (player != nullptr && scene.is_ball(event.a)) state.match.last_touch[player->team] = player->slot;
+    }
+}
 
 void referee(ArenaState& state, std::vector<Effect>& effects) {
     Match& match = state.match;

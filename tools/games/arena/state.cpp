@@ -26,10 +26,11 @@ std::size_t check_player(const ArenaState& state, const Player& player) {
     Reader::require(player.team < 2 && player.next_projectile < kProjectilesPerPlayer,
                     "a player is malformed");
     if (!player.present) {
-        Reader::require(
-            player ==
-                Player{.slot = player.slot, .team = player.team, .team_kept_ticks = player.team_kept_ticks},
-            "an absent player is playing");
+        Reader::require(player == Player{.slot = player.slot,
+                                         .team = player.team,
+                                         .team_kept_ticks = player.team_kept_ticks,
+                                         .goals = player.goals},
+                        "an absent player is playing");
         return 0;
     }
     std::size_t bodies = 1;

@@ -21,6 +21,7 @@ struct Player {
     std::uint16_t jump_wish_ticks = 0;  ///< A jump that is pressed just before landing waits this long.
     std::uint16_t footing_ticks = 0;    ///< One that is pressed just after leaving the ground still works.
     std::uint16_t team_kept_ticks = 0;  ///< While absent: for this long the slot stays on its team.
+    std::uint16_t goals = 0;            ///< In this round.
     /// A projectile exists while its entry is above zero.
     std::array<std::uint16_t, kProjectilesPerPlayer> projectile_ticks{};
 
@@ -40,6 +41,7 @@ struct Player {
         visit("jump_wish_ticks", player.jump_wish_ticks...);
         visit("footing_ticks", player.footing_ticks...);
         visit("team_kept_ticks", player.team_kept_ticks...);
+        visit("goals", player.goals...);
         visit("projectile_ticks", player.projectile_ticks...);
     }
 };
@@ -55,6 +57,8 @@ struct Match {
     // What ends the match on a server. Zero: no limit.
     std::uint32_t goal_limit = 0;
     std::uint32_t rounds_left = 0;  ///< With this one.
+    /// For each team, who of it touched a ball last, or hit one with a shot. A goal of the team is theirs.
+    std::array<std::uint32_t, 2> last_touch{kNoSlot, kNoSlot};
 
     static constexpr void fields(auto&& visit, auto&... match) {
         visit("tick", match.tick...);
@@ -66,6 +70,7 @@ struct Match {
         visit("last_scoring_team", match.last_scoring_team...);
         visit("goal_limit", match.goal_limit...);
         visit("rounds_left", match.rounds_left...);
+        visit("last_touch", match.last_touch...);
     }
 };
 

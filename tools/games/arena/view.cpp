@@ -29,6 +29,7 @@ MatchView match_view(const ArenaState& state) {
         .tick_rate = static_cast<std::int32_t>(state.tick_rate())};
     const int longest = state.ticks_in(kDashWaitS);
     state.players.for_each([&](const Player& player) {
+        view.goals[player.slot] = player.goals;
         view.dash_wait[player.slot] =
             static_cast<std::uint8_t>(std::min((255 * player.dash_wait_ticks + longest - 1) / longest, 255));
     });
@@ -49,6 +50,9 @@ public:
         }
         world_.update(arena.world, view, [&](BodyView& body) { dress(arena, body); });
         view.set_data(match_view(arena));
+        // Empty seats cost a recording nothing.
+        while (view.data.size() > offsetof(MatchView, dash_wait) && view.data.back() == std::byte{})
+            view.data.pop_back();
     }
     void append_name(const GameState& state, std::uint32_t id, std::string& out) const override {
         ArenaState::of(state).scene().append_name(id, out);

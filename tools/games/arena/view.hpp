@@ -20,8 +20,9 @@ struct MatchView {
     std::int32_t round_ticks_left = 0;
     std::int32_t tick_rate = 60;
     std::array<std::int32_t, 2> unused{};
-    std::array<std::uint8_t, kMaxPlayers>
-        dash_wait{};  ///< By slot: 255 just after a dash, 0 when it is ready.
+    /// By slot: 255 just after a dash, 0 when it is ready.
+    std::array<std::uint8_t, kMaxPlayers> dash_wait{};
+    std::array<std::uint16_t, kMaxPlayers> goals{};  ///< By slot.
 
     [[nodiscard]] bool is_in(Phase wanted) const { return phase == static_cast<std::int32_t>(wanted); }
     [[nodiscard]] float round_seconds_left() const {

@@ -7,6 +7,7 @@ using namespace backstep;
 int main(int argc, char** argv) {
     ClientDefinition client{
         .title = "Tag", .tagline = "Orange is it.", .actions = {{"dash", {"Space"}, {"A"}}}};
+    client.crosshair_m = 0;
     client.camera_target = [](const SceneView& view, PlayerSlot self) {
         return CameraTarget{
             .body = default_camera_target(view, self).body, .distance_m = 13, .pitch_rad = radians(28)};

@@ -2,7 +2,8 @@
 
 #include "joyride/joyride.hpp"
 
-namespace joyride {
+using namespace joyride;
+
 namespace {
 
 /// In a replay the board comes from a file, so nothing is taken on trust.
@@ -54,8 +55,8 @@ void draw_hud(Hud& hud) {
     const BodyView* avatar = hud.view().find(BodyStyle::avatar, hud.self());
     if (avatar == nullptr) return;
     const Vec2 top(hud.size().x / 2, 30);
-    std::string line =
-        (board.near_a_car >> hud.self() % kSeats & 1) != 0 ? "Press F to get in" : "Find a car";
+    std::string line = "Find a car";
+    if ((board.near_a_car >> hud.self() % kSeats & 1) != 0) line = "Press " + hud.key_of(1) + " to get in";
     if (player.mode == Mode::limp) line = "Ouch";
     if (player.mode == Mode::driving) {
         line = "Lap " + std::to_string(player.laps + 1) + "   " + time_text(player.lap_s) + "   best " +
@@ -67,6 +68,10 @@ void draw_hud(Hud& hud) {
     hud.text(top, line, {});
 }
 
+std::string laps_of(const SceneView& view, PlayerSlot slot) {
+    return "lap " + std::to_string(player_in(view.data_as<Board>(), slot).laps + 1);
+}
+
 EffectResponse respond(const EffectEvent& event, const SceneView& view) {
     if (event.effect.kind == kImpact || event.status != EffectStatus::predicted)
         return default_effect_response(event, view);
@@ -76,10 +81,8 @@ EffectResponse respond(const EffectEvent& event, const SceneView& view) {
 }
 
 }  // namespace
-}  // namespace joyride
 
 int main(int argc, char** argv) {
-    using namespace joyride;
     const ClientDefinition client{
         .title = "Joyride",
         .tagline = "Take a car. Mind the others.",
@@ -93,6 +96,8 @@ int main(int argc, char** argv) {
         .interest_name = "gate",
         .respond = respond,
         .decorate = decorate,
-        .draw_hud = draw_hud};
+        .draw_hud = draw_hud,
+        .score_of = laps_of,
+        .crosshair_m = 0};
     return standard_client_main(definition(), client, argc, argv);
 }

@@ -96,7 +96,7 @@ struct Board {
 
 inline constexpr float kReachM = 3.5F;  ///< Of a car's middle, to get in.
 inline constexpr float kGateRadiusM = 5;
-inline constexpr std::array<std::uint32_t, 8> kColours{0x2F7DF6, 0xF6762F, 0x3DBB61, 0xE0457B,
+inline constexpr std::array<std::uint32_t, 8> kColours{0x2F7DF6, 0xF6762F, 0x3DBB61, 0xD8382E,
                                                        0xF2C230, 0x8A5FC4, 0x2BBFC7, 0xE8E8E2};
 
 struct Rules {

@@ -77,14 +77,12 @@ struct Turn {
         const Motion car = world.motion(player.body);
         const Vec3 ahead = car.orientation * Vec3(1, 0, 0);
         const bool brakes = stick.y * glm::dot(car.velocity, ahead) < -1;
+        const float brake = brakes ? std::abs(stick.y) : stick.y == 0 ? 0.1F : 0;
+        const float slide = player.tune == 2 ? 0.4F * std::abs(stick.x) : 0;
         world.drive(player.body, {.throttle = brakes ? 0 : stick.y,
                                   .steer = stick.x * (player.tune == 1 ? 0.7F : 1),
-                                  .brake = brakes         ? std::abs(stick.y)
-                                           : stick.y == 0 ? 0.1F
-                                                          : 0,
-                                  .handbrake = holds(kJump)       ? 1
-                                               : player.tune == 2 ? 0.4F * std::abs(stick.x)
-                                                                  : 0});
+                                  .brake = brake,
+                                  .handbrake = holds(kJump) ? 1 : slide});
         const bool stranded = (car.orientation * kUp).y < 0.5F && glm::length(car.velocity) < 2;
         player.wait_s = stranded ? player.wait_s + step.tick_s : 0;
         if (player.wait_s > 1.5F)

@@ -64,7 +64,9 @@ ClientDefinition client_definition() {
             .respond = respond,
             .decorate = PitchDecorator(),
             .draw_hud = draw_hud,
-            .scoreboard = teams_of};
+            .scoreboard = teams_of,
+            .score_of = score_of,
+            .milestone = goal_between};
 }
 
 }  // namespace backstep::arena

@@ -23,6 +23,8 @@ private:
 
 void draw_hud(Hud& hud);
 std::vector<PlayerGroup> teams_of(const SceneView& view);
+std::string score_of(const SceneView& view, PlayerSlot slot);
+std::string goal_between(const SceneView& before, const SceneView& after);
 
 struct TeamLook {
     const char* name;

@@ -25,8 +25,12 @@ void draw_score(Hud& hud, const MatchView& match) {
     }
 }
 
+std::string score_text(const MatchView& match) {
+    return std::to_string(match.score[0]) + " : " + std::to_string(match.score[1]);
+}
+
 void announce(Hud& hud, const MatchView& match) {
-    const std::string score = std::to_string(match.score[0]) + " : " + std::to_string(match.score[1]);
+    const std::string score = score_text(match);
     if (match.is_in(Phase::goal_scored)) {
         const TeamLook team = team_look(match.last_scoring_team);
         hud.banner("GOAL!", team.name + (" scores, " + score), team.colour);
@@ -50,6 +54,21 @@ void draw_hud(Hud& hud) {
         hud.gauge(wait == 0 ? "dash ready" : "dash", 1 - static_cast<float>(wait) / 255,
                   team_look(avatar->tag).colour);
     }
+}
+
+std::string score_of(const SceneView& view, PlayerSlot slot) {
+    const int goals = view.data_as<MatchView>().goals.at(slot);
+    return view.zones.empty() ? "" : std::to_string(goals) + (goals == 1 ? " goal" : " goals");
+}
+
+std::string goal_between(const SceneView& before, const SceneView& after) {
+    const auto was = before.data_as<MatchView>();
+    const auto is = after.data_as<MatchView>();
+    for (const int team : {0, 1}) {
+        if (is.score.at(static_cast<std::size_t>(team)) > was.score.at(static_cast<std::size_t>(team)))
+            return team_look(team).name + (" scores, " + score_text(is));
+    }
+    return {};
 }
 
 std::vector<PlayerGroup> teams_of(const SceneView& view) {
