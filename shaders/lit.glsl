@@ -91,7 +91,7 @@ vec3 reflected_light(Surface surface, float sun) {
     vec3 sky = mix(sky_radiance(mirrored), ambient_light(mirrored), saturate(1.4 * surface.roughness - 0.2));
     vec3 sky_fresnel = mix(head_on, max(vec3(1 - surface.roughness), head_on), pow(1 - min(facing, 1), 5));
     // A crevice is dark in the sun too, since little is reflected into it.
-    return (diffuse + kPi * facets * unmasked * fresnel) * kSunLight * (share * sun * mix(open, 1, 0.55)) +
+    return (diffuse + kPi * facets * unmasked * fresnel) * kSunLight * (share * sun * mix(open, 1, 0.35)) +
            (diffuse * ambient_light(surface.normal) + sky * sky_fresnel * (1 - 0.75 * surface.roughness)) * open;
 }
 

@@ -30,7 +30,8 @@ float shade_model() {
     vec4 texel = texture(base_colour, uv);
     finish(kRich ? reflected_light(Surface(paint * texel.rgb, normal, roughness, 0), sun)
                  : paint * texel.rgb * (rough_ambient_light(normal) + kSunLight * (sun_share(normal) * sun)));
-    // Blending would need its triangles in order.
-    if (kFading) return (presence < 1 ? presence : window(face)) > dither(gl_FragCoord.xy) ? texel.a : 0;
-    return texel.a;
+    if (!kFading) return texel.a;
+    // Blending would need its triangles in order, so it leaves out some of a pixel's samples, or some pixels.
+    pixel_colour.a = presence < 1 ? presence : window(face);
+    return kRich || pixel_colour.a > dither(gl_FragCoord.xy) ? texel.a : 0;
 }

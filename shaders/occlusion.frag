@@ -41,6 +41,6 @@ void main() {
         hidden += saturate(dot(other, normal) * inversesqrt(squared) - 0.12) *
                   saturate(1.4 - squared / (kReachMetres * kReachMetres));
     }
-    float open = saturate(1 - 2 * hidden / kSamples);
+    float open = saturate(1 - 2.6 * hidden / kSamples);
     result = vec2(0.12 + 0.88 * open * open, here.z);
 }

@@ -109,7 +109,7 @@ SkyLight gather_sky_light() {
     constexpr int kDirections = 400;
     constexpr Vec3 kGround{0.25F, 0.27F, 0.2F};
     // The backdrop is painted brighter and bluer than it shines.
-    constexpr float kStrength = 0.66F;
+    constexpr float kStrength = 0.76F;
     constexpr float kGreyShare = 0.35F;
     const Vec3 zenith = unpack_colour(0x4A88DA);
     SkyLight light{{zenith * zenith, 1}};

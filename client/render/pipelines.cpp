@@ -122,7 +122,8 @@ vk::UniquePipeline make_pipeline(Material material, const PipelineSetup& setup) 
         .lineWidth = 1};
     const VkPipelineMultisampleStateCreateInfo multisample{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
-        .rasterizationSamples = setup.samples};
+        .rasterizationSamples = setup.samples,
+        .alphaToCoverageEnable = material == Material::fading_model && setup.rich ? VK_TRUE : VK_FALSE};
     const VkPipelineDepthStencilStateCreateInfo depth{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
         .depthTestEnable = VK_TRUE,
@@ -135,7 +136,7 @@ vk::UniquePipeline make_pipeline(Material material, const PipelineSetup& setup) 
         .srcAlphaBlendFactor = VK_BLEND_FACTOR_ONE,
         .dstAlphaBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
         .colorWriteMask = VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_G_BIT | VK_COLOR_COMPONENT_B_BIT |
-                          VK_COLOR_COMPONENT_A_BIT};
+                          (recipe.fading ? 0U : VkColorComponentFlags{VK_COLOR_COMPONENT_A_BIT})};
     const VkPipelineColorBlendStateCreateInfo blend{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
         .attachmentCount = shadow || material == Material::occluder ? 0U : 1U,

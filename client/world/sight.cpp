@@ -92,8 +92,7 @@ float share_in_cone(Vec3 avatar_m, Vec3 eye_m, Vec3 centre_m, float radius_m, fl
     const float length_m = glm::distance(eye_m, avatar_m);
     const Vec3 back = (eye_m - avatar_m) / length_m;
     const float along_m = glm::dot(centre_m - avatar_m, back);
-    const float inside_m =
-        0.7F * radius_m + 0.2F * along_m - glm::distance(centre_m, avatar_m + back * along_m);
+    const float inside_m = radius_m + 0.12F * along_m - glm::distance(centre_m, avatar_m + back * along_m);
     const float blend_m = 0.2F * scale;
     return glm::smoothstep(-blend_m, blend_m,
                            std::min({inside_m, along_m - radius_m, length_m + radius_m - along_m}));
@@ -157,8 +156,11 @@ float obstruction(const SceneView& view, const BodyView& body, float radius_m, c
     if (length_m == 0 ||
         glm::distance(body.position_m, camera.eye_m) > radius_m + length_m + 2 * camera.scale)
         return 0;
-    if (body.style != BodyStyle::scenery && !is_surface(body.shape))
-        return share_in_cone(avatar_m, camera.eye_m, body.position_m, radius_m, camera.scale);
+    if (body.style != BodyStyle::scenery && !is_surface(body.shape)) {
+        // A car's length says little of how much it hides from behind.
+        const float girth_m = is_composite(body.shape) ? 0.4F * radius_m : 0.8F * radius_m;
+        return share_in_cone(avatar_m, camera.eye_m, body.position_m, girth_m, camera.scale);
+    }
     const bool is_pole = (body.shape == ShapeKind::capsule || body.shape == ShapeKind::cylinder ||
                           body.shape == ShapeKind::sphere) &&
                          body.size_m.x < kThinRadiusMetres;
