@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "render/quality.hpp"
 #include "runtime/output/output_file.hpp"
+#include "runtime/program/log.hpp"
 
 namespace backstep::client {
 namespace {
@@ -96,13 +97,18 @@ Json to_object(const Preferences& preferences) {
     return object;
 }
 
-/// Empty if the file is missing or damaged.
-std::optional<Json> read_object(const std::string& path) {
+/// Empty if the file is missing or damaged. `cause` then gets why.
+std::optional<Json> read_object(const std::string& path, std::string& cause) {
     std::string text(kMaxFileBytes, ' ');
     std::ifstream(path).read(text.data(), kMaxFileBytes);
-    Json json = Json::parse(text, nullptr, false);
-    if (!json.is_object()) return std::nullopt;
-    return std::make_optional(std::move(json));
+    try {
+        Json json = Json::parse(text);
+        if (json.is_object()) return std::make_optional(std::move(json));
+        cause = "it is no JSON object";
+    } catch (const Json::exception& error) {
+        cause = clean_text(error.what());
+    }
+    return std::nullopt;
 }
 
 }  // namespace
@@ -143,7 +149,10 @@ std::string preferences_path(const std::string& folder) {
 }
 
 Preferences load_preferences(const std::string& path) {
-    Json object = read_object(path).value_or(Json::object());
+    std::string cause;
+    Json object = read_object(path, cause).value_or(Json::object());
+    if (std::error_code error; !cause.empty() && std::filesystem::exists(path, error))
+        runtime::log_warning("the settings in " + path + " cannot be read, so the defaults hold: " + cause);
     Preferences preferences;
     fields(preferences,
            [&](const char* key, auto& value, auto... range) { take(object[key], value, range...); });
@@ -153,7 +162,8 @@ Preferences load_preferences(const std::string& path) {
 
 void save_preferences(const std::string& path, const Preferences& before, const Preferences& after) {
     if (path.empty()) return;
-    const std::optional<Json> found = read_object(path);
+    std::string cause;
+    const std::optional<Json> found = read_object(path, cause);
     if (!found && std::filesystem::is_regular_file(path)) {
         std::filesystem::copy_file(path, runtime::create_unused(path + ".damaged", "").path,
                                    std::filesystem::copy_options::overwrite_existing);

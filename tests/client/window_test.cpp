@@ -406,6 +406,16 @@ TEST_F(OnADesktop, ValidationCatchesAMissingBarrier) {
     EXPECT_GT(log.messages, 0);
 }
 
+TEST(ClientOptions, AMistypedSettingsFileIsNamedWithItsLine) {
+    const TempDir config;
+    std::filesystem::create_directory(config.file("backstep"));
+    const std::string path = config.write("backstep/settings.json", "{\n\"bots\": 3,\n}");
+    Process client({program("backstep-client"), "127.0.0.1"},
+                   {"DISPLAY", "WAYLAND_DISPLAY", "XDG_CONFIG_HOME=" + config.path()});
+    EXPECT_EQ(client.wait(), 1);
+    EXPECT_THAT(client.err(), ::testing::AllOf(HasSubstr(path), HasSubstr("line 3")));
+}
+
 TEST(ClientOptions, AWrongValueIsOneLineAndStatusTwo) {
     const Strings no_display{"DISPLAY", "WAYLAND_DISPLAY"};
     for (const char* size : {"1280", "0x0", "640x", "640x480x2", "-640x480", "99999x480"}) {

@@ -139,8 +139,12 @@ double kbit_per_s_down(int players, int period, std::uint8_t held_bytes = 3, con
 
 TEST(FullServer, TheDownloadStaysWithinItsBoundsHoweverOftenSticksMove) {
     for (const int period : {1, 2, 5, 20}) {
-        EXPECT_LT(kbit_per_s_down(64, period), 160) << period;
-        EXPECT_LT(kbit_per_s_down(256, period), 600) << period;
+        for (const auto& [players, bound] : {std::pair(64, 160), std::pair(256, 600)}) {
+            const double rate = kbit_per_s_down(players, period);
+            EXPECT_LT(rate, bound) << period;
+            RecordProperty(std::to_string(players) + "_every_" + std::to_string(period),
+                           std::to_string(rate));
+        }
     }
 }
 
