@@ -57,10 +57,10 @@ TEST(Record, AnInjectedDesyncIsRepairedReportedExplainedAndRecorded) {
     EXPECT_THAT(output_of({"replay", "info", dir.file("match.replay")}),
                 AllOf(HasSubstr("complete"), HasSubstr("tick 1: bot 2 (player 1) entered"),
                       HasSubstr("tick " + tick + ": ann (player 2) desynced")));
+    const std::string finding = "tick " + tick + ": ann (player 2) differed in " + object_and_field;
     // The client's own has the server's states, and not those of its desync.
     for (const std::string& recording : {dir.file("match.replay"), own}) {
-        EXPECT_THAT(output_of({"replay", "info", recording}),
-                    HasSubstr("tick " + tick + ": ann (player 2) differed in " + object_and_field));
+        EXPECT_THAT(output_of({"replay", "info", recording}), HasSubstr(finding));
         EXPECT_THAT(output_of({"replay", "verify", recording}), HasSubstr("hashes match"));
     }
 }

@@ -245,22 +245,26 @@ TEST(SoakAudit, ObjectsToACommandThatIsDoubledReorderedGarbledOrLost) {
     const auto stamp = [](Correspondence& ledger, std::initializer_list<GameCommand> commands) {
         for (const GameCommand& command : commands) ledger.note_stamped(9, command);
     };
-    EXPECT_EQ(objection([&](auto& ledger, auto a, auto b) { stamp(ledger, {a, b}); }), "");
-    EXPECT_THAT(objection([&](auto& ledger, auto a, auto) { stamp(ledger, {a, a}); }), HasSubstr("twice"));
-    EXPECT_THAT(objection([&](auto& ledger, auto a, auto b) {
+    EXPECT_EQ(objection([&](auto& ledger, const auto& a, const auto& b) { stamp(ledger, {a, b}); }), "");
+    EXPECT_THAT(objection([&](auto& ledger, const auto& a, const auto&) {
+                    stamp(ledger, {a, a});
+                }),
+                HasSubstr("twice"));
+    EXPECT_THAT(objection([&](auto& ledger, const auto& a, const auto& b) {
                     stamp(ledger, {b, a});
                 }),
                 HasSubstr("overtook"));
-    EXPECT_THAT(objection([&](auto& ledger, auto a, auto b) {
+    EXPECT_THAT(objection([&](auto& ledger, const auto& a, const auto& b) {
                     stamp(ledger, {{a.from, a.number, b.payload}});
                 }),
                 HasSubstr("garbled"));
-    EXPECT_THAT(objection([&](auto& ledger, auto a, auto) {
+    EXPECT_THAT(objection([&](auto& ledger, const auto& a, const auto&) {
                     ledger.note_outcome(9, {a.number, 9});
                 }),
                 HasSubstr("not what became"));
-    EXPECT_THAT(objection([&](auto& ledger, auto a, auto) { ledger.note_outcome(9, {a.number}); }),
-                HasSubstr("lost"));
+    EXPECT_THAT(
+        objection([&](auto& ledger, const auto& a, const auto&) { ledger.note_outcome(9, {a.number}); }),
+        HasSubstr("lost"));
 }
 
 TEST(SoakAudit, ObjectsToAPlayerWhoComesWithoutAnEventOrTwice) {

@@ -155,6 +155,7 @@ TEST(FullServer, ATickThatSpansPacketsGetsThroughABadLink) {
 TEST(FullServer, Takes256PlayersAnd256SpectatorsToTheNextMatch) {
     TestMatch match({.server = {.tick_rate = 15, .max_players = 256, .result_ticks = 1}});
     std::vector<Seat*> seats;
+    seats.reserve(kMaxPlayers + kMaxSpectators);
     for (std::size_t count = 0; count < kMaxPlayers + kMaxSpectators; ++count) {
         seats.push_back(
             &match.join({.link = kLan,

@@ -1,6 +1,8 @@
 // The admin socket, with a handler that only echoes.
 #include <gmock/gmock.h>
+
 #include <unistd.h>
+#include <deque>
 
 #include "runtime/admin/admin_codec.hpp"
 #include "runtime/admin/admin_listener.hpp"
@@ -85,7 +87,7 @@ TEST_F(AdminSocket, NoFileButItsOwnIsRemoved) {
 
 TEST_F(AdminSocket, ClientsThatStallHoldUpNobody) {
     const AdminListener listener(path, echo);
-    std::vector<LocalStream> stalled;
+    std::deque<LocalStream> stalled;
     for (std::size_t count = 0; count < AdminListener::kMaxClients + 4; ++count) stalled.emplace_back(path);
     const LocalStream never_reads(path);
     EXPECT_GT(never_reads.send(encode_admin_request({Action::bans})), 0U);

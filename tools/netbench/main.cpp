@@ -46,6 +46,7 @@ public:
         Rig rig(game_, "", 0);
         for (int player = 0; player < players_; ++player) rig.connect(std::nullopt);
         std::vector<double> times;
+        times.reserve(script_.size());
         for (const Rig::Packets& arrivals : script_) times.push_back(rig.run_server(arrivals).us);
         rig.require_all_in_sync();
         return median({times.begin() + kJoiningTicks, times.end()});

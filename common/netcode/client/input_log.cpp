@@ -95,7 +95,8 @@ void InputLog::write_own(BitWriter& writer, ClientHeader header) const {
     for (; first_whole > first; --first_whole) {
         for (std::size_t local = 0; local < locals_.size(); ++local)
             bits += codec_.size_bits(own_.at(first_whole - 1)[local], own_.at(first_whole)[local]);
-        if ((bits -= press_bits(first_whole)) > kMaxMessageBits) break;
+        bits -= press_bits(first_whole);
+        if (bits > kMaxMessageBits) break;
     }
 
     header.received_through = assembler_.through();

@@ -67,7 +67,7 @@ void MatchFlow::set_paused(bool paused) {
     if (!has_ended() && status_.phase != wanted) enter(wanted);
 }
 
-void MatchFlow::end(MatchResult result) {
+void MatchFlow::end(const MatchResult& result) {
     if (has_ended()) return;
     enter(MatchPhase::ended);
     status_.result = clean_text(result.text, kMaxResultBytes);

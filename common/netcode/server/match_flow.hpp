@@ -25,7 +25,7 @@ public:
     bool note_step();
 
     void set_paused(bool paused);
-    void end(MatchResult result);
+    void end(const MatchResult& result);
 
     [[nodiscard]] const MatchStatus& status() const { return status_; }
     [[nodiscard]] bool has_ended() const { return status_.phase >= MatchPhase::ended; }

@@ -134,6 +134,7 @@ void ServerCore::admit(Micros now, const Admission::Applicant& applicant, const 
     }
     PlayerStats stats = taken_over.empty() ? PlayerStats() : unseat_old_connections(now, taken_over, first);
     std::vector<RosterEntry> players;
+    players.reserve(guests.size());
     for (const Guest& guest : guests) players.push_back({guest.visitor.slot, claim_name(guest.visitor.name)});
     stats.name = players.front().name;
     stats.slot = first;
