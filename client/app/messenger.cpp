@@ -1,5 +1,7 @@
 #include "app/messenger.hpp"
 
+#include "netcode/protocol/messages.hpp"
+
 namespace backstep::client {
 
 Messenger::Messenger(Client& client, const ClientDefinition& definition,
@@ -57,7 +59,7 @@ bool Messenger::settle_picks(const CommandOutcome& outcome, ChatBox& chat, Micro
     sent->command.reset();
     if (outcome.tick) {
         sent->accepted = sent->asked;
-    } else {
+    } else if (outcome.refusal != netcode::kMatchHasEnded) {  // the next match asks again
         wishes_.picks[static_cast<std::size_t>(sent - picks_.begin())] = sent->asked = sent->accepted;
         chat.add(
             {.from_server = true, .name = "server", .text = "Your choice is refused: " + outcome.refusal},

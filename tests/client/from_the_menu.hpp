@@ -52,6 +52,7 @@ protected:
     // The same in a match, in a window 1000 wide.
     static constexpr int kScoreboard = 150;
     static constexpr int kMatchMenu = 100;
+    static constexpr int kQuitInALowWindow = 660;
     static constexpr std::uint32_t kServerRow = kControl;
 
     void SetUp() override {

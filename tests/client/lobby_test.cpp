@@ -18,10 +18,12 @@ TEST_F(FromTheMenu, APlayerIsRefusedThenJoinsResizesLeavesAndQuits) {
     click(kLeftButtons, kServerRow);
     ASSERT_TRUE(shows(kRightButtons, kHostButton, false));
     std::ignore = find(kBoxes, kTextBox);
-    desktop->xdotool({"type", "wrong\n"});
+    desktop->xdotool({"type", "wrong"});
+    desktop->xdotool({"key", "Return"});
     player->wait_for_log("password is wrong");
     std::ignore = find(kBoxes, kTextBox);
-    desktop->xdotool({"type", "sesame\n"});
+    desktop->xdotool({"type", "sesame"});
+    desktop->xdotool({"key", "Return"});
     server.wait_for_log("Ada");
     ASSERT_TRUE(shows_match());
 
@@ -38,7 +40,7 @@ TEST_F(FromTheMenu, APlayerIsRefusedThenJoinsResizesLeavesAndQuits) {
     click(kMatchMenu, kButton, 1);  // Leave the match
     server.wait_for_log("Ada left");
     ASSERT_TRUE(shows(kRightButtons, kHostButton));
-    click(kRightButtons, kButton);  // Quit
+    click(kQuitInALowWindow, kButton);
     expect_clean_exit();
     EXPECT_EQ(saved(), (client::Preferences{.name = "Ada", .address = "127.0.0.1:27850"})) << "and no option";
 }

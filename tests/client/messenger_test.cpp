@@ -87,6 +87,13 @@ TEST_F(OnOurOwnServer, AChangeOfTeamLastsIntoTheNextMatchAndAVoteDoesNot) {
     EXPECT_EQ(outcomes, 0) << "the game sent no command";
 }
 
+TEST_F(OnOurOwnServer, AChangeOfTeamAfterTheEndCountsInTheNextMatch) {
+    ASSERT_TRUE(until([&] { return team() == 0; }));
+    ASSERT_TRUE(ask(Action::scene, "demolition"));
+    messenger->wishes().picks[0].options = {2};
+    EXPECT_TRUE(until([&] { return client->status().match.number == 2 && team() == 1; }));
+}
+
 TEST_F(OnOurOwnServer, AGameSendsAndReceivesThroughItsHook) {
     std::optional<std::uint32_t> sent;
     std::vector<std::uint32_t> answered;

@@ -267,7 +267,9 @@ TEST_F(OnADesktop, ClickingADesyncInTheListInspectsItAndMarksItsBody) {
     ASSERT_TRUE(ada.shows(kListEdge, kDesync));
     const std::string entry = std::to_string(ada.find_in_column(kListEdge, kDesync) + 10);
     desktop->xdotool({"mousemove", "400", entry, "click", "1"});
-    ASSERT_TRUE(ada.shows(kListEdge, kControl)) << "the inspector, with its way back";
+    ASSERT_TRUE(ada.shows(kListEdge, kDesync, false));
+    ASSERT_TRUE(eventually([&] { return desktop->pixel(270, 61) == kControl; }))
+        << "the inspector's way back";
     EXPECT_TRUE(ada.shows(kLegend, kDesync));
     EXPECT_TRUE(ada.shows(kGraphs, kMatch, false));
 

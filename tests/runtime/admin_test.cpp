@@ -1,7 +1,7 @@
 // The admin socket, with a handler that only echoes.
 #include <gmock/gmock.h>
-
 #include <unistd.h>
+
 #include <deque>
 
 #include "runtime/admin/admin_codec.hpp"

@@ -109,7 +109,7 @@ void ServerCore::say(std::string_view text, std::optional<Slots> to) {
 
 void ServerCore::end_match(MatchResult result) {
     result.text = with_player_names(result.text, roster_);
-    flow_.end(std::move(result));
+    flow_.end(result);
 }
 
 bool ServerCore::start_match(const GameState& initial, const std::string& scene,

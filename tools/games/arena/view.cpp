@@ -50,9 +50,11 @@ public:
         }
         world_.update(arena.world, view, [&](BodyView& body) { dress(arena, body); });
         view.set_data(match_view(arena));
-        // Empty seats cost a recording nothing.
-        while (view.data.size() > offsetof(MatchView, dash_wait) && view.data.back() == std::byte{})
-            view.data.pop_back();
+        // The goals of empty seats would cost a recording more than all the rest.
+        std::size_t seats = 0;
+        arena.players.for_each(
+            [&](const Player& player) { seats = std::max<std::size_t>(seats, player.slot + 1U); });
+        view.data.resize(offsetof(MatchView, goals) + seats * sizeof(std::uint16_t));
     }
     void append_name(const GameState& state, std::uint32_t id, std::string& out) const override {
         ArenaState::of(state).scene().append_name(id, out);
