@@ -127,7 +127,7 @@ ServerHeader read_server_header(BitReader& reader, Tick nearby) {
     header.first_tick = last_tick - header.count + 1;
     header.continues = reader.flag();
     if (reader.flag()) {
-        ServerHeader::Fragment& fragment = header.fragment.emplace();
+        ServerHeader::Fragment& fragment = header.fragment.emplace(ServerHeader::Fragment{});
         fragment.index = static_cast<std::uint32_t>(reader.bits(5));
         fragment.total_bytes = static_cast<std::uint32_t>(reader.bits(16));
         reader.require(header.count == 1 && fragment.total_bytes <= kMaxTickBytes &&
