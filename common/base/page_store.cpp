@@ -3,6 +3,7 @@
 #include <backstep/detail/page_store.hpp>
 #include <backstep/fields.hpp>
 
+#include <algorithm>
 #include <cstring>
 #include <new>
 #include <utility>
@@ -13,14 +14,23 @@ namespace backstep::detail {
 
 PageStore& PageStore::operator=(const PageStore& other) {
     if (this == &other) return *this;
-    directories_.resize(std::max(directories_.size(), other.directories_.size()));
-    for (std::size_t i = 0; i < directories_.size(); ++i) {
-        Directory* wanted = i < other.directories_.size() ? other.directories_[i] : nullptr;
-        if (directories_[i] == wanted) continue;
-        if (wanted != nullptr) ++wanted->references;
-        release(std::exchange(directories_[i], wanted));
+    const std::size_t count = other.directories_.size();
+    for (; directories_.size() > count; directories_.pop_back()) release(directories_.back());
+    directories_.resize(count);
+    // In a large world nearly all are the same already.
+    constexpr std::size_t kBlock = 64;
+    for (std::size_t first = 0; first < count; first += kBlock) {
+        const std::size_t size = std::min(kBlock, count - first);
+        if (std::ranges::equal(std::span(directories_).subspan(first, size),
+                               std::span(other.directories_).subspan(first, size)))
+            continue;
+        for (std::size_t i = first; i < first + size; ++i) {
+            Directory* wanted = other.directories_[i];
+            if (directories_[i] == wanted) continue;
+            if (wanted != nullptr) ++wanted->references;
+            release(std::exchange(directories_[i], wanted));
+        }
     }
-    directories_.resize(other.directories_.size());
     return *this;
 }
 

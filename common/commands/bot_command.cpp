@@ -38,7 +38,7 @@ struct Errands {
 }  // namespace
 
 int bot_command(const GameDefinition& game, std::span<char*> arguments) {
-    ClientOptions options;
+    ClientOptions options{.threads = 1};  // bots come in crowds
     options.name = "bot";
     std::uint64_t seed = 0;
     int players = 1;

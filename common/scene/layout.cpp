@@ -92,6 +92,13 @@ Copies::Copies(TomlTable& table, const physics::Pose& origin)
         table.fail("stagger", "needs a count of two or more along y");
 }
 
+std::vector<std::uint64_t> Copies::neighbours_before(std::uint64_t index) const {
+    std::vector<std::uint64_t> neighbours;
+    if (index % count_[0] > 0) neighbours.push_back(index - 1);
+    if (index / count_[0] % count_[2] > 0) neighbours.push_back(index - count_[0]);
+    return neighbours;
+}
+
 physics::Pose Copies::frame(std::uint64_t index) const {
     const std::uint64_t copy = index % unmirrored_;
     const std::uint64_t layer = copy / count_[0] / count_[2];

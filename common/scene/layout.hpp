@@ -29,6 +29,8 @@ public:
     [[nodiscard]] std::uint64_t size() const { return unmirrored_ * (mirror_ ? 2 : 1); }
     [[nodiscard]] bool is_mirrored(std::uint64_t index) const { return index >= unmirrored_; }
     [[nodiscard]] physics::Pose frame(std::uint64_t index) const;
+    /// The copies that come before this one along x and along z, where there are any.
+    [[nodiscard]] std::vector<std::uint64_t> neighbours_before(std::uint64_t index) const;
 
 private:
     physics::Pose origin_;

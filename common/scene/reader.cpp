@@ -22,7 +22,7 @@ using physics::JointType;
 constexpr auto kTopKeys = words("gravity", "sleep", "substeps", "body", "grid", "stack", "chain", "joint",
                                 "character", "vehicle", "ragdoll");
 constexpr auto kGridKeys = words("shapes");
-constexpr auto kChainKeys = words("links", "gap", "joint", "hang_from");
+constexpr auto kChainKeys = words("links", "gap", "joint", "hang_from", "net");
 constexpr auto kLoneJointKeys = words("type", "bodies", "anchor", "anchor_b");
 
 class SceneReader {
@@ -147,6 +147,8 @@ private:
         if (kind.type == JointType::distance || kind.type == JointType::wheel)
             table.fail("joint", "must be \"hinge\", \"ball\", \"weld\" or \"slider\"");
         const std::string hang_from = table.text("hang_from");
+        const bool net = table.flag("net", false);
+        if (net && !table.has("count")) table.fail("net", "needs a count");
 
         auto link_id = static_cast<BodyId>(scene_.looks.size());
         const Copies copies = add_bodies(table, pattern, chain.links);
@@ -162,6 +164,13 @@ private:
                 if (kind.cone_axis) joint.cone_axis = frame.orientation * *kind.cone_axis;
                 if (link > 0) add_joint(table, joint);
                 if (link == 0 && table.has("hang_from")) hangers_.push_back({&table, hang_from, joint});
+                if (!net) continue;
+                for (const std::uint64_t neighbour : copies.neighbours_before(copy)) {
+                    joint.a = link_id - static_cast<BodyId>((copy - neighbour) * chain.links.size());
+                    joint.anchor_m = 0.5F * (scene_.start.motion(joint.a).position_m +
+                                             scene_.start.motion(joint.b).position_m);
+                    add_joint(table, joint);
+                }
             }
         }
     }

@@ -21,11 +21,24 @@ Corrections::Corrections() {
     lingering_.reserve(kMaxLingering);
 }
 
+bool Corrections::follows_on(const TickPair& ticks) const {
+    const Tick passed = ticks.tick - timing_.tick;
+    return !timing_.empty() && ticks.match == timing_.match && passed >= 0 &&
+           passed * ticks.tick_period <= kLongestGap;
+}
+
+void Corrections::place_culled(TickPair& ticks, std::optional<Tick> culled_since,
+                               std::vector<CulledBodies::Original>& originals) {
+    if (follows_on(ticks))
+        return culled_.place(ticks, culled_since, shown_, ticks.tick - timing_.tick, originals);
+    culled_ = {};
+    culled_.place(ticks, culled_since, {}, 1, originals);
+}
+
 void Corrections::note(TickPair& ticks) {
     const Tick passed = ticks.tick - timing_.tick;
     ticks.slip = 0;
-    if (timing_.empty() || ticks.match != timing_.match || passed < 0 ||
-        passed * ticks.tick_period > kLongestGap) {
+    if (!follows_on(ticks)) {
         fades_.clear();
         lingering_.clear();
     } else {
@@ -73,7 +86,7 @@ void Corrections::compare(const TickPair& ticks, Tick passed) {
     });
     for (LingeringBody& lingerer : lingering_) coast(lingerer.body, seconds(passed * ticks.tick_period));
     std::erase_if(fades_, [&](const Fade& fade) {
-        if (now >= fade.start + kFadeTime) return true;
+        if (now >= fade.start + fade.duration) return true;
         const BodyView* previous = ticks.previous.find(fade.body);
         const BodyView* current = ticks.current.find(fade.body);
         return previous == nullptr || current == nullptr ||
@@ -85,7 +98,8 @@ void Corrections::correct(const BodyView& before, const BodyView& after, float c
     BodyView shown = before;
     coast(shown, coast_s);
     const Fade fade{after.id, shown.position_m - after.position_m,
-                    shown.orientation * glm::conjugate(after.orientation), now};
+                    shown.orientation * glm::conjugate(after.orientation), now,
+                    culled_.has_crossed(after.id) ? kCrossingFadeTime : kFadeTime};
     const float distance_m = glm::length(fade.offset_m);
     const float speed = std::max(glm::length(before.velocity), glm::length(after.velocity));
     const bool visible = distance_m > kLeastMetres ||

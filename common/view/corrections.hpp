@@ -1,6 +1,6 @@
 #pragma once
 
-#include "view/tick_pair.hpp"
+#include "view/culled_bodies.hpp"
 
 namespace backstep {
 
@@ -16,13 +16,18 @@ public:
 
     /// Sets `slip`, `fades` and `lingering`.
     void note(TickPair& ticks);
+    /// With prediction culling, call this just before. See CulledBodies::place.
+    void place_culled(TickPair& ticks, std::optional<Tick> culled_since,
+                      std::vector<CulledBodies::Original>& originals);
 
 private:
+    [[nodiscard]] bool follows_on(const TickPair& ticks) const;
     void compare(const TickPair& ticks, Tick passed);
     void correct(const BodyView& before, const BodyView& after, float coast_s, Micros now);
 
     std::vector<BodyView> shown_;  ///< The last pair's `current`.
     TickTiming timing_;            ///< The last pair's.
+    CulledBodies culled_;
     std::vector<Fade> fades_;
     std::vector<LingeringBody> lingering_;
 };

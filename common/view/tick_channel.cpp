@@ -19,6 +19,7 @@ void TickChannel::present(const Presentation& presentation) {
 
     Buffer& buffer = buffer_.back();
     TickPair& ticks = buffer.ticks;
+    CulledBodies::restore(ticks, buffer.culled);
     // A viewer may write only what has changed, so it must not go on to another scene.
     if (!buffer.current || ticks.match != presentation.match) {
         ticks = {};
@@ -35,6 +36,7 @@ void TickChannel::present(const Presentation& presentation) {
     ticks.due_time = presentation.due_time;
     ticks.tick_period = presentation.tick_period;
     ticks.published = presentation.now;
+    corrections_.place_culled(ticks, presentation.culled_since, buffer.culled);
     corrections_.note(ticks);
 
     buffer_.publish();

@@ -28,8 +28,9 @@ public:
 private:
     struct Buffer {
         TickPair ticks;
-        std::unique_ptr<SceneViewer> previous;  ///< Only the simulation thread uses these two.
+        std::unique_ptr<SceneViewer> previous;  ///< Only the simulation thread uses these.
         std::unique_ptr<SceneViewer> current;
+        std::vector<CulledBodies::Original> culled;
     };
 
     std::function<std::unique_ptr<SceneViewer>()> make_viewer_;

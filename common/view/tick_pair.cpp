@@ -32,7 +32,7 @@ void smooth(const TickPair& ticks, Micros now, float ahead_s, SceneView& out) {
     // Each turn was measured before the later corrections, so those are undone first.
     for (std::size_t i = ticks.fades.size(); i-- > 0;) {
         const Fade& fade = ticks.fades[i];
-        const float left = std::min(1 - seconds(now - fade.start) / seconds(kFadeTime), 1.0F);
+        const float left = std::min(1 - seconds(now - fade.start) / seconds(fade.duration), 1.0F);
         BodyView* body = out.find(fade.body);
         if (left <= 0 || body == nullptr) continue;
         body->position_m += fade.offset_m * left;

@@ -8,6 +8,8 @@ namespace backstep {
 
 /// How long a correction takes to leave the picture.
 inline constexpr Micros kFadeTime = 100 * kMillisecond;
+/// The same for a body that enters or leaves the predicted regions, and so gains or loses a round trip.
+inline constexpr Micros kCrossingFadeTime = 500 * kMillisecond;
 
 /// From where a rollback put a body to where it was drawn before. It shrinks evenly to nothing, and a body
 /// may have several.
@@ -16,6 +18,7 @@ struct Fade {
     Vec3 offset_m{};
     Quat turn = kNoRotation;
     Micros start = 0;
+    Micros duration = kFadeTime;
 };
 
 /// A projectile that a rollback has taken away. Mostly its shot only reached the server late, and it is back

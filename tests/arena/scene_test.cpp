@@ -437,6 +437,30 @@ TEST_F(ArenaToy, TheWreckingBallSwingsAndItsChainHolds) {
     }
 }
 
+TEST(BuiltInScenes, TheNetOfJointGridHangsTogether) {
+    Playground play(
+        std::string(std::ranges::find(benchmark_scenes(), "joint_grid", &BuiltInScene::name)->text));
+    const physics::World& world = play.state.world;
+    ASSERT_EQ(world.joints().size(), 100U * 99 + 99 * 99);
+    play.run_for(1);
+    world.joints().for_each([&](const physics::Joint& joint) {
+        const Vec3 on_a_m = world.motion(joint.a).pose().to_parent(joint.frame_a.position_m);
+        const Vec3 on_b_m = world.motion(joint.b).pose().to_parent(joint.frame_b.position_m);
+        ASSERT_LT(glm::distance(on_a_m, on_b_m), 0.025F) << joint.id;
+        ASSERT_NEAR(glm::length(joint.frame_b.position_m), 0.5F, 1e-4F) << joint.id;
+    });
+}
+
+TEST(BuiltInScenes, TheBenchmarksLoadByName) {
+    for (const auto& [name, bodies] : {std::pair("large_pyramid", 5051U),
+                                       {"many_pyramids", 10'781U},
+                                       {"washer", 8002U},
+                                       {"junkyard", 10'590U},
+                                       {"convex_pile", 5121U},
+                                       {"large_world", 1'000'100U}})
+        EXPECT_EQ(load_scene(name, 60)->body_count(), bodies) << name;
+}
+
 TEST(BuiltInScenes, TheDemolitionSiteStandsEvenWhenAwake) {
     std::string text = read_scene_text("demolition");
     for (std::size_t at = 0; (at = text.find("asleep = true")) != std::string::npos;)

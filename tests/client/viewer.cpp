@@ -41,9 +41,18 @@ void Viewer::on_pass(const netcode::TickSample& pass) {
     if (!news) return;
     test_match_.scheduler().after(step_cost * pass.steps, [this] {
         const netcode::Timeline& timeline = *core().timeline();
-        views_.present({timeline.state_before_head(), timeline.head_state(),
-                        *timeline.confirmed_state(sample.confirmed_tick), sample.tick, welcome_.slot,
-                        core().head_due_time(), kSecond / welcome_.tick_rate, local_time()});
+        views_.present({timeline.state_before_head(),
+                        timeline.head_state(),
+                        *timeline.confirmed_state(sample.confirmed_tick),
+                        sample.tick,
+                        welcome_.slot,
+                        core().head_due_time(),
+                        kSecond / welcome_.tick_rate,
+                        local_time(),
+                        {},
+                        0,
+                        false,
+                        timeline.head_is_exact() ? std::nullopt : std::optional(sample.confirmed_tick)});
     });
 }
 

@@ -1,6 +1,8 @@
 // From a press to the server and to the picture: the real netcode and view logic in the simulator.
 #include <gmock/gmock.h>
 
+#include "arena/scene_file.hpp"
+#include "arena/state.hpp"
 #include "client/viewer.hpp"
 
 namespace backstep::client {
@@ -180,6 +182,50 @@ TEST(Viewer, NoViewSettingChangesAHashAndSmoothingHidesWhatSnaps) {
     EXPECT_EQ(Watched({.mode = ViewMode::latest_tick, .max_fps = 30}).hashes, smooth.hashes);
     EXPECT_GT(raw.longest_jump_m, 1);
     EXPECT_LT(smooth.longest_jump_m, raw.longest_jump_m / 4);
+}
+
+/// A puck slides through the player's region, while 40 others slide far outside it.
+TEST(Viewer, CulledBodiesMoveEvenlyAndCrossTheRegionsEdgeWithoutAJump) {
+    constexpr const char* kRink = R"(
+predicted_radius = 10
+body = [{type = "static", half_extents = [300, 1, 300], position = [0, -1, 0], friction = 0},
+        {position = [-40, 0.5, 4], velocity = [10, 0, 0]}]
+grid = [{position = [0, 0.5, 150], velocity = [10, 0, 0], count = [1, 1, 40], spacing = [0, 0, 2]}]
+spawn = [{position = [0, 0, 0]}]
+)";
+    netcode::MatchOptions options = arena_match();
+    options.make_state = [&](Game&) {
+        return std::make_unique<arena::ArenaState>(arena::parse_scene(kRink, "rink", 60), 1);
+    };
+    netcode::TestMatch match(options);
+    PlaySettings settings;
+    settings.max_fps = 60;
+    Viewer viewer(match, {100 * kMillisecond, 20 * kMillisecond, 0.02F}, settings);
+    match.run_for(2 * kSecond);
+
+    std::optional<std::pair<Micros, Vec2>> last;
+    Vec2 slowest(1e9F);
+    Vec2 fastest(0);
+    Vec2 lead_m(1e9F, -1e9F);
+    viewer.after_each_frame = [&] {
+        const Vec2 x_m(viewer.view.find(1)->position_m.x, viewer.view.find(2)->position_m.x);
+        if (last) {
+            const Vec2 speeds = (x_m - last->second) / seconds(match.now() - last->first);
+            slowest = glm::min(slowest, speeds);
+            fastest = glm::max(fastest, speeds);
+        }
+        last = {match.now(), x_m};
+        lead_m = {std::min(lead_m.x, x_m.x + 40 - x_m.y), std::max(lead_m.y, x_m.x + 40 - x_m.y)};
+    };
+    match.run_for(5 * kSecond);
+
+    EXPECT_NEAR(lead_m.x, 0, 0.05F) << "outside, it is as late as the others";
+    EXPECT_GT(lead_m.y, 1) << "inside, it is a round trip ahead of them";
+    EXPECT_GT(slowest.x, 5);
+    EXPECT_LT(fastest.x, 15);
+    EXPECT_GT(slowest.y, 8);
+    EXPECT_LT(fastest.y, 12);
+    for (const auto& [tick, hash] : viewer.hashes) ASSERT_EQ(hash, match.hashes.at(tick)) << tick;
 }
 
 }  // namespace

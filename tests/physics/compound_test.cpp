@@ -188,5 +188,62 @@ TEST(LargeHulls, AreSimplifiedAndKeepMostOfTheirVolume) {
     EXPECT_LT(share, 1);
 }
 
+/// Each part looks only as far as its own motion takes it, and none may be caught out by the landing.
+TEST(Compound, ALongTrunkThatTopplesOnAMeshStaysAboveIt) {
+    const Hull log = hull_of(prism_corners(6, 0.4F, 1));
+    std::vector<PartDef> logs;
+    logs.reserve(15);
+    for (int i = 0; i < 15; ++i)
+        logs.push_back(
+            {.shape = ShapeKind::hull, .hull = &log, .position_m = {0, 1 + 2 * static_cast<float>(i), 0}});
+    const AssetRef trunk = asset_of(logs);
+    const AssetRef waves = asset_of(sheet(
+        200, 100, [](Vec2 at_m) { return 0.4F * sin_cos(0.6F * at_m.x).sin * sin_cos(0.3F * at_m.y).cos; }));
+    float deepest_m = 0;
+    for (int heading = 0; heading < 360; heading += 45) {
+        Scene scene;
+        scene.add(body_of(waves));
+        const BodyId tree = scene.add(turned(body_of(trunk, {0, 0.5F, 0}), {20, heading, 0}));
+        for (int tick = 0; tick < 420; ++tick) {
+            scene.step();
+            deepest_m = std::max(deepest_m, scene.world.overlap_m(kGround, tree));
+        }
+        EXPECT_LT(scene.world.bounds(tree).high.y, 2);
+        EXPECT_LT(scene.world.overlap_m(kGround, tree), 0.005F);
+    }
+    EXPECT_LT(deepest_m, 0.1F);
+}
+
+TEST(Compound, ATurningDrumKeepsSmallCubesInAndLiftsThem) {
+    std::vector<PartDef> staves;
+    for (int i = 0; i < 16; ++i) {
+        const Quat turn = rotation_from_degrees({0, 0, 22.5F * static_cast<float>(i)});
+        staves.push_back(
+            {.half_extents_m = {1.1F, 0.05F, 3}, .position_m = turn * Vec3(0, -5, 0), .orientation = turn});
+        if (i % 4 == 0)
+            staves.push_back({.half_extents_m = {0.05F, 0.5F, 3},
+                              .position_m = turn * Vec3(0, -4.5F, 0),
+                              .orientation = turn});
+    }
+    for (const float end_m : {-3.5F, 3.5F})
+        staves.push_back({.half_extents_m = {5, 5, 0.5F}, .position_m = {0, 0, end_m}});
+    const AssetRef parts = asset_of(staves);
+    BodyDef drum = moving(body_of(parts), {}, {0, 0, 1});
+    drum.type = BodyType::kinematic;
+    Scene scene;
+    scene.add(drum);
+    Random random(1);
+    for (int i = 0; i < 40; ++i) scene.add(box(random_vector(random, 2), Vec3(0.1F)));
+    float highest_m = -5;
+    for (int tick = 0; tick < 600; ++tick) {
+        scene.step();
+        for (BodyId cube = 1; cube <= 40; ++cube) {
+            ASSERT_LT(glm::length(Vec2(scene.position(cube))), 5.05F) << tick;
+            if (tick > 120) highest_m = std::max(highest_m, scene.position(cube).y);
+        }
+    }
+    EXPECT_GT(highest_m, 0);
+}
+
 }  // namespace
 }  // namespace backstep::physics::testing

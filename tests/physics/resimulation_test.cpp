@@ -7,11 +7,17 @@
 #include <cstring>
 
 #include "physics/course.hpp"
+#include "physics/measure.hpp"
 #include "physics/random_scene.hpp"
 #include "physics/step/cached_step.hpp"
 
 namespace backstep::physics::testing {
 namespace {
+
+std::uint64_t seed_count() {
+    const char* wanted = std::getenv("BACKSTEP_TEST_SEEDS");
+    return wanted != nullptr ? std::strtoull(wanted, nullptr, 10) : 16;
+}
 
 /// Steps each world twice, with a cached step and without.
 struct Twins {
@@ -77,12 +83,10 @@ struct Stage : Scene {
 };
 
 TEST(Resimulation, MatchesThePlainStepOverRandomOverlappingRollbacks) {
-    const char* wanted = std::getenv("BACKSTEP_TEST_SEEDS");
-    const std::uint64_t seeds = wanted != nullptr ? std::strtoull(wanted, nullptr, 10) : 16;
     Twins twins;
     std::array<CachedStep, 16>
         cached_steps;  // they outlive each scene, so some are of another world altogether
-    for (std::uint64_t seed = 1; seed <= seeds; ++seed) {
+    for (std::uint64_t seed = 1; seed <= seed_count(); ++seed) {
         const std::array scenes{RandomScene{seed, {}, 0, 2}, RandomScene{seed + 1000, {300, 0, 0}, 1, 2}};
         std::vector<World> saved(1, World({.sleep = seed % 4 != 0}));
         for (const RandomScene& scene : scenes) scene.build(saved[0]);
@@ -98,6 +102,135 @@ TEST(Resimulation, MatchesThePlainStepOverRandomOverlappingRollbacks) {
         }
     }
     EXPECT_GT(twins.reused, twins.stepped / 4);
+}
+
+TEST(Culling, OnlyIslandsThatReachIntoARegionMoveAndTheyMoveExactly) {
+    Stage stage;
+    const BodyId top = stage.add_pyramid(8);
+    stage.world.apply_impulse(top, {2000, 0, 0});
+    World exact = stage.world;
+    const World start = stage.world;
+    const std::array regions{Region::around(Vec3(-4, 0, 0), 0.5F)};
+    Stepper plain;
+    for (int tick = 1; tick <= 8; ++tick) {
+        plain.step(exact, stage.events);
+        stage.stepper.predict(stage.world, stage.events, tick, regions);
+        EXPECT_EQ(stage.stepper.culled_bodies(), 100U);
+    }
+    stage.world.motions().for_each([&](const Motion& motion) {
+        const Motion& expected = (motion.id > 100 ? exact : start).motion(motion.id);
+        EXPECT_TRUE(same_bytes<Motion>({&motion, 1}, {&expected, 1})) << motion.id;
+    });
+    EXPECT_GT(stage.world.distance_m(start), 0.1F);
+    EXPECT_LT(stage.world.distance_m(start, regions), 0.01F);
+}
+
+struct CutPile {
+    float median_error_m = 0;
+    float worst_error_m = 0;
+    float median_way_m = 0;
+    std::uint32_t most_stepped = 0;
+};
+
+/// Pushes 40 bodies in turn, and predicts each for 8 ticks with a region around it.
+CutPile predict_pushes(Scene& scene, float radius_m) {
+    CutPile result;
+    std::vector<float> errors_m;
+    std::vector<float> ways_m;
+    Random random(1);
+    std::int64_t tick = 0;
+    for (int trial = 0; trial < 40; ++trial) {
+        const BodyId pushed = scene.next_body - 1 - random.below(300);
+        World exact = scene.world;
+        scene.stepper.predict(exact, scene.events, ++tick, std::array{Region::around(Vec3(0), 100)});
+        exact.set_velocity(pushed, random_vector(random, 3));
+        World predicted = exact;
+        for (int ahead = 0; ahead < 8; ++ahead) {
+            const std::array regions{Region::around(predicted.motion(pushed).position_m, radius_m)};
+            const StepReport report = scene.stepper.predict(predicted, scene.events, ++tick, regions);
+            result.most_stepped = std::max(result.most_stepped, report.stepped_bodies);
+        }
+        World alone = exact;
+        Stepper fresh;
+        for (int ahead = 0; ahead < 8; ++ahead) {
+            scene.stepper.step(exact, scene.events, tick - 7 + ahead);
+            fresh.step(alone, scene.events);
+        }
+        EXPECT_EQ(exact.hash(), alone.hash()) << "the predictions have left a mark on the stepper";
+        const Vec3 truth_m = exact.motion(pushed).position_m;
+        errors_m.push_back(glm::distance(predicted.motion(pushed).position_m, truth_m));
+        ways_m.push_back(glm::distance(scene.position(pushed), truth_m));
+    }
+    std::ranges::sort(errors_m);
+    std::ranges::sort(ways_m);
+    result.median_error_m = errors_m[20];
+    result.worst_error_m = errors_m.back();
+    result.median_way_m = ways_m[20];
+    return result;
+}
+
+TEST(Culling, OfALargeIslandOnlyANeighbourhoodMovesAndThatNearlyAsItShould) {
+    Scene scene(kNoSleep);
+    scene.add_ground();
+    scene.add_pile(10, 10, 16);
+    scene.step(300);
+    const CutPile narrow = predict_pushes(scene, 1.5F);
+    const CutPile wide = predict_pushes(scene, 3);
+    EXPECT_LT(narrow.most_stepped, 50U);
+    EXPECT_LT(wide.most_stepped, 160U);
+    EXPECT_GT(narrow.median_way_m, 0.04F);
+    expect_at_most("a pushed body in a cut pile after 8 ticks, median error in mm",
+                   1000 * narrow.median_error_m, 10);
+    expect_at_most("the same, at worst", 1000 * narrow.worst_error_m, 100);
+    expect_at_most("with a region twice as wide", 1000 * wide.median_error_m, 4);
+    expect_at_most("the same, at worst", 1000 * wide.worst_error_m, 20);
+}
+
+TEST(Culling, ItLeavesNothingOutWhereThatWouldSaveLittle) {
+    Stage stage;
+    World exact = stage.world;
+    Stepper().step(exact, stage.events);
+    stage.stepper.predict(stage.world, stage.events, 1, std::array{Region::around(Vec3(0, 0, 100), 170)});
+    EXPECT_EQ(stage.stepper.culled_bodies(), 0U);
+    EXPECT_EQ(stage.world.hash(), exact.hash());
+}
+
+/// As a client runs them: each pass confirms a tick with what the culled runs have cached, and predicts anew.
+TEST(Culling, ConfirmedTicksStayExactAmongRandomPredictions) {
+    std::uint64_t culled = 0;
+    std::uint64_t reused = 0;
+    for (std::uint64_t seed = 1; seed <= seed_count() / 2; ++seed) {
+        const std::array scenes{RandomScene{seed, {}, 0, 2}, RandomScene{seed + 1000, {300, 0, 0}, 1, 2}};
+        World confirmed({.sleep = seed % 2 != 0});
+        for (const RandomScene& scene : scenes) scene.build(confirmed);
+        Stepper client;
+        Stepper server;
+        std::vector<ContactEvent> events;
+        Random random(seed);
+        for (std::int64_t tick = 1; tick <= 150; ++tick) {
+            for (const RandomScene& scene : scenes)
+                scene.meddle(confirmed, random.chance(0.15F) ? random.bits() : 0);
+            World truth = confirmed;
+            server.step(truth, events);
+            client.step(confirmed, events, tick);
+            reused += client.reused_bodies();
+            ASSERT_EQ(confirmed.hash(), truth.hash()) << "seed " << seed << ", tick " << tick;
+
+            World predicted = confirmed;
+            const std::array regions{Region::around(random_vector(random, 8), random.between(0, 12))};
+            for (std::int64_t ahead = tick + 1; ahead <= tick + 3; ++ahead) {
+                for (const RandomScene& scene : scenes) scene.meddle(predicted, 0);
+                World whole = predicted;
+                client.predict(predicted, events, ahead, regions);
+                culled += client.culled_bodies();
+                if (client.culled_bodies() > 0) continue;
+                server.step(whole, events);
+                ASSERT_EQ(predicted.hash(), whole.hash()) << "seed " << seed << ", tick " << ahead;
+            }
+        }
+    }
+    EXPECT_GT(culled, 10'000U);
+    EXPECT_GT(reused, 1000U);
 }
 
 TEST(Resimulation, APushOnOnePyramidOfTenCostsOnePyramid) {

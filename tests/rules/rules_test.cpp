@@ -329,6 +329,49 @@ TEST_F(ListedGame, PassesTheSyncTestWithTheDefaultBot) {
     EXPECT_EQ(state_of<Yard>(test.state()).coins.size(), 1U);
 }
 
+/// Each player kicks one crate of a long row, and needs only that one predicted.
+struct LongRow {
+    using State = Yard;
+
+    static GameIdentity identity() { return {"row", 1, 1}; }
+    static Yard start(const MatchSetup& /*setup*/) {
+        Yard yard{.world = physics::World({.sleep = false})};
+        yard.world.add_body(100, {.type = physics::BodyType::fixed, .half_extents_m = {500, 1, 500}});
+        for (physics::BodyId id = 0; id < 50; ++id)
+            yard.world.add_body(id, {.position_m = {4 * static_cast<float>(id), 2, 0}});
+        return yard;
+    }
+    static void step(Yard& yard, const Step& step) {
+        for_each_slot(step.inputs.present, [&](PlayerSlot slot) {
+            if (step.inputs.players[slot].pressed != 0) yard.world.apply_impulse(slot, {0, 3000, 0});
+        });
+        step.advance(yard.world);
+    }
+    static void predicted_regions(const Yard& yard, PlayerSlot self, std::vector<Region>& out) {
+        out.push_back(Region::around(yard.world.motion(self).position_m, 1));
+    }
+};
+
+TEST(PredictedRegions, APredictionMovesOnlyWhatIsInThemAndAMatchStaysInSync) {
+    const GameDefinition definition = define_game<LongRow>();
+    const std::unique_ptr<Game> game = definition.make_game({});
+    const std::unique_ptr<GameState> start = definition.load_match({});
+    const std::unique_ptr<GameState> state = definition.load_match({});
+    std::vector<Region> regions;
+    std::vector<Effect> effects;
+    game->add_predicted_regions(*state, 3, regions);
+    EXPECT_FALSE(game->predict(*state, {}, effects, regions));
+    for (physics::BodyId id = 0; id < 50; ++id)
+        EXPECT_EQ(state_of<Yard>(*state).world.motion(id).position_m.y < 2, id == 3) << id;
+    EXPECT_TRUE(game->predict(*state, {}, effects, {}));
+
+    const netcode::SoakResult result = netcode::soak({.initial_state = start.get(),
+                                                      .make_game = [&] { return definition.make_game({}); },
+                                                      .make_player = definition.make_bot});
+    EXPECT_EQ(result.failure, "");
+    EXPECT_GT(result.injected_desyncs, 0U);
+}
+
 TEST_F(ListedGame, SurvivesASoakWithRepairs) {
     const std::unique_ptr<GameState> start = definition_.load_match({});
     const netcode::SoakResult result = netcode::soak({.initial_state = start.get(),

@@ -13,6 +13,9 @@ struct Companion {
     Controller* controller = nullptr;  ///< Used as the Client's own.
 };
 
+/// Half of the processor's threads, from 1 to 4. The window and the network need the rest.
+int default_client_threads();
+
 /// Each is an option of `backstep bot`.
 struct ClientOptions {
     std::string address{};  ///< HOST, HOST:PORT or an invite.
@@ -31,11 +34,11 @@ struct ClientOptions {
     double duration_s = 0;     ///< Counted from joining. Zero: no limit.
     std::string summary_path{};
     std::string hash_log_path{};
-    int threads = 1;           ///< For the step. Their number changes no result.
-    std::string server_key{};  ///< As the server logs it. Empty: any server will do.
-    std::string key_file{};    ///< Empty: keys/client.key in the game's state folder.
-    std::string cache_dir{};   ///< For downloaded levels. Empty: backstep/assets under the XDG cache folder.
-    Payload data{};            ///< For the server's `admit` and the step. `--choose` makes it Picks.
+    int threads = default_client_threads();  ///< For the step. Their number changes no result.
+    std::string server_key{};                ///< As the server logs it. Empty: any server will do.
+    std::string key_file{};                  ///< Empty: keys/client.key in the game's state folder.
+    std::string cache_dir{};  ///< For downloaded levels. Empty: backstep/assets under the XDG cache folder.
+    Payload data{};           ///< For the server's `admit` and the step. `--choose` makes it Picks.
     std::vector<Companion> companions{};  ///< Fewer than kMaxLocalPlayers.
     bool always_ready = true;  ///< Not an option. False makes a waiting match wait for `Client::set_ready`.
     std::string record_dir{};  ///< Gets a recording of each match. Empty: none.
@@ -56,6 +59,9 @@ struct Presentation {
     /// Goes up with each match that this client joins, and then the scene and the ticks start anew.
     std::uint32_t match = 0;
     bool paused = false;  ///< The tick was not stepped.
+    /// Set if prediction culling has left bodies out. Those are awake, have the same pose in `previous` and
+    /// `current`, and are where they were on this tick, the confirmed one.
+    std::optional<Tick> culled_since{};
 };
 
 /// Receives what to show. It is called on the simulation thread, so it must copy what it needs and not wait.

@@ -4,6 +4,7 @@
 
 #include <backstep/fields.hpp>
 #include <backstep/input.hpp>
+#include <backstep/region.hpp>
 
 #include <memory>
 #include <optional>
@@ -58,6 +59,11 @@ public:
                       std::vector<FieldDifference>& out) const = 0;
     /// How far the most displaced visible object is from its place in `other`.
     [[nodiscard]] virtual float distance_m(const GameState& other) const = 0;
+    /// Optional, with prediction culling: the same for the objects in the regions alone.
+    [[nodiscard]] virtual float distance_within_m(const GameState& other,
+                                                  std::span<const Region> /*regions*/) const {
+        return distance_m(other);
+    }
     /// Flips one low bit, to rehearse a desync, and names it as `diff` would. Empty if there is none to flip.
     virtual std::optional<FieldName> inject_desync() = 0;
     /// Optional. Names what `load` would refuse, as in "tanks[2] hp is NaN"; empty if there is nothing. A
@@ -109,6 +115,18 @@ public:
     [[nodiscard]] virtual std::unique_ptr<GameState> new_state() const = 0;
     /// Advances `state` by one tick and appends its effects. The result depends on `state` and `inputs` only.
     virtual void step(GameState& state, const TickInputs& inputs, std::vector<Effect>& effects) = 0;
+    /// Optional, for prediction culling: appends where that player needs the world predicted. With none,
+    /// all of it is. It need not be deterministic.
+    virtual void add_predicted_regions(const GameState& /*state*/, PlayerSlot /*player*/,
+                                       std::vector<Region>& /*out*/) const {}
+    /// Goes with that. As `step`, for a tick that is not confirmed, but it may leave what is outside the
+    /// regions where it is. True if it left nothing out; otherwise the tick is stepped again when it is
+    /// confirmed.
+    virtual bool predict(GameState& state, const TickInputs& inputs, std::vector<Effect>& effects,
+                         std::span<const Region> /*regions*/) {
+        step(state, inputs, effects);
+        return true;
+    }
     /// Optional, for the graphs.
     [[nodiscard]] virtual StepWork last_step_work() const { return {}; }
     /// Optional, for colouring a rollback's work: appends the ids of the bodies that the latest step worked

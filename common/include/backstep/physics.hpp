@@ -4,6 +4,7 @@
 
 #include <backstep/bodies.hpp>
 #include <backstep/physics/queries.hpp>
+#include <backstep/region.hpp>
 #include <backstep/table.hpp>
 
 #include <functional>
@@ -259,8 +260,8 @@ public:
     /// "contact of A and B", and "physics" for the settings. `name_of` may get ids that only one of the
     /// worlds has.
     void diff(const World& theirs, Differ& differ, const BodyNamer& name_of) const;
-    /// How far the most displaced body is from its place in `other`.
-    [[nodiscard]] float distance_m(const World& other) const;
+    /// How far the most displaced body is from its place in `other`. With regions, only those in one count.
+    [[nodiscard]] float distance_m(const World& other, std::span<const Region> regions = {}) const;
     /// Flips the lowest bit of the fastest body's velocity. Empty if no body is dynamic.
     std::optional<FieldName> inject_desync(const BodyNamer& name_of);
 
@@ -358,12 +359,20 @@ public:
     /// Advances the world by one tick. Replaces the contents of `events` with this tick's, ordered by (a, b).
     StepReport step(World& world, std::vector<ContactEvent>& events);
     /// The same bits, for a caller that rolls back and passes the match's tick. When a tick comes again, only
-    /// the islands that differ from its last run are simulated. The stepper keeps 64 ticks for that, from the
-    /// first rollback on.
+    /// the islands that differ from its last run are simulated. From the first rollback on, the stepper keeps
+    /// a few more ticks for that than recent rollbacks went back, and 64 at most.
     StepReport step(World& world, std::vector<ContactEvent>& events, std::int64_t tick);
+    /// Prediction culling: the same, but that awake islands with no body in any region stand still, keeping
+    /// their velocities. Of a large island only the part in the regions moves, and whatever is fast beside
+    /// that. Such a result is only for showing, and for further predictions: it may not load once saved. If
+    /// that would save little, or there is no region, it leaves nothing out.
+    StepReport predict(World& world, std::vector<ContactEvent>& events, std::int64_t tick,
+                       std::span<const Region> regions);
 
-    // Unlike a result, these two depend on what was stepped before.
+    // Unlike a result, these depend on what was stepped before.
 
+    /// How many awake bodies the latest step left out. If none, its result is that of `step`.
+    [[nodiscard]] std::uint32_t culled_bodies() const;
     /// How many of the latest step's `stepped_bodies` took their results from an earlier run.
     [[nodiscard]] std::uint32_t reused_bodies() const;
     /// Appends the dynamic bodies that the latest step worked out. Ask before the next query.
@@ -390,8 +399,9 @@ class WorldRunner {
 public:
     explicit WorldRunner(int threads) : stepper_({.threads = static_cast<std::uint32_t>(threads)}) {}
 
-    std::span<const ContactEvent> step(World& world, std::optional<std::int64_t> tick) {
-        report_ = tick ? stepper_.step(world, events_, *tick) : stepper_.step(world, events_);
+    std::span<const ContactEvent> step(World& world, std::optional<std::int64_t> tick,
+                                       std::span<const Region> regions) {
+        report_ = tick ? stepper_.predict(world, events_, *tick, regions) : stepper_.step(world, events_);
         return events_;
     }
     [[nodiscard]] Queries queries(const World& world) { return {world, stepper_}; }

@@ -9,6 +9,7 @@
 //         static Input bot(const Pitch& pitch, PlayerSlot self, Random& random);
 //         static void bot_commands(const Pitch&, PlayerSlot self, Random&, std::vector<Payload>& out);
 //         static void view(const Pitch& pitch, SceneView& view);
+//         static void predicted_regions(const Pitch& pitch, PlayerSlot self, std::vector<Region>& out);
 //         static std::string body_name(const Pitch& pitch, std::uint32_t id);
 //         static std::string object_name(const Pitch& pitch, std::string_view list, std::size_t index);
 //     };
@@ -24,6 +25,9 @@
 //
 // `view` says what a state looks like. It gets a SceneView with the bodies of the State's first World, or an
 // empty one, to add to and to change.
+//
+// `predicted_regions` turns prediction culling on. Until a tick is confirmed, `Step::advance` then moves only
+// the islands that reach into one of the regions that it appends for the client's players.
 //
 // `body_name` names a body of the World or the view, and `object_name` a record of an array or a Table, for
 // desync reports, traces and the inspector. An empty name keeps the default, such as "body 67" or
@@ -57,8 +61,9 @@ struct Step {
     auto advance(World& world) const {  // NOLINT(modernize-use-nodiscard): the events are optional
         detail::give_tick_rate(world, tick_rate);
         auto& runner = services->runner_for(world);
-        const auto events =
-            runner.step(world, services->options.reuse_results ? std::optional(tick) : std::nullopt);
+        const auto events = runner.step(
+            world, services->options.reuse_results ? std::optional(tick) : std::nullopt, services->regions);
+        services->culled = services->culled || runner.stepper().culled_bodies() > 0;
         count_work({runner.report().stepped_bodies - runner.stepper().reused_bodies(),
                     runner.stepper().reused_bodies()});
         warn(runner.limit_news(services->name_body));
@@ -111,11 +116,22 @@ public:
         return std::make_unique<Listed>(namer_of<Rules>());
     }
     void step(GameState& state, const TickInputs& inputs, std::vector<Effect>& effects) override {
+        RulesGame::predict(state, inputs, effects, {});
+    }
+
+    void add_predicted_regions([[maybe_unused]] const GameState& state, [[maybe_unused]] PlayerSlot player,
+                               [[maybe_unused]] std::vector<Region>& out) const override {
+        if constexpr (HasPredictedRegions<Rules>)
+            Rules::predicted_regions(state_of<typename Rules::State>(state), player, out);
+    }
+
+    bool predict(GameState& state, const TickInputs& inputs, std::vector<Effect>& effects,
+                 std::span<const Region> regions) override {
         const StandardFloatMode float_mode;
         auto& listed = static_cast<Listed&>(state);
         if (inputs.present.first(identity_.seats) != kNoSlot)
             throw std::invalid_argument("the inputs have a player past the game's seats");
-        services_.begin_step();
+        services_.begin_step(regions);
         services_.name_body = [&listed](std::uint32_t id) { return listed.namer.body(listed.value, id); };
         rules_.step(listed.value,
                     Step{++listed.tick, listed.tick_rate, 1.0F / static_cast<float>(listed.tick_rate), inputs,
@@ -126,6 +142,7 @@ public:
                 "a new World was stepped at 60 Hz in a match at " + std::to_string(listed.tick_rate) +
                 " Hz; step it with Step::advance, or make it with Settings::tick_rate_hz = Step::tick_rate");
         });
+        return !services_.culled;
     }
     [[nodiscard]] StepWork last_step_work() const override { return services_.work; }
     void list_simulated(std::vector<std::uint32_t>& ids) const override { services_.list_simulated(ids); }

@@ -9,7 +9,7 @@
 namespace backstep {
 
 /// A scene past one of these is refused.
-inline constexpr std::size_t kMaxSceneBodies = 250'000;
+inline constexpr std::size_t kMaxSceneBodies = 1'040'000;
 inline constexpr std::size_t kMaxBodyNameBytes = 100;
 /// A model's further ones are left out.
 inline constexpr std::size_t kMaxSpawnPoints = 256;

@@ -50,6 +50,7 @@ void Timeline::adopt(Micros now, Tick tick, const GameState& state) {
     frame.inputs = inputs_.best_guess(tick, {});
     frame.stepped_hash = frame.state->hash();
     frame.problem.clear();
+    frame.exact = true;
     base_ = confirmed_ = head_ = tick;
     oldest_kept_ = std::min(oldest_kept_, tick);
     chain_ = 0;
@@ -65,11 +66,13 @@ void Timeline::measure_spread(Tick desync_tick, Tick tick) {
     }
 }
 
-Tick Timeline::last_tick_guessed_right() const {
+Tick Timeline::last_tick_that_stands() const {
     Tick tick = confirmed_;
-    while (tick < head_ &&
-           inputs_.best_guess(tick + 1, frames_.at(tick).inputs) == frames_.at(tick + 1).inputs)
-        ++tick;
+    for (; tick < head_; ++tick) {
+        const Frame& next = frames_.at(tick + 1);
+        if (inputs_.best_guess(tick + 1, frames_.at(tick).inputs) != next.inputs) break;
+        if (!next.exact && tick < inputs_.received_through()) break;
+    }
     return tick;
 }
 
@@ -78,6 +81,7 @@ void Timeline::rewind(Tick tick) {
     if (!abandoned_tick_) {
         abandoned_tick_ = head_;
         abandoned_state_->assign(head_state());
+        abandoned_exact_ = head_is_exact();
     }
     head_ = tick;
     ledger_.rewind(tick);
@@ -87,10 +91,17 @@ void Timeline::step() {
     const Frame& previous = frames_.at(head_);
     Frame& frame = start_frame(++head_);
     frame.inputs = inputs_.best_guess(head_, previous.inputs);
-    frame.problem = try_step(game_, *previous.state, frame.inputs, *frame.state, effects_);
-    frame.stepped_hash = frame.state->hash();
+    regions_.clear();
+    if (head_ > inputs_.received_through()) {
+        for (const PlayerSlot player : inputs_.locals())
+            game_.add_predicted_regions(*previous.state, player, regions_);
+    }
+    Culling culling{regions_};
+    frame.problem = try_step(game_, *previous.state, frame.inputs, *frame.state, effects_, &culling);
+    frame.exact = previous.exact && !culling.left_out;
+    if (frame.exact) frame.stepped_hash = frame.state->hash();
     if (head_ > settled_) ledger_.record(head_, effects_);
-    if (head_ > inputs_.received_through()) report_failure(head_, true);
+    if (head_ > inputs_.received_through() && previous.exact) report_failure(head_, true);
 }
 
 void Timeline::report_failure(Tick tick, bool predicted) {
@@ -131,13 +142,16 @@ void Timeline::settle(Micros now, std::uint64_t hash) {
 }
 
 Timeline::Pass Timeline::run(Micros now, Tick target, int max_steps) {
-    rewind(last_tick_guessed_right());
+    rewind(last_tick_that_stands());
     Pass pass{.repair = repairing_};
     for (;;) {
         // A tick that was guessed right is confirmed as it stands, without running it again.
         while (confirmed_ < std::min(head_, inputs_.received_through())) confirm_next(now);
         if (abandoned_tick_ == head_) {
-            pass.correction_m = std::max(pass.correction_m, head_state().distance_m(*abandoned_state_));
+            const float distance_m = (abandoned_exact_ && head_is_exact()) || regions_.empty()
+                                         ? head_state().distance_m(*abandoned_state_)
+                                         : head_state().distance_within_m(*abandoned_state_, regions_);
+            pass.correction_m = std::max(pass.correction_m, distance_m);
             abandoned_tick_.reset();
             repairing_ = false;
         }

@@ -53,6 +53,8 @@ public:
 
     [[nodiscard]] const GameState& head_state() const { return *frames_.at(head_).state; }
     [[nodiscard]] bool head_is_paused() const { return frames_.at(head_).inputs.paused; }
+    /// False if prediction culling has left anything out of it.
+    [[nodiscard]] bool head_is_exact() const { return frames_.at(head_).exact; }
     /// The state before the head, in the same run; the head itself if it came from a snapshot.
     [[nodiscard]] const GameState& state_before_head() const {
         return *frames_.at(std::max(head_ - 1, base_)).state;
@@ -71,6 +73,7 @@ private:
     struct Frame {
         std::unique_ptr<GameState> state;
         TickInputs inputs;  ///< That it was simulated with.
+        bool exact = true;  ///< Nothing was left out of it, or of a tick before. Only then is it hashed.
         std::uint64_t stepped_hash = 0;
         std::string problem;  ///< If its step threw. The state is then that of the tick before.
     };
@@ -78,7 +81,7 @@ private:
     static constexpr int kMaxReportedFailures = 3;
 
     Frame& start_frame(Tick tick);
-    [[nodiscard]] Tick last_tick_guessed_right() const;
+    [[nodiscard]] Tick last_tick_that_stands() const;
     void rewind(Tick tick);
     void step();
     void report_failure(Tick tick, bool predicted);
@@ -91,6 +94,7 @@ private:
     EffectLedger ledger_;
     SpreadMeter spread_;
     std::vector<Effect> effects_;
+    std::vector<Region> regions_;  ///< Of the latest step.
     std::vector<Tick> injections_;
 
     std::unique_ptr<GameState> empty_state_;
@@ -106,6 +110,7 @@ private:
     /// The head before a rollback that has not got back to it yet, to measure the correction against.
     std::optional<Tick> abandoned_tick_;
     std::unique_ptr<GameState> abandoned_state_;
+    bool abandoned_exact_ = true;
     bool repairing_ = false;
     std::array<int, 2> reported_failures_{};
 };

@@ -36,12 +36,19 @@ std::string StepFailure::text(std::size_t held_bytes) const {
 }
 
 std::string try_step(Game& game, const GameState& before, const TickInputs& inputs, GameState& state,
-                     std::vector<Effect>& effects) {
+                     std::vector<Effect>& effects, Culling* culling) {
     std::string what;
     state.assign(before);
     effects.clear();
     try {
-        if (!inputs.paused) game.step(state, inputs, effects);
+        if (inputs.paused) return {};
+        if (culling == nullptr || culling->regions.empty()) {
+            game.step(state, inputs, effects);
+        } else {
+            // What throws half way may have left something out too.
+            culling->left_out = true;
+            culling->left_out = !game.predict(state, inputs, effects, culling->regions);
+        }
         return {};
     } catch (const std::exception& error) {
         what = clean_text(error.what(), kMaxProblemBytes);

@@ -35,10 +35,15 @@ public:
     StepFailure failure;
 };
 
+struct Culling {
+    std::span<const Region> regions;  ///< Empty: none is wanted.
+    bool left_out = false;
+};
+
 /// Makes `state` the tick after `before`, and replaces `effects` with its own. If the step throws, this
 /// returns "the step threw: ...", and leaves a copy of `before` and no effects.
 std::string try_step(Game& game, const GameState& before, const TickInputs& inputs, GameState& state,
-                     std::vector<Effect>& effects);
+                     std::vector<Effect>& effects, Culling* culling = nullptr);
 
 /// GameState::find_invalid, as a problem of the step that made `state`.
 std::string find_invalid_state(const GameState& state, const GameState* before);

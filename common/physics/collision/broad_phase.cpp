@@ -10,13 +10,14 @@ void BroadPhase::add(Slot slot, const Properties& body) {
         moved_.reserve(proxies_.capacity());
     }
     proxies_[slot].id = body.id;
-    proxies_[slot].dynamic = body.dynamic();
+    proxies_[slot].type = body.type;
     proxies_[slot].rank = owner_rank(body);
 }
 
 BroadPhase::Neighbour BroadPhase::entry(Slot slot, Slot other) const {
     // There are no more slots than ids; the remainder shows the compiler that it fits.
-    return {proxies_[other].id, other % kBodyIdLimit, proxies_[slot].rank < proxies_[other].rank};
+    return {proxies_[other].id, other % kBodyIdLimit, proxies_[other].type == BodyType::fixed,
+            proxies_[slot].rank < proxies_[other].rank};
 }
 
 void BroadPhase::remove(Slot slot) {
@@ -42,8 +43,10 @@ void BroadPhase::move(Slot slot, const Aabb& fat_box) {
 
 void BroadPhase::apply(const Edit& edit) {
     NeighbourList& list = proxies_[edit.list].neighbours;
-    const auto at = std::partition_point(
-        list.begin(), list.end(), [&](const Neighbour& entry) { return entry.id < edit.neighbour.id; });
+    // Most lists are short, and counting mispredicts no branch.
+    const auto comes_before = [&](const Neighbour& entry) { return entry.id < edit.neighbour.id; };
+    const auto at = list.size() <= 64 ? list.begin() + std::ranges::count_if(list, comes_before)
+                                      : std::ranges::partition_point(list, comes_before);
     if (edit.add) {
         list.insert(at, edit.neighbour);
     } else {
@@ -58,7 +61,8 @@ void BroadPhase::find_neighbours(Slot slot, Found& found) {
     fresh.clear();
     if (proxy.leaf == kNoLeaf) return;
     for (const Slot other : tree_.collect(proxy.fat_box, found.queue)) {
-        if (other != slot && (proxy.dynamic || proxies_[other].dynamic)) fresh.push_back(entry(slot, other));
+        if (other != slot && (proxy.type == BodyType::dynamic || proxies_[other].type == BodyType::dynamic))
+            fresh.push_back(entry(slot, other));
     }
     std::sort(fresh.begin(), fresh.end(), [](const Neighbour& a, const Neighbour& b) { return a.id < b.id; });
 
@@ -89,7 +93,16 @@ void BroadPhase::update_neighbours() {
         find_neighbours(moved_[i], found_[thread]);
     });
     found_.for_each([&](Found& found) {
-        for (const Edit& edit : found.edits) apply(edit);
+        const std::span<const Edit> edits = found.edits;
+        for (std::size_t i = 0; i < edits.size(); ++i) {
+            // The lists lie all over memory.
+            if (i + 8 < edits.size()) {
+                __builtin_prefetch(&proxies_[edits[i + 8].list].neighbours);
+                const NeighbourList& soon = proxies_[edits[i + 4].list].neighbours;
+                for (std::size_t at = 0; at < soon.size(); at += 8) __builtin_prefetch(&soon[at]);
+            }
+            apply(edits[i]);
+        }
         found.edits.clear();
     });
     for (const Slot slot : moved_) proxies_[slot].moved = false;

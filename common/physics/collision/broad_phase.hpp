@@ -19,7 +19,8 @@ class BroadPhase {
 public:
     struct Neighbour {
         BodyId id;
-        Slot slot : 31;
+        Slot slot : 30;
+        bool fixed : 1;
         bool owned : 1;  ///< Whether the body whose list this is would own their contact.
     };
 
@@ -34,6 +35,7 @@ public:
         return proxy.leaf != kNoLeaf && proxy.fat_box.contains(box) &&
                proxy.fat_box.half_area() <= 2 * fat_box.half_area();
     }
+    [[nodiscard]] const Aabb& fat_box(Slot slot) const { return proxies_[slot].fat_box; }
     void move(Slot slot, const Aabb& fat_box);
     /// Brings the lists up to date with the moves so far.
     void update_neighbours();
@@ -63,7 +65,7 @@ private:
         Aabb fat_box;
         BoxTree::Leaf leaf = kNoLeaf;
         BodyId id = kNoBody;
-        bool dynamic = false;
+        BodyType type = BodyType::fixed;
         bool moved = false;
         std::uint64_t rank = 0;
         NeighbourList neighbours;

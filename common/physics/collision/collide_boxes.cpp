@@ -8,6 +8,8 @@ namespace {
 /// needs all of its points, and the crossing of the edges is one of them.
 constexpr float kFaceLikeCosine = 0.995F;
 
+using geometry::below;
+
 float sign_of(float value) {
     return static_cast<float>(1 - 2 * static_cast<int>(value < 0));
 }
@@ -26,29 +28,14 @@ struct PlacedBox {
     }
 };
 
-/// Each of four cuts adds at most one corner to a convex polygon; rounding can make it slightly concave.
-struct Polygon {
-    std::array<Vec3, 16> corners;
-    std::size_t count;
-};
-
-/// Keeps the part where sign * component(corner, axis) <= limit.
-void cut(const Polygon& in, int axis, float sign, float limit, Polygon& out) {
-    out.count = 0;
-    if (in.count == 0) return;
-    Vec3 previous = in.corners[in.count - 1];
-    float previous_excess = sign * component(previous, axis) - limit;
-    for (std::size_t i = 0; i < in.count && out.count + 2 <= out.corners.size(); ++i) {
-        const Vec3 corner = in.corners[i];
-        const float excess = sign * component(corner, axis) - limit;
-        if ((excess > 0) != (previous_excess > 0)) {
-            out.corners[out.count++] =
-                previous + (corner - previous) * (previous_excess / (previous_excess - excess));
-        }
-        if (excess <= 0) out.corners[out.count++] = corner;
-        previous = corner;
-        previous_excess = excess;
-    }
+/// Narrows the shares from `enter` to `leave` of four segments to where they are within `half` of zero.
+void clip_to_slab(Four from, Four along, float half, Four& enter, Four& leave) {
+    constexpr float kLeast = 1e-20F;
+    const Four per_m = 1 / (along < 0 ? along - kLeast : along + kLeast);
+    const Four at_low = (-half - from) * per_m;
+    const Four at_high = (half - from) * per_m;
+    enter = highest(enter, lowest(at_low, at_high));
+    leave = lowest(leave, highest(at_low, at_high));
 }
 
 /// The points of `incident` over a face of the box at the origin.
@@ -63,29 +50,67 @@ void clip_to_face(Vec3 half, int axis, const PlacedBox& incident, float slack_m,
     const Vec3 u = incident.axes[(face + 1) % 3] * component(incident.half, (face + 1) % 3);
     const Vec3 v = incident.axes[(face + 2) % 3] * component(incident.half, (face + 2) % 3);
 
-    Polygon polygon;
-    polygon.count = 4;
-    polygon.corners[0] = middle + u + v;
-    polygon.corners[1] = middle - u + v;
-    polygon.corners[2] = middle - u - v;
-    polygon.corners[3] = middle + u - v;
-    Polygon half_cut;
-    for (const int side : {(axis + 1) % 3, (axis + 2) % 3}) {
-        // The slack spares the corners of equal boxes that are stacked all but exactly.
-        if (std::fabs(component(middle, side)) + std::fabs(component(u, side)) +
-                std::fabs(component(v, side)) <=
-            component(half, side) + slack_m)
-            continue;
-        cut(polygon, side, 1, component(half, side), half_cut);
-        cut(half_cut, side, -1, component(half, side), polygon);
-    }
+    // The outline of two overlapping quadrilaterals has its corners where the four sides of one enter and
+    // leave the other, and at the other's own corners. All four of a kind are found at once, without a
+    // branch.
+    const std::array<int, 3> order{(axis + 1) % 3, (axis + 2) % 3, axis};
+    const auto on_face = [&](Vec3 of) {
+        const std::array parts{of.x, of.y, of.z};
+        return Vec3(parts[static_cast<std::size_t>(order[0])], parts[static_cast<std::size_t>(order[1])],
+                    sign * parts[static_cast<std::size_t>(axis)]);
+    };
+    const Vec3 size = absolute(on_face(half));
+    const Vec3 m = on_face(middle) - Vec3(0, 0, size.z);
+    const Vec3 a = on_face(u);
+    const Vec3 b = on_face(v);
+    // The slack spares the corners of equal boxes that are stacked all but exactly.
+    const Vec3 reach = absolute(m) + absolute(a) + absolute(b);
+    const Vec2 limit(reach.x <= size.x + slack_m ? 2 * kMaxSizeM : size.x,
+                     reach.y <= size.y + slack_m ? 2 * kMaxSizeM : size.y);
 
-    std::array<ManifoldPoint, std::tuple_size_v<decltype(polygon.corners)>> points;
+    constexpr Four kFirst{1, -1, -1, 1};
+    constexpr Four kSecond{1, 1, -1, -1};
+    const std::array corners{m.x + kFirst * a.x + kSecond * b.x, m.y + kFirst * a.y + kSecond * b.y,
+                             m.z + kFirst * a.z + kSecond * b.z};
+    const auto to_previous = [](Four of) { return __builtin_shufflevector(of, of, 3, 0, 1, 2) - of; };
+    const std::array sides{to_previous(corners[0]), to_previous(corners[1]), to_previous(corners[2])};
+    Four enter{};
+    Four leave = Four{} + 1;
+    clip_to_slab(corners[0], sides[0], limit.x, enter, leave);
+    clip_to_slab(corners[1], sides[1], limit.y, enter, leave);
+    const unsigned crossing = below(enter, leave);
+
+    const float per_area = 1 / (a.x * b.y - a.y * b.x);
+    const Four own_x = kFirst * limit.x;
+    const Four own_y = kSecond * limit.y;
+    const Four along_a = ((own_x - m.x) * b.y - (own_y - m.y) * b.x) * per_area;
+    const Four along_b = ((own_y - m.y) * a.x - (own_x - m.x) * a.y) * per_area;
+    const unsigned covered = below(highest(magnitude(along_a), magnitude(along_b)), Four{} + 1.000001F);
+
+    const std::array xs{corners[0] + sides[0] * enter, corners[0] + sides[0] * leave, own_x};
+    const std::array ys{corners[1] + sides[1] * enter, corners[1] + sides[1] * leave, own_y};
+    const std::array heights{corners[2] + sides[2] * enter, corners[2] + sides[2] * leave,
+                             m.z + along_a * a.z + along_b * b.z};
+    const auto near = [&](std::size_t kind) { return ~below(Four{} + margin_m, heights[kind]); };
+    // Round the outline: the solver takes the points in this order, and a stack drifts on another.
+    const auto spread = [](unsigned bits) {
+        return (bits & 1) | (bits & 2) << 1 | (bits & 4) << 2 | (bits & 8) << 3;
+    };
+    const unsigned found = spread(crossing & below(leave, Four{} + 1) & near(1)) |
+                           spread(crossing & near(0)) << 1 | (covered & near(2)) << 8;
+
+    const Vec3 x_axis = unit_axis(order[0], 1);
+    const Vec3 y_axis = unit_axis(order[1], 1);
+    std::array<ManifoldPoint, 12> points;
     std::size_t count = 0;
-    for (std::size_t i = 0; i < polygon.count; ++i) {
-        const float separation_m = sign * component(polygon.corners[i], axis) - component(half, axis);
-        if (separation_m > margin_m) continue;
-        points[count++] = {polygon.corners[i] - out.normal * (0.5F * separation_m), separation_m};
+    for (unsigned left = found; left != 0; left &= left - 1) {
+        const auto bit = static_cast<std::size_t>(std::countr_zero(left));
+        const std::size_t kind = bit < 8 ? 1 - bit % 2 : 2;
+        const std::size_t lane = bit < 8 ? bit / 2 : bit - 8;
+        const float height_m = heights[kind][lane];
+        points[count++] = {
+            x_axis * xs[kind][lane] + y_axis * ys[kind][lane] + out.normal * (size.z + 0.5F * height_m),
+            height_m};
     }
     keep_widest({points.data(), count}, out);
 }
@@ -99,26 +124,39 @@ struct EdgePair {
 
 /// The pair of edges with the widest gap, if any has more than `to_beat`.
 EdgePair widest_edge_gap(Vec3 half_a, const PlacedBox& b, float to_beat) {
-    EdgePair best{to_beat};
-    for (int j = 0; j < 3; ++j) {
-        const Vec3 edge = b.axes[j];
-        // The reach of b along (a's axis i) x (b's axis j), for each i.
-        const Vec3 reach_b = absolute(b.axes[(j + 2) % 3]) * b.half[(j + 1) % 3] +
-                             absolute(b.axes[(j + 1) % 3]) * b.half[(j + 2) % 3];
-        const Vec3 offsets = glm::cross(edge, b.centre);
-        const auto consider = [&](int i, Vec3 across, float reach_a) {
-            const float sine_squared = 1 - edge[i] * edge[i];
-            if (sine_squared < 1e-3F) return;  // for parallel edges, a face does as well
-            const float scale = 1 / std::sqrt(length_squared(across));
-            const float gap = (std::fabs(offsets[i]) - reach_a - reach_b[i]) * scale;
-            if (gap > best.gap) best = {gap, i, j, across * (scale * sign_of(offsets[i]))};
-        };
-        const Vec3 size = absolute(edge);
-        consider(0, {0, -edge.z, edge.y}, half_a.y * size.z + half_a.z * size.y);
-        consider(1, {edge.z, 0, -edge.x}, half_a.x * size.z + half_a.z * size.x);
-        consider(2, {-edge.y, edge.x, 0}, half_a.x * size.y + half_a.y * size.x);
+    // Each lane has one of b's axes. `rows[i]` is their part along a's axis i.
+    const Mat3& axes = b.axes;
+    const std::array rows{Four{axes[0].x, axes[1].x, axes[2].x, 0}, Four{axes[0].y, axes[1].y, axes[2].y, 0},
+                          Four{axes[0].z, axes[1].z, axes[2].z, 0}};
+    const std::array sizes{magnitude(rows[0]), magnitude(rows[1]), magnitude(rows[2])};
+    const auto next = [](Four of) { return __builtin_shufflevector(of, of, 1, 2, 0, 3); };
+    const Four half_next{b.half.y, b.half.z, b.half.x, 0};
+    const Four half_last = next(half_next);
+    std::array<Four, 3> offsets;
+    std::array<Four, 3> gaps;
+#pragma GCC unroll 3
+    for (std::size_t i = 0; i < 3; ++i) {
+        const std::size_t p = (i + 1) % 3;
+        const std::size_t q = (i + 2) % 3;
+        const auto part = [](Vec3 of, std::size_t axis) { return of[static_cast<int>(axis)]; };
+        offsets[i] = rows[p] * part(b.centre, q) - rows[q] * part(b.centre, p);
+        const Four reach = sizes[q] * part(half_a, p) + sizes[p] * part(half_a, q) +
+                           next(next(sizes[i])) * half_next + next(sizes[i]) * half_last;
+        const Four sine_squared = rows[p] * rows[p] + rows[q] * rows[q];
+        // Squared with its sign, which keeps the order. For parallel edges, a face does as well.
+        const Four gap = magnitude(offsets[i]) - reach;
+        gaps[i] = sine_squared < 1e-3F ? Four{} - std::numeric_limits<float>::max()
+                                       : gap * magnitude(gap) / highest(sine_squared, Four{} + 1e-3F);
     }
-    return best;
+    const Four widest = highest_of(highest(highest(gaps[0], gaps[1]), gaps[2]));
+    if (!(widest[0] > to_beat * std::fabs(to_beat))) return {to_beat};
+    const auto first = static_cast<std::size_t>(
+        std::countr_one(below(gaps[0], widest) | below(gaps[1], widest) << 4 | below(gaps[2], widest) << 8));
+    const auto axis_a = static_cast<int>(first / 4);
+    const auto axis_b = static_cast<int>(first % 4 % 3);
+    const Vec3 across = glm::normalize(glm::cross(unit_axis(axis_a, 1), axes[axis_b]));
+    return {std::copysign(std::sqrt(std::fabs(widest[0])), widest[0]), axis_a, axis_b,
+            across * sign_of(offsets[first / 4][first % 4])};
 }
 
 void cross_edges(Vec3 half_a, const PlacedBox& b, const EdgePair& pair, Manifold& out) {

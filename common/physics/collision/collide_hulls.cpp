@@ -1,10 +1,9 @@
-// A hull against a hull or a box: the separating-axis test, then one face clipped to another, or the crossing
-// of two edges. Only edges whose arcs cross on the Gauss map give an axis (Gregorius, "The Separating Axis
-// Test between Convex Polyhedra"), and most faces and edges are ruled out by a single vertex before that.
+// The contact points of a hull and a hull or a box: one face clipped to another, or the crossing of two
+// edges.
 #include <limits>
 
 #include "physics/collision/polygon.hpp"
-#include "physics/collision/polyhedron.hpp"
+#include "physics/collision/polyhedra_gap.hpp"
 
 namespace backstep::physics {
 namespace {
@@ -14,109 +13,32 @@ constexpr float kFaceLikeCosine = 0.995F;
 /// A face that turns away from its neighbour by about a right angle, or more, is a side of it.
 constexpr float kSideCosine = 0.1F;
 
-struct FaceGap {
-    std::size_t face;
-    std::size_t vertex;  ///< The other solid's lowest.
-    float gap;
-};
-
-FaceGap gap_at(const Polyhedron& solid, std::size_t face, const Polyhedron& other) {
-    const std::size_t vertex = other.lowest_vertex(solid.faces[face].normal);
-    return {face, vertex, solid.faces[face].height_m(other.vertices[vertex])};
-}
-
-/// Stops at the first gap past the margin.
-FaceGap widest_face_gap(const Polyhedron& solid, const Polyhedron& other, float margin_m) {
-    const auto facing = static_cast<std::size_t>(&solid.highest_face(other.centre) - solid.faces.data());
-    FaceGap best = gap_at(solid, facing, other);
-    for (std::size_t face = 0; face < solid.faces.size() && best.gap <= margin_m; ++face) {
-        if (solid.faces[face].height_m(other.vertices[best.vertex]) <= best.gap) continue;
-        if (const FaceGap here = gap_at(solid, face, other); here.gap > best.gap) best = here;
-    }
-    return best;
-}
-
-/// The edges that may have a gap above `to_beat`. No gap is more than the height of any one point of the
-/// other solid, and along an edge's arc of normals that height is bounded by those above the edge's two
-/// faces.
-struct CandidateEdges {
-    struct Entry {
-        const HullEdge* edge;
-        Vec3 along;
-    };
-    std::array<Entry, kMaxHullEdges> entries;
-    std::size_t count = 0;
-
-    CandidateEdges(const Polyhedron& solid, Vec3 other_point, float to_beat) {
-        for (const HullEdge& edge : solid.edges) {
-            const Vec3 left = solid.faces[edge.left].normal;
-            const Vec3 right = solid.faces[edge.right].normal;
-            const Vec3 offset = other_point - solid.vertices[edge.from];
-            const float height = std::max(glm::dot(left, offset), glm::dot(right, offset));
-            const float half_angle_cosine = height > 0 ? 0.5F * glm::length(left + right) : 1;
-            if (height <= to_beat * half_angle_cosine) continue;
-            entries[count++] = {&edge, solid.vertices[edge.to] - solid.vertices[edge.from]};
-        }
-    }
-    [[nodiscard]] std::span<const Entry> all() const { return {entries.data(), count}; }
-};
-
-struct EdgeGap {
-    float gap;
-    const HullEdge* on_a = nullptr;
-    const HullEdge* on_b = nullptr;
-    Vec3 normal{};
-};
-
-/// The pair of edges with the widest gap, if any has more than `to_beat`.
-EdgeGap widest_edge_gap(const Polyhedron& a, Vec3 point_of_a, const Polyhedron& b, Vec3 point_of_b,
-                        float to_beat) {
-    EdgeGap best{to_beat};
-    const CandidateEdges edges_a(a, point_of_b, to_beat);
-    if (edges_a.count == 0) return best;
-    const CandidateEdges edges_b(b, point_of_a, to_beat);
-    for (const auto& [edge_a, along_a] : edges_a.all()) {
-        const Vec3 left = a.faces[edge_a->left].normal;
-        const Vec3 right = a.faces[edge_a->right].normal;
-        for (const auto& [edge_b, along_b] : edges_b.all()) {
-            // Each arc has its ends on either side of the other's great circle, and at the same crossing.
-            const float left_a = glm::dot(left, along_b);
-            if (left_a * glm::dot(right, along_b) >= 0) continue;
-            const float left_b = glm::dot(b.faces[edge_b->left].normal, along_a);
-            if (left_b * glm::dot(b.faces[edge_b->right].normal, along_a) >= 0 || left_a * left_b <= 0)
-                continue;
-
-            const Vec3 across = glm::cross(along_a, along_b);
-            const float squared = length_squared(across);
-            if (squared <= 1e-8F * length_squared(along_a) * length_squared(along_b)) continue;
-            const Vec3 normal = across * ((left_a > 0 ? 1.0F : -1.0F) / std::sqrt(squared));
-            if (glm::dot(normal, b.vertices[edge_b->from] - a.vertices[edge_a->from]) <= best.gap) continue;
-            // Rounding and merged faces bend the arcs, so only the whole solids can confirm a gap.
-            const float gap =
-                glm::dot(normal, b.vertices[b.lowest_vertex(normal)] - a.vertices[a.lowest_vertex(-normal)]);
-            if (gap > best.gap) best = {gap, edge_a, edge_b, normal};
-        }
-    }
-    return best;
-}
-
-/// A face of one solid, and the face of the other that is pressed against it.
-struct FacePair {
-    const Polyhedron& solid;
-    const Polyhedron& other;
+/// A face of one solid, and the face of the other that is pressed against it. All is in the first one's
+/// frame.
+struct FacePair : Facing {
     FaceGap reference;
-    const HullFace& incident;
+    const HullFace& incident;  ///< In the other's frame.
 
     [[nodiscard]] const HullFace& face() const { return solid.faces[reference.face]; }
 
     /// Whether the other solid only reaches over the rim; see graze_depth_m.
     [[nodiscard]] bool grazes(float graze_m) const {
-        return std::any_of(solid.edges.begin(), solid.edges.end(), [&](const HullEdge& edge) {
-            if (edge.left != reference.face && edge.right != reference.face) return false;
+        return std::ranges::any_of(solid.sides_of(face()), [&](std::uint8_t index) {
+            const HullEdge& edge = solid.edges[index];
             const std::size_t side = edge.left == reference.face ? edge.right : edge.left;
             return glm::dot(solid.faces[side].normal, face().normal) < kSideCosine &&
-                   solid.faces[side].height_m(other.centre) > 0 && gap_at(solid, side, other).gap > -graze_m;
+                   solid.faces[side].height_m(other_centre()) > 0 && gap_at(*this, side).gap > -graze_m;
         });
+    }
+
+    /// A bit for each vertex of the other that is less than so high over the face.
+    [[nodiscard]] std::uint64_t vertices_under(float level_m) const {
+        const Vec3 up = face().normal * axes;
+        const Four limit_m = Four{} + (level_m - face().height_m(origin_m));
+        std::uint64_t found = 0;
+        for (std::size_t i = 0; i < other.vertices.size(); i += 4)
+            found |= std::uint64_t{geometry::below(other.columns->vertices_m.dot(i, up), limit_m)} << i;
+        return found & ~std::uint64_t{0} >> (64 - other.vertices.size());
     }
 
     /// The points of the incident face that are over the reference face.
@@ -127,7 +49,7 @@ struct FacePair {
         polygon->count = 0;
         std::uint64_t used = 0;
         for (const std::uint8_t corner : other.corners_of(incident)) {
-            polygon->corners[polygon->count++] = other.vertices[corner];
+            polygon->corners[polygon->count++] = other_vertex(corner);
             used |= std::uint64_t{1} << corner;
         }
         // The slack spares the corners of equal faces that are stacked all but exactly.
@@ -149,10 +71,9 @@ struct FacePair {
         // So the lowest of its other vertices join in: any that are about level, or the next to touch.
         const std::size_t clipped = count;
         const float level_m = clipped < kMaxContactPoints ? margin_m : deepest_m + graze_m;
-        for (std::size_t i = 0; i < other.vertices.size(); ++i) {
-            const Vec3 vertex = other.vertices[i];
-            if ((used >> i & 1) == 0 && face().height_m(vertex) < level_m && solid.is_over(face(), vertex))
-                add(vertex);
+        for (std::uint64_t left = vertices_under(level_m) & ~used; left != 0; left &= left - 1) {
+            const Vec3 vertex = other_vertex(static_cast<std::size_t>(std::countr_zero(left)));
+            if (solid.is_over(face(), vertex)) add(vertex);
         }
         if (clipped < kMaxContactPoints && count > kMaxContactPoints) {
             for (std::size_t i = clipped; i < kMaxContactPoints; ++i) {
@@ -173,13 +94,14 @@ struct FacePair {
     /// centre instead, unless that has under a third of the area.
     void balance(std::span<const Vec3> polygon, float top_m, float graze_m, Manifold& out) const {
         const Vec3 normal = face().normal;
-        const float facing = glm::dot(incident.normal, normal);
+        const Vec3 incident_normal = axes * incident.normal;
+        const float facing = glm::dot(incident_normal, normal);
         const auto is_high = [&](Vec3 corner) { return face().height_m(corner) > top_m; };
         if (out.count < 4 || facing > -kFaceLikeCosine ||
             std::any_of(polygon.begin(), polygon.end(), is_high))
             return;
-        Vec3 middle = other.outer_radius_m <= solid.outer_radius_m ? other.centre : solid.centre;
-        middle -= normal * (glm::dot(middle - polygon[0], incident.normal) / facing);
+        Vec3 middle = other.outer_radius_m <= solid.outer_radius_m ? other_centre() : solid.centre;
+        middle -= normal * (glm::dot(middle - polygon[0], incident_normal) / facing);
 
         // Towards the corner with the best score, as far as the polygon reaches both ways.
         const auto arm_by = [&](const auto& score) {
@@ -214,17 +136,20 @@ struct FacePair {
 
     /// For faces that miss each other: the middle of the shortest line between their rims.
     [[nodiscard]] Vec3 between_rims() const {
-        const auto for_each_edge = [](const Polyhedron& owner, const HullFace& polygon, const auto& visit) {
-            std::uint8_t from = owner.corners_of(polygon).back();
-            for (const std::uint8_t to : owner.corners_of(polygon)) {
-                visit(segment_between(owner.vertices[from], owner.vertices[to]));
-                from = to;
+        const auto for_each_edge = [](std::span<const std::uint8_t> corners, const auto& vertex_at,
+                                      const auto& visit) {
+            Vec3 from = vertex_at(corners.back());
+            for (const std::uint8_t corner : corners) {
+                const Vec3 to = vertex_at(corner);
+                visit(segment_between(std::exchange(from, to), to));
             }
         };
-        Vec3 middle = other.vertices[reference.vertex];
+        const auto own_at = [&](std::size_t index) { return solid.vertices[index]; };
+        const auto other_at = [&](std::size_t index) { return other_vertex(index); };
+        Vec3 middle = other_vertex(reference.vertex);
         float least = std::numeric_limits<float>::max();
-        for_each_edge(solid, face(), [&](const Segment& ours) {
-            for_each_edge(other, incident, [&](const Segment& theirs) {
+        for_each_edge(solid.corners_of(face()), own_at, [&](const Segment& ours) {
+            for_each_edge(other.corners_of(incident), other_at, [&](const Segment& theirs) {
                 const Vec3 from = ours.at(nearest_between(ours, theirs));
                 const Vec3 to = theirs.at(theirs.nearest(from));
                 if (length_squared(to - from) >= least) return;
@@ -242,24 +167,36 @@ std::size_t face_towards(const Polyhedron& solid, const HullEdge& edge, Vec3 dir
     return glm::dot(difference, direction) >= 0 ? edge.left : edge.right;
 }
 
-void collide_edges(const Polyhedron& a, const Polyhedron& b, const EdgeGap& edges, float graze_m,
+/// From b's frame to a's, where the normal points the other way.
+void carry_over(const Facing& from_a, Manifold& out) {
+    out.normal = -(from_a.axes * out.normal);
+    for (ManifoldPoint& point : std::span(out.points.data(), out.count))
+        point.position_m = from_a.origin_m + from_a.axes * point.position_m;
+}
+
+void collide_edges(const Facing& from_a, const Facing& from_b, const EdgeGap& edges, float graze_m,
                    float margin_m, Manifold& out) {
+    const Polyhedron& a = from_a.solid;
+    const Polyhedron& b = from_b.solid;
+    const Vec3 normal_in_b = -(edges.normal * from_a.axes);
     const std::size_t face_a = face_towards(a, *edges.on_a, edges.normal);
-    const std::size_t face_b = face_towards(b, *edges.on_b, -edges.normal);
+    const std::size_t face_b = face_towards(b, *edges.on_b, normal_in_b);
     const float cosine_a = glm::dot(a.faces[face_a].normal, edges.normal);
-    const float cosine_b = -glm::dot(b.faces[face_b].normal, edges.normal);
+    const float cosine_b = glm::dot(b.faces[face_b].normal, normal_in_b);
     if (std::max(cosine_a, cosine_b) > kFaceLikeCosine) {
         const bool on_b = cosine_b > cosine_a;
-        const FacePair pair = on_b ? FacePair{b, a, gap_at(b, face_b, a), a.faces[face_a]}
-                                   : FacePair{a, b, gap_at(a, face_a, b), b.faces[face_b]};
-        out.normal = on_b ? -pair.face().normal : pair.face().normal;
+        const FacePair pair = on_b ? FacePair{from_b, gap_at(from_b, face_b), a.faces[face_a]}
+                                   : FacePair{from_a, gap_at(from_a, face_a), b.faces[face_b]};
+        out.normal = pair.face().normal;
         out.separation_m = pair.reference.gap;
-        if (pair.grazes(graze_m)) return;
-        pair.clip(graze_m, margin_m, out);
-        if (out.count != 0) return;
+        const bool grazes = pair.grazes(graze_m);
+        if (!grazes) pair.clip(graze_m, margin_m, out);
+        if (on_b) carry_over(from_a, out);
+        if (grazes || out.count != 0) return;
     }
     const Segment edge_a = segment_between(a.vertices[edges.on_a->from], a.vertices[edges.on_a->to]);
-    const Segment edge_b = segment_between(b.vertices[edges.on_b->from], b.vertices[edges.on_b->to]);
+    const Segment edge_b =
+        segment_between(from_a.other_vertex(edges.on_b->from), from_a.other_vertex(edges.on_b->to));
     const Vec3 on_a = edge_a.at(nearest_between(edge_a, edge_b));
     out.normal = edges.normal;
     out.separation_m = edges.gap;
@@ -268,34 +205,28 @@ void collide_edges(const Polyhedron& a, const Polyhedron& b, const EdgeGap& edge
 
 }  // namespace
 
-bool collide_polyhedra(const Polyhedron& a, const Polyhedron& b, float margin_m, Manifold& out) {
-    const FaceGap gap_a = widest_face_gap(a, b, margin_m);
-    if (gap_a.gap > margin_m) return false;
-    const FaceGap gap_b = widest_face_gap(b, a, margin_m);
-    if (gap_b.gap > margin_m) return false;
-
-    // Near ties go to a's face, then b's, so that rounding does not flip the choice from tick to tick.
+bool collide_polyhedra(const Polyhedron& a, const Polyhedron& b, const Pose& b_in_a, float margin_m,
+                       Manifold& out) {
+    const Facing from_a{a, b, glm::mat3_cast(b_in_a.orientation), b_in_a.position_m};
+    const Facing from_b = from_a.reversed();
     const float graze_m = graze_depth_m(std::min(a.inner_radius_m, b.inner_radius_m));
     const float tie_m = 0.2F * graze_m + 2e-7F * (a.outer_radius_m + b.outer_radius_m);
-    const bool on_b = gap_b.gap > gap_a.gap + tie_m;
-    const FaceGap& reference = on_b ? gap_b : gap_a;
-    const EdgeGap edges = widest_edge_gap(a, a.vertices[gap_b.vertex], b, b.vertices[gap_a.vertex],
-                                          std::min(reference.gap + tie_m, margin_m));
-    if (edges.on_a != nullptr) {
-        if (edges.gap > margin_m) return false;
-        collide_edges(a, b, edges, graze_m, margin_m, out);
+    PolyhedraGap gap;
+    if (!find_widest_gap(from_a, from_b, tie_m, margin_m, gap)) return false;
+    if (gap.edges.on_a != nullptr) {
+        collide_edges(from_a, from_b, gap.edges, graze_m, margin_m, out);
         return true;
     }
-
-    const Polyhedron& solid = on_b ? b : a;
-    const Polyhedron& other = on_b ? a : b;
-    const Vec3 normal = solid.faces[reference.face].normal;
-    const FacePair pair{solid, other, reference, other.face_against(reference.vertex, normal)};
-    out.normal = on_b ? -normal : normal;
-    out.separation_m = reference.gap;
-    if (pair.grazes(graze_m)) return true;
-    pair.clip(graze_m, margin_m, out);
-    if (out.count == 0) out.add(pair.between_rims(), reference.gap);
+    const Facing& facing = gap.on_b ? from_b : from_a;
+    out.normal = facing.solid.faces[gap.face.face].normal;
+    out.separation_m = gap.face.gap;
+    const FacePair pair{facing, gap.face,
+                        facing.other.face_against(gap.face.vertex, out.normal * facing.axes)};
+    if (!pair.grazes(graze_m)) {
+        pair.clip(graze_m, margin_m, out);
+        if (out.count == 0) out.add(pair.between_rims(), gap.face.gap);
+    }
+    if (gap.on_b) carry_over(from_a, out);
     return true;
 }
 

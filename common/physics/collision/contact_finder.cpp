@@ -5,6 +5,8 @@
 #include "physics/actors/probe_reach.hpp"
 #include "physics/collision/persistence.hpp"
 #include "physics/collision/seams.hpp"
+#include "physics/solver/inertia.hpp"
+#include "physics/step/culler.hpp"
 #include "physics/step/scratch.hpp"
 
 namespace backstep::physics {
@@ -55,6 +57,18 @@ void set_placeholder(const CachedBody& owner, const CachedBody& other, std::span
     set_idle(active, kWorldExtentM);
 }
 
+/// Starts from the load of the same pair's contact, if the other body has owned one until now.
+void take_over(std::span<const Contact> theirs, ActiveContact& active) {
+    if (theirs.empty()) return;
+    float load = 0;
+    for (const ContactPoint& point : theirs[0].points) load += point.impulse;
+    Contact& contact = active.contact;
+    for (ContactPoint& point : std::span(contact.points).first(contact.point_count))
+        point.impulse = load / static_cast<float>(contact.point_count);
+    contact.friction_impulse = -theirs[0].friction_impulse;
+    active.was_touching = theirs[0].touching;
+}
+
 bool is_deep(const ActiveContact& active, const CachedBody& owner) {
     return active.contact.points[0].separation_m < -0.25F * owner.properties.inner_radius_m &&
            active.against_fixed == 0;
@@ -94,17 +108,18 @@ void ContactFinder::follow_links(const CachedBody& body, Scratch& scratch) const
 std::span<const BroadPhase::Neighbour> ContactFinder::within_reach(const CachedBody& body,
                                                                    Scratch& scratch) const {
     const std::span<const BroadPhase::Neighbour> neighbours = cache_.neighbours(body);
-    grow_to(scratch.within_reach, neighbours.size());
+    grow_to(scratch.within_reach, 2 * neighbours.size());
     BroadPhase::Neighbour* const kept = scratch.within_reach.data();
+    BroadPhase::Neighbour* const candidates = kept + neighbours.size();
     // No branches: about every other neighbour passes each test, and none can be predicted.
     std::size_t concerned = 0;
     for (const BroadPhase::Neighbour& neighbour : neighbours) {
-        kept[concerned] = neighbour;
+        candidates[concerned] = neighbour;
         concerned += static_cast<std::size_t>(neighbour.owned) |
                      static_cast<std::size_t>(!cache_.is_awake(neighbour.id));
     }
     std::size_t count = 0;
-    for (const BroadPhase::Neighbour& neighbour : std::span(kept, concerned)) {
+    for (const BroadPhase::Neighbour& neighbour : std::span(candidates, concerned)) {
         const CachedBody& other = cache_[neighbour.slot];
         kept[count] = neighbour;
         count += static_cast<std::size_t>(body.reach.overlaps(other.reach)) &
@@ -148,7 +163,8 @@ void ContactFinder::visit(const Tables& tables, const NarrowPhase& narrow_phase,
             continue;
 
         ActiveContact& active = found[count];
-        if (!neighbour.owned) {
+        // Against a body that a Culler holds, it owns the contact for now.
+        if (!neighbour.owned && (other.dynamic() || !body.dynamic())) {
             // If the sleeper has a contact with this body already, its link has woken it.
             if (narrow_phase.would_touch(other, body) || feel_each_other(tables, other, body))
                 scratch.to_wake.push_back(other.slot);
@@ -164,6 +180,8 @@ void ContactFinder::visit(const Tables& tables, const NarrowPhase& narrow_phase,
             if (narrow_phase.find(body, other, before, active.contact)) {
                 describe(body, other, before, active);
                 active.strikes = false;
+                if (!neighbour.owned && !known)
+                    take_over(contacts_with(records_of(tables.contacts, neighbour.id), body.id()), active);
             } else {
                 added = 0;
             }
@@ -205,8 +223,8 @@ void ContactFinder::wake_requested(WakeListener* listener) {
         // NOLINTNEXTLINE(modernize-loop-convert): the listener adds to the list
         for (std::size_t i = 0; i < scratch.to_wake.size(); ++i) {
             CachedBody& body = cache_[scratch.to_wake[i]];
-            if (body.awake || body.crowded) continue;
-            cache_.set_awake(body, true);
+            if (body.awake || body.crowded || !body.dynamic()) continue;
+            cache_.set_awake(body.id(), true);
             frontier_.push_back(&body);
             if (listener != nullptr) listener->woken(body, scratch.to_wake);
         }
@@ -214,7 +232,7 @@ void ContactFinder::wake_requested(WakeListener* listener) {
     });
 }
 
-void ContactFinder::collect(const Tables& tables, ActiveSet& set, StepReport& report) {
+void ContactFinder::collect(Tables& tables, ActiveSet& set, StepReport& report) {
     cache_.list_awake(set.bodies);
     set.contacts.clear();
     make_room(set.contacts, cache_.slot_count());
@@ -225,10 +243,8 @@ void ContactFinder::collect(const Tables& tables, ActiveSet& set, StepReport& re
     }
     set.ended_contacts.clear();
     make_room(set.ended_contacts, cache_.slot_count());
-    joint_ids_.clear();
     scratch_.for_each([&](const Scratch& scratch) {
         set.ended_contacts.insert(set.ended_contacts.end(), scratch.ended.begin(), scratch.ended.end());
-        joint_ids_.insert(joint_ids_.end(), scratch.joints.begin(), scratch.joints.end());
         add(report.dropped_contacts, scratch.dropped);
     });
     if (!cache_.crowded().empty())
@@ -237,27 +253,37 @@ void ContactFinder::collect(const Tables& tables, ActiveSet& set, StepReport& re
     report.joints = static_cast<std::uint32_t>(set.joints.size());
 }
 
-void ContactFinder::collect_joints(const Tables& tables, ActiveSet& set) {
-    if (!std::ranges::is_sorted(joint_ids_)) std::ranges::sort(joint_ids_);
+void ContactFinder::collect_joints(Tables& tables, ActiveSet& set) {
+    std::size_t count = 0;
+    joint_ids_.reset(tables.joints.page_limit());
+    scratch_.for_each([&](const Scratch& scratch) {
+        for (const JointId id : scratch.joints) joint_ids_.insert(id);
+        count += scratch.joints.size();
+    });
     set.joints.clear();
     set.joint_ends.clear();
-    make_room(set.joints, joint_ids_.size());
-    make_room(set.joint_ends, joint_ids_.size());
-    for (const JointId id : joint_ids_) {
-        Joint& joint = set.joints.emplace_back(*tables.joints.find(id));
+    make_room(set.joints, count);
+    make_room(set.joint_ends, count);
+    Joint* record = nullptr;
+    joint_ids_.for_each([&](JointId id) {
+        if (record == nullptr || Joint::page_of(record->id) != Joint::page_of(id))
+            record = tables.joints.edit_page(Joint::page_of(id)).data();
+        while (record->id != id) ++record;
+        Joint& joint = *set.joints.emplace_back(record);
         joint.force = joint.torque = {};
         const bool swapped = !cache_.by_id(joint.a).dynamic();
         const CachedBody& body = cache_.by_id(swapped ? joint.b : joint.a);
         const CachedBody& other = cache_.by_id(swapped ? joint.a : joint.b);
         set.joint_ends.push_back({body.awake_index, (other.awake ? other : body).awake_index, other.dynamic(),
                                   (joint.type == JointType::distance && joint.spring_hz > 0) ||
-                                      (body.properties.soft && other.properties.soft)});
-    }
+                                      (body.properties.soft && other.properties.soft),
+                                  joint.break_force > 0 || joint.break_torque > 0});
+    });
 }
 
-void ContactFinder::find(const Tables& tables, WakeListener* listener, ActiveSet& set, StepReport& report) {
+void ContactFinder::find(Tables& tables, WakeListener* listener, Culler* culler, ActiveSet& set,
+                         StepReport& report) {
     grow_to(runs_, cache_.slot_count());
-    make_room(joint_ids_, 0);
     scratch_.for_each([&](Scratch& scratch) {
         scratch.used = 0;
         scratch.dropped = {};
@@ -289,11 +315,13 @@ void ContactFinder::find(const Tables& tables, WakeListener* listener, ActiveSet
 
     const NarrowPhase narrow_phase(cache_, tables.settings);
     while (!frontier_.empty()) {
+        if (culler != nullptr) culler->hold_around(frontier_, tables);
         workers_.for_each(frontier_.size(), 32, [&](std::size_t i, std::uint32_t thread) {
             if (i + 2 < frontier_.size()) {
                 prefetch(*frontier_[i + 2]);
                 __builtin_prefetch(cache_.neighbours(*frontier_[i + 1]).data());
             }
+            set_tick_inertia(*frontier_[i], tables.settings.tick_s());
             visit(tables, narrow_phase, *frontier_[i], thread);
         });
         frontier_.clear();

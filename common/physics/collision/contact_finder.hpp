@@ -2,6 +2,7 @@
 
 #include "physics/collision/narrow_phase.hpp"
 #include "physics/step/active_set.hpp"
+#include "physics/step/body_set.hpp"
 
 namespace backstep::physics {
 
@@ -9,6 +10,8 @@ namespace backstep::physics {
 inline Aabb wake_bounds(const Vacancy& vacancy) {
     return vacancy.bounds.grown(0.01F);
 }
+
+class Culler;
 
 class WakeListener {
 public:
@@ -27,7 +30,7 @@ public:
     ContactFinder(BodyCache& cache, Workers& workers) : cache_(cache), workers_(workers), scratch_(workers) {}
 
     /// The cache must be in sync with the tables. The set's contacts are valid until the next call.
-    void find(const Tables& tables, WakeListener* listener, ActiveSet& set, StepReport& report);
+    void find(Tables& tables, WakeListener* listener, Culler* culler, ActiveSet& set, StepReport& report);
 
 private:
     struct Scratch {
@@ -58,15 +61,15 @@ private:
     void follow_links(const CachedBody& body, Scratch& scratch) const;
     void wake_requested(WakeListener* listener);
     std::span<const BroadPhase::Neighbour> within_reach(const CachedBody& body, Scratch& scratch) const;
-    void collect(const Tables& tables, ActiveSet& set, StepReport& report);
-    void collect_joints(const Tables& tables, ActiveSet& set);
+    void collect(Tables& tables, ActiveSet& set, StepReport& report);
+    void collect_joints(Tables& tables, ActiveSet& set);
 
     BodyCache& cache_;
     Workers& workers_;
     PerThread<Scratch> scratch_;
     std::vector<Run> runs_;  ///< By slot.
     std::vector<CachedBody*> frontier_;
-    std::vector<JointId> joint_ids_;
+    BodySet joint_ids_;
 };
 
 }  // namespace backstep::physics

@@ -29,14 +29,14 @@ void find_crowded(const Tables& tables, std::vector<std::pair<std::uint64_t, Bod
 class CrowdCounter {
 public:
     using Bucket = std::uint16_t;
-    static Bucket bucket_of(std::uint64_t place) { return static_cast<Bucket>(place >> 50); }
+    static Bucket bucket_of(std::uint64_t place) { return static_cast<Bucket>(place >> 49); }
 
     void add(Bucket bucket) { overfull_ += ++counts_[bucket] == kMaxBodiesInOnePlace + 1 ? 1U : 0U; }
     void remove(Bucket bucket) { overfull_ -= counts_[bucket]-- == kMaxBodiesInOnePlace + 1 ? 1U : 0U; }
     [[nodiscard]] bool may_have_crowd() const { return overfull_ > 0; }
 
 private:
-    std::array<std::uint32_t, 1U << 14> counts_{};
+    std::array<std::uint32_t, 1U << 15> counts_{};
     std::uint32_t overfull_ = 0;
 };
 

@@ -18,10 +18,11 @@ namespace backstep::physics {
 
     Approach approach{other.shape,
                       owner.shape,
-                      pose,
+                      {pose.position_m, pose.orientation},
                       glm::conjugate(other.pose().orientation) * travel_m,
                       slack_m(owner, other, turn_m),
-                      graze_depth_m(inner_radius_m)};
+                      graze_depth_m(inner_radius_m),
+                      previous != nullptr};
     Manifold manifold;
     if (!approach.find(other.properties.sensor, manifold)) return false;
     set_contact(owner, other, manifold, approach.pose,

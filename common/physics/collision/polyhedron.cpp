@@ -20,36 +20,38 @@ constexpr std::array<HullEdge, 12> kBoxEdges{{{0, 4, 0, 2},
                                               {6, 7, 3, 5},
                                               {3, 2, 3, 4}}};
 
-}  // namespace
-
-std::size_t Polyhedron::lowest_vertex(Vec3 direction) const {
-    std::size_t found = 0;
-    float least = glm::dot(vertices[0], direction);
-    for (std::size_t i = 1; i < vertices.size(); ++i) {
-        const float along = glm::dot(vertices[i], direction);
-        found = along < least ? i : found;
-        least = std::min(least, along);
-    }
-    return found;
+std::array<HullFace, 6> box_faces(Vec3 half) {
+    return {{{{-1, 0, 0}, half.x, 0, 4},
+             {{1, 0, 0}, half.x, 4, 4},
+             {{0, -1, 0}, half.y, 8, 4},
+             {{0, 1, 0}, half.y, 12, 4},
+             {{0, 0, -1}, half.z, 16, 4},
+             {{0, 0, 1}, half.z, 20, 4}}};
 }
 
+const HullLinks& box_links() {
+    static const HullLinks links = [] {
+        HullLinks made;
+        made.assign(box_faces(Vec3(1)), kBoxEdges, kBoxCorners.data());
+        return made;
+    }();
+    return links;
+}
+
+}  // namespace
+
 const HullFace& Polyhedron::highest_face(Vec3 point) const {
-    std::size_t found = 0;
-    float most = faces[0].height_m(point);
-    for (std::size_t i = 1; i < faces.size(); ++i) {
-        const float height = faces[i].height_m(point);
-        found = height > most ? i : found;
-        most = std::max(most, height);
-    }
-    return faces[found];
+    FaceValues heights_m;
+    heights_m[0] = columns->heights_m(0, point);
+    for (std::size_t i = 4; i < faces.size(); i += 4) heights_m[i / 4] = columns->heights_m(i, point);
+    return faces[place_of_highest(heights_m, faces.size())];
 }
 
 const HullFace& Polyhedron::face_against(std::size_t vertex, Vec3 normal) const {
     const HullFace* found = faces.data();
     float least = 2;
-    for (const HullEdge& edge : edges) {
-        if (edge.from != vertex && edge.to != vertex) continue;
-        const HullFace& face = faces[edge.from == vertex ? edge.left : edge.right];
+    for (std::size_t i = links->first_fan[vertex]; i < links->first_fan[vertex + 1]; ++i) {
+        const HullFace& face = faces[links->fans[i]];
         const float cosine = glm::dot(face.normal, normal);
         found = cosine < least ? &face : found;
         least = std::min(least, cosine);
@@ -62,15 +64,6 @@ bool Polyhedron::is_over(const HullFace& face, Vec3 point) const {
     for_each_side(
         face, [&](Vec3 corner, Vec3 outwards) { over = over && glm::dot(point - corner, outwards) <= 0; });
     return over;
-}
-
-Polyhedron polyhedron_of(const Hull& hull) {
-    return {.vertices = {hull.vertices_m.data(), hull.vertex_count},
-            .faces = {hull.faces.data(), hull.face_count},
-            .edges = {hull.edges.data(), hull.edge_count},
-            .corners = hull.corners.data(),
-            .inner_radius_m = hull.inner_radius_m,
-            .outer_radius_m = hull.outer_radius_m};
 }
 
 PlacedPolyhedron::PlacedPolyhedron(const Shape& shape) {
@@ -93,14 +86,14 @@ void PlacedPolyhedron::view(const Shape& shape) {
         own_vertices_[i] = {(i & 1) != 0 ? half.x : -half.x, (i & 2) != 0 ? half.y : -half.y,
                             (i & 4) != 0 ? half.z : -half.z};
     }
-    for (std::uint16_t i = 0; i < 6; ++i) {
-        own_faces_[i] = {Vec3(0), half[i / 2], static_cast<std::uint16_t>(4 * i), 4};
-        own_faces_[i].normal[i / 2] = i % 2 == 0 ? -1 : 1;
-    }
+    std::ranges::copy(box_faces(half), own_faces_.begin());
     vertices = {own_vertices_.data(), 8};
     faces = {own_faces_.data(), 6};
     edges = kBoxEdges;
     corners = kBoxCorners.data();
+    own_columns_.assign(vertices, faces);
+    columns = &own_columns_;
+    links = &box_links();
     inner_radius_m = std::min({half.x, half.y, half.z});
     outer_radius_m = glm::length(half);
 }
@@ -115,12 +108,14 @@ void PlacedPolyhedron::move(const Mat3& axes, Vec3 position_m) {
     }
     vertices = {own_vertices_.data(), vertices.size()};
     faces = {own_faces_.data(), faces.size()};
+    own_columns_.assign(vertices, faces);
+    columns = &own_columns_;
     centre = position_m;
 }
 
 bool collide_with_hull(const Shape& a, const Shape& b, const Pose& b_in_a, float margin_m, Manifold& out) {
     const PlacedPolyhedron solid(a);
-    if (b.is_polyhedron()) return collide_polyhedra(solid, PlacedPolyhedron(b, b_in_a), margin_m, out);
+    if (b.is_polyhedron()) return collide_polyhedra(solid, PlacedPolyhedron(b), b_in_a, margin_m, out);
     if (b.kind == ShapeKind::sphere) {
         return collide_polyhedron_sphere(solid, b_in_a.position_m, b.size_m.x, margin_m, out);
     }

@@ -11,6 +11,8 @@ struct Polyhedron {
     std::span<const HullFace> faces;
     std::span<const HullEdge> edges;
     const std::uint8_t* corners = nullptr;
+    const HullColumns* columns = nullptr;
+    const HullLinks* links = nullptr;
     Vec3 centre{};
     float inner_radius_m = 0;
     float outer_radius_m = 0;
@@ -18,8 +20,14 @@ struct Polyhedron {
     [[nodiscard]] std::span<const std::uint8_t> corners_of(const HullFace& face) const {
         return {corners + face.first_corner, face.corner_count};
     }
+    /// The indices of its edges.
+    [[nodiscard]] std::span<const std::uint8_t> sides_of(const HullFace& face) const {
+        return {links->sides.data() + face.first_corner, face.corner_count};
+    }
     /// The vertex that is farthest against the direction.
-    [[nodiscard]] std::size_t lowest_vertex(Vec3 direction) const;
+    [[nodiscard]] std::size_t lowest_vertex(Vec3 direction) const {
+        return columns->lowest_vertex(vertices.size(), direction);
+    }
     /// The face whose plane the point is farthest above, or least far below.
     [[nodiscard]] const HullFace& highest_face(Vec3 point) const;
     /// Of the faces around a vertex, the one that is turned most against the normal.
@@ -39,7 +47,16 @@ struct Polyhedron {
 };
 
 /// About its centroid.
-Polyhedron polyhedron_of(const Hull& hull);
+inline Polyhedron polyhedron_of(const Hull& hull) {
+    return {.vertices = {hull.vertices_m.data(), hull.vertex_count},
+            .faces = {hull.faces.data(), hull.face_count},
+            .edges = {hull.edges.data(), hull.edge_count},
+            .corners = hull.corners.data(),
+            .columns = &hull.columns,
+            .links = &hull.links,
+            .inner_radius_m = hull.inner_radius_m,
+            .outer_radius_m = hull.outer_radius_m};
+}
 
 /// A box or a hull at a pose, with the memory that this takes.
 class PlacedPolyhedron : public Polyhedron {
@@ -56,6 +73,7 @@ private:
 
     std::array<Vec3, kMaxHullVertices> own_vertices_;
     std::array<HullFace, kMaxHullFaces> own_faces_;
+    HullColumns own_columns_;
 };
 
 inline Segment segment_between(Vec3 from, Vec3 to) {
@@ -74,8 +92,9 @@ bool collide_polyhedron_sphere(const Polyhedron& solid, Vec3 centre, float radiu
                                Manifold& out);
 bool collide_polyhedron_capsule(const Polyhedron& solid, const Segment& segment, float radius, float margin_m,
                                 Manifold& out);
-/// Both are in the same frame.
-bool collide_polyhedra(const Polyhedron& a, const Polyhedron& b, float margin_m, Manifold& out);
+/// Each is in a frame of its own.
+bool collide_polyhedra(const Polyhedron& a, const Polyhedron& b, const Pose& b_in_a, float margin_m,
+                       Manifold& out);
 
 /// As `collide`, where `a` is a hull, or `a` is a box and `b` a hull.
 bool collide_with_hull(const Shape& a, const Shape& b, const Pose& b_in_a, float margin_m, Manifold& out);

@@ -15,6 +15,15 @@ constexpr float kRoundMergeCosine = 0.999987F;
 constexpr float kFlatMergeCosine = 0.99955F;
 /// A contact is in a further place if its normal is over 25 degrees from all that touched.
 constexpr float kSamePlaceCosine = 0.9F;
+/// For what is so many times as small as a turning compound, the turn is all but a straight move.
+constexpr float kWideRatio = 8;
+
+/// Whether the body's pieces are spread far beyond what the other one can touch.
+bool is_wide(const CachedBody& body, const CachedBody& other) {
+    return is_surface(body.shape.kind) ||
+           (body.shape.kind == ShapeKind::compound &&
+            body.properties.outer_radius_m > kWideRatio * other.properties.outer_radius_m);
+}
 
 /// In the other's frame.
 struct Found {
@@ -57,7 +66,7 @@ public:
           pose_(other.pose().to_local(owner.pose())) {
         Vec3 velocity = owner.motion.velocity - other.motion.velocity;
         float turn_m = owner.turn_m + other.turn_m;
-        if (is_surface(other.shape.kind) && other.turn_m > 0) {
+        if (is_wide(other, owner) && other.turn_m > 0) {
             // Only its motion near the owner matters, however large it is.
             const Vec3 spin = other.motion.angular_velocity;
             const Vec3 arm_m = owner.pose().position_m - other.pose().position_m;
@@ -108,6 +117,20 @@ private:
         return true;
     }
 
+    /// A small part of a long owner goes the way that the owner's turn takes it, and not every way.
+    [[nodiscard]] Horizon horizon_of(const Part& part) const {
+        const float radius_m = outer_radius_of(part.shape);
+        if (owner_.turn_m == 0 || owner_.properties.outer_radius_m <= kWideRatio * radius_m) return horizon_;
+        const Vec3 turn_rad =
+            glm::conjugate(other_.pose().orientation) * owner_.motion.angular_velocity * phase_.tick_s_;
+        const Vec3 arm_m = part.pose.position_m - pose_.position_m;
+        const float angle_rad = glm::length(turn_rad);
+        const float turn_m = angle_rad * (radius_m + 0.5F * angle_rad * glm::length(arm_m));
+        if (turn_m >= owner_.turn_m) return horizon_;
+        return {horizon_.slack_m - (other_.properties.sensor ? 0 : owner_.turn_m - turn_m),
+                horizon_.travel_m + glm::cross(turn_rad, arm_m)};
+    }
+
     void meet_all() {
         Aabb near;
         if (owner_.shape.kind == ShapeKind::compound) {
@@ -117,11 +140,12 @@ private:
         }
         for_each_part(owner_.shape, near, [&](const Part& part, std::uint32_t index) {
             const Part placed{part.shape, compose(pose_, part.pose)};
-            if (is_surface(other_.shape.kind)) return meet_surface(placed, index);
+            const Horizon horizon = horizon_of(placed);
+            if (is_surface(other_.shape.kind)) return meet_surface(placed, index, horizon);
             const Aabb box =
-                bounds_of(placed.shape, placed.pose).swept(horizon_.travel_m).grown(horizon_.slack_m);
+                bounds_of(placed.shape, placed.pose).swept(horizon.travel_m).grown(horizon.slack_m);
             for_each_part(other_.shape, box, [&](const Part& its, std::uint32_t its_index) {
-                meet_part(placed, index, its, its_index);
+                meet_part(placed, index, its, its_index, horizon);
             });
         });
     }
@@ -141,13 +165,14 @@ private:
     }
 
     /// `part` is in the other's frame.
-    void meet_part(const Part& part, std::uint32_t index, const Part& its, std::uint32_t its_index) {
+    void meet_part(const Part& part, std::uint32_t index, const Part& its, std::uint32_t its_index,
+                   const Horizon& horizon) {
         const Pose start = its.pose.to_local(part.pose);
         Approach approach{its.shape,
                           part.shape,
                           start,
-                          glm::conjugate(its.pose.orientation) * horizon_.travel_m,
-                          horizon_.slack_m,
+                          glm::conjugate(its.pose.orientation) * horizon.travel_m,
+                          horizon.slack_m,
                           graze_depth_m(std::min(inner_radius_of(part.shape), inner_radius_of(its.shape)))};
         Manifold manifold;
         if (!approach.find(other_.properties.sensor, manifold)) return;
@@ -159,10 +184,10 @@ private:
              count_);
     }
 
-    void meet_surface(const Part& part, std::uint32_t index) {
+    void meet_surface(const Part& part, std::uint32_t index, const Horizon& horizon) {
         const geometry::Surface& surface = surface_of(other_.shape);
         std::array<SurfaceManifold, kMaxSurfaceManifolds> manifolds;
-        const std::size_t all = collide_surface(surface, part, horizon_, *this, manifolds);
+        const std::size_t all = collide_surface(surface, part, horizon, *this, manifolds);
         const std::size_t of_other_parts = count_;
         for (const auto& [manifold, triangle, flat] : std::span(manifolds.data(), all)) {
             if (!is_unit(manifold.normal) || (other_.properties.sensor && manifold.separation_m >= kArrivedM))

@@ -55,8 +55,9 @@ public:
     }
 
     void meet(const Triangle& triangle) {
-        // The plane is measured before turning, so that a huge triangle stays precise.
         const auto& [a, b, c] = triangle.corners_m;
+        if (shape_.hull != nullptr && is_beyond_a_face({to_local(a), to_local(b), to_local(c)})) return;
+        // The plane is measured before turning, so that a huge triangle stays precise.
         Vec3 up = geometry::normal_of(triangle.corners_m);
         const float signed_height_m = glm::dot(origin_m_ - a, up);
         up *= std::copysign(1.0F, signed_height_m);
@@ -127,6 +128,20 @@ private:
     };
 
     [[nodiscard]] Vec3 to_local(Vec3 point_m) const { return (point_m - origin_m_) * axes_; }
+    /// The plane of a small triangle may well cut a long hull that the triangle itself is far from.
+    [[nodiscard]] bool is_beyond_a_face(const Corners& corners) const {
+        const HullColumns& columns = shape_.hull->columns;
+        const float slack_m = horizon_.slack_m + 1e-6F * glm::dot(absolute(corners[0]), Vec3(1));
+        for (std::size_t i = 0; i < shape_.hull->face_count; i += 4) {
+            const Four least_m =
+                lowest(lowest(columns.heights_m(i, corners[0]), columns.heights_m(i, corners[1])),
+                       columns.heights_m(i, corners[2]));
+            const Four whip_m = 2 * highest(columns.normals.dot(i, horizon_.travel_m), Four{});
+            if (geometry::below(whip_m + slack_m, least_m) != 0) return true;
+        }
+        return false;
+    }
+
     [[nodiscard]] float margin_m(const Near& near, Vec3 normal) const {
         return near.left.slack_m + near.left.whip_m(normal);
     }

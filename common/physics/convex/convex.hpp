@@ -28,7 +28,8 @@ inline Vec3 core_support(const Shape& shape, Vec3 direction) {
         case ShapeKind::capsule: return {0, std::copysign(size.y, direction.y), 0};
         case ShapeKind::cylinder: return cylinder_support(size, direction);
         case ShapeKind::hull:
-            return shape.hull->vertices_m[polyhedron_of(*shape.hull).lowest_vertex(-direction)];
+            return shape.hull
+                ->vertices_m[shape.hull->columns.lowest_vertex(shape.hull->vertex_count, -direction)];
         default: return {};
     }
 }

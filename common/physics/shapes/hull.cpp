@@ -202,6 +202,9 @@ bool assemble(const HullMesh& mesh, const Grouping& grouping, std::span<const Ve
         if (!is_convex(hull, face, static_cast<float>(tolerance_m(mesh)))) return false;
         hull.inner_radius_m = std::min(hull.inner_radius_m, face.offset_m);
     }
+    const std::span faces(hull.faces.data(), hull.face_count);
+    hull.columns.assign({hull.vertices_m.data(), hull.vertex_count}, faces);
+    hull.links.assign(faces, {hull.edges.data(), hull.edge_count}, hull.corners.data());
     return true;
 }
 

@@ -4,13 +4,10 @@
 #include <optional>
 #include <span>
 
+#include "physics/shapes/hull_index.hpp"
 #include "physics/world/records.hpp"
 
 namespace backstep::physics {
-
-// By Euler's formula, for a hull made of triangles.
-inline constexpr std::uint32_t kMaxHullFaces = 2 * kMaxHullVertices - 4;
-inline constexpr std::uint32_t kMaxHullEdges = 3 * kMaxHullVertices - 6;
 
 /// A convex polygon. No vertex of the hull is above its plane.
 struct HullFace {
@@ -67,6 +64,8 @@ struct Hull : PerHull {
     std::array<HullEdge, kMaxHullEdges> edges{};
     /// A run of vertex indices for each face, anticlockwise from outside.
     std::array<std::uint8_t, std::size_t{2} * kMaxHullEdges> corners{};
+    HullColumns columns{};
+    HullLinks links;
 
     [[nodiscard]] HullId key() const { return id; }
     [[nodiscard]] std::span<const Vec3> points() const { return {points_m.data(), vertex_count}; }
@@ -88,6 +87,8 @@ struct Hull : PerHull {
         visit("faces", hull.faces...);
         visit("edges", hull.edges...);
         visit("corners", hull.corners...);
+        visit("columns", hull.columns...);
+        visit("links", hull.links...);
     }
 };
 

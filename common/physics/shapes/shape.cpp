@@ -101,10 +101,7 @@ std::optional<Problem> find_geometry_problem(const BodyDef& def) {
 }
 
 Aabb bounds_of_box(Vec3 half_m, Vec3 centre_m, Quat orientation) {
-    const Mat3 axes = glm::mat3_cast(orientation);
-    const Vec3 half =
-        absolute(axes[0]) * half_m.x + absolute(axes[1]) * half_m.y + absolute(axes[2]) * half_m.z;
-    return {centre_m - half, centre_m + half};
+    return bounds_about(centre_m, half_extents_m(Shape::box(half_m), orientation));
 }
 
 Aabb bounds_of_pieces(const Shape& shape, const Pose& pose) {
@@ -115,12 +112,20 @@ Aabb bounds_of_pieces(const Shape& shape, const Pose& pose) {
 
 Aabb bounds_of(const Hull& hull, const Pose& pose) {
     const Mat3 axes = glm::mat3_cast(pose.orientation);
-    Aabb bounds;
-    for (std::size_t i = 0; i < hull.vertex_count; ++i) {
-        const Vec3 vertex_m = axes * hull.vertices_m[i];
-        bounds = bounds.merged({vertex_m, vertex_m});
-    }
-    return {pose.position_m + bounds.low, pose.position_m + bounds.high};
+    const auto span_along = [&](Vec3 direction) {
+        Four least{};
+        Four most{};
+        for (std::size_t i = 0; i < hull.vertex_count; i += 4) {
+            const Four along = hull.columns.vertices_m.dot(i, direction);
+            least = lowest(least, along);
+            most = highest(most, along);
+        }
+        return Vec2(lowest_of(least)[0], highest_of(most)[0]);
+    };
+    const Vec2 x = span_along({axes[0].x, axes[1].x, axes[2].x});
+    const Vec2 y = span_along({axes[0].y, axes[1].y, axes[2].y});
+    const Vec2 z = span_along({axes[0].z, axes[1].z, axes[2].z});
+    return {pose.position_m + Vec3(x.x, y.x, z.x), pose.position_m + Vec3(x.y, y.y, z.y)};
 }
 
 }  // namespace
@@ -196,19 +201,9 @@ Aabb bounds_of(const Shape& shape, const Pose& pose) {
     if (shape.kind == ShapeKind::hull) {
         return bounds_of(*shape.hull, {pose.to_parent(shape.centroid_m), pose.orientation});
     }
-    const Vec3 centre_m = shape.off_centre ? pose.to_parent(shape.centroid_m) : pose.position_m;
-    if (shape.kind == ShapeKind::box) return bounds_of_box(shape.size_m, centre_m, pose.orientation);
     if (is_composite(shape.kind)) return bounds_of_pieces(shape, pose);
-    Vec3 half = shape.size_m;
-    if (shape.kind == ShapeKind::capsule) {
-        half = absolute(pose.orientation * Vec3(0, half.y, 0)) + half.x;
-    } else if (shape.kind == ShapeKind::cylinder) {
-        const Vec3 axis = pose.orientation * Vec3(0, 1, 0);
-        const Vec3 across(glm::length(Vec2(axis.y, axis.z)), glm::length(Vec2(axis.z, axis.x)),
-                          glm::length(Vec2(axis.x, axis.y)));
-        half = absolute(axis) * half.y + across * half.x;
-    }
-    return {centre_m - half, centre_m + half};
+    return bounds_about(shape.off_centre ? pose.to_parent(shape.centroid_m) : pose.position_m,
+                        half_extents_m(shape, pose.orientation));
 }
 
 Aabb bounds_of(const BodyDef& def) {

@@ -50,6 +50,28 @@ std::optional<Problem> find_shape_problem(const BodyDef& def);
 void measure_shape(const BodyDef& def, Properties& body);
 
 Aabb bounds_of(const Shape& shape, const Pose& pose);
+
+/// Whether it is a box or round, with its middle at its origin.
+inline bool is_centred(const Shape& shape) {
+    return shape.kind != ShapeKind::hull && !has_pieces(shape);
+}
+/// Of the box around a shape that is a box or round.
+inline Vec3 half_extents_m(const Shape& shape, Quat orientation) {
+    const Vec3 size_m = shape.size_m;
+    if (shape.kind == ShapeKind::sphere) return size_m;
+    if (shape.kind == ShapeKind::capsule) return absolute(orientation * Vec3(0, size_m.y, 0)) + size_m.x;
+    if (shape.kind == ShapeKind::box) {
+        const Mat3 axes = glm::mat3_cast(orientation);
+        return absolute(axes[0]) * size_m.x + absolute(axes[1]) * size_m.y + absolute(axes[2]) * size_m.z;
+    }
+    const Vec3 axis = orientation * Vec3(0, 1, 0);
+    const Vec3 across(glm::length(Vec2(axis.y, axis.z)), glm::length(Vec2(axis.z, axis.x)),
+                      glm::length(Vec2(axis.x, axis.y)));
+    return absolute(axis) * size_m.y + across * size_m.x;
+}
+inline Aabb bounds_about(Vec3 centre_m, Vec3 half_m) {
+    return {centre_m - half_m, centre_m + half_m};
+}
 /// How far the surface can advance for each radian that the body turns about its centre of mass.
 float turning_reach_m(const Properties& body);
 /// The angular speed, without a cylinder's about its own axis, which leaves its surface where it is.

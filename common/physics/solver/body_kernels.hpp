@@ -32,7 +32,9 @@ inline void accelerate(const SolverContext& context, std::size_t first_batch, st
 }
 
 BACKSTEP_INLINE Float3 limited(const Float3& v, Float limit) {
-    return v * (limit / larger(square_root(dot(v, v)), limit));
+    const Float squared = dot(v, v);
+    const auto too_fast = squared > limit * limit;
+    return any(too_fast) ? v * (too_fast ? limit / square_root(squared) : splat(1)) : v;
 }
 
 /// Half of the change in angular velocity over a substep, in the principal frame, from Euler's equations by
@@ -66,15 +68,22 @@ inline void advance(const SolverContext& context, std::size_t first_batch, std::
             gather(field_of(context.spins + i, offsetof(SolverSpin, gyroscopic)));
         const Float3 angular = limited(gather(angular_velocity).xyz, limit);
         const Float4 before = gather(orientation);
-        const Float3 change =
-            half_gyroscopic_change(rotate(inverse(before), angular), coefficients, context.substep_s);
-        const Float3 middle = angular + rotate(before, change);
-
+        // Spheres and cubes have no gyroscopic torque.
+        const auto precesses = dot(coefficients, coefficients) > Float{};
+        const bool any_precesses = any(precesses);
+        Float3 change{};
+        Float3 middle = angular;
+        if (any_precesses) {
+            change =
+                half_gyroscopic_change(rotate(inverse(before), angular), coefficients, context.substep_s);
+            middle = choose(precesses, angular + rotate(before, change), angular);
+        }
         const Float4 grown = compose({middle * splat(0.5F * context.substep_s), splat(1)}, before);
         const Float scale = splat(1) / square_root(dot(grown.xyz, grown.xyz) + grown.w * grown.w);
         const Float4 after{grown.xyz * scale, grown.w * scale};
         scatter(orientation, after);
-        scatter(angular_velocity, middle + rotate(after, change));
+        scatter(angular_velocity,
+                any_precesses ? choose(precesses, middle + rotate(after, change), middle) : middle);
         scatter(turned, gather(turned).xyz + middle * substep_s);
     }
 }

@@ -103,13 +103,12 @@ struct Block {
                              sizeof(float));
         }
     }
+    [[nodiscard]] BACKSTEP_INLINE auto field(std::byte* const* bodies, std::size_t offset) const {
+        return [=, this](unsigned lane) { return bodies[first_lane + lane] + offset; };
+    }
+
     /// Reads `velocity` and `angular_velocity`, or `moved_m` and `turned_rad`, of both bodies.
     [[nodiscard]] BACKSTEP_INLINE Velocities read(std::size_t offset = offsetof(SolverBody, velocity)) const {
-        const auto field = [this](const std::uint32_t* indices, std::size_t at) {
-            return [=, this](unsigned lane) {
-                return reinterpret_cast<std::byte*>(context.bodies + indices[first_lane + lane]) + at;
-            };
-        };
         return {gather(field(batch.others, offset)).xyz, gather(field(batch.others, offset + 16)).xyz,
                 gather(field(batch.owners, offset)).xyz, gather(field(batch.owners, offset + 16)).xyz};
     }
@@ -123,22 +122,17 @@ struct Block {
                choose(mask, velocities.angular_b, before.angular_b)});
     }
     BACKSTEP_INLINE void write(const Velocities& velocities) const {
-        SolverBody discarded;
-        SolverBody* a[kLanes];
-        SolverBody* b[kLanes];
+        write(batch.written_others, velocities.linear_a, velocities.angular_a);
+        write(batch.owners, velocities.linear_b, velocities.angular_b);
+    }
+
+    BACKSTEP_INLINE void write(std::byte* const* bodies, const Float3& linear, const Float3& angular) const {
+        // A copy, or each store would have the addresses read again.
+        std::byte* at[kLanes];
 #pragma GCC unroll 8
-        for (unsigned lane = 0; lane < kLanes; ++lane) {
-            const bool dynamic = (batch.dynamic_others >> (first_lane + lane) & 1) != 0;
-            SolverBody* const other = context.bodies + batch.others[first_lane + lane];
-            a[lane] = dynamic ? other : &discarded;
-            b[lane] = context.bodies + batch.owners[first_lane + lane];
-        }
-        scatter([&](unsigned lane) { return static_cast<void*>(&a[lane]->velocity); }, velocities.linear_a);
-        scatter([&](unsigned lane) { return static_cast<void*>(&a[lane]->angular_velocity); },
-                velocities.angular_a);
-        scatter([&](unsigned lane) { return static_cast<void*>(&b[lane]->velocity); }, velocities.linear_b);
-        scatter([&](unsigned lane) { return static_cast<void*>(&b[lane]->angular_velocity); },
-                velocities.angular_b);
+        for (unsigned lane = 0; lane < kLanes; ++lane) at[lane] = bodies[first_lane + lane];
+        scatter([&](unsigned lane) { return at[lane] + offsetof(SolverBody, velocity); }, linear);
+        scatter([&](unsigned lane) { return at[lane] + offsetof(SolverBody, angular_velocity); }, angular);
     }
 };
 
@@ -293,7 +287,9 @@ struct Prepare {
         const Float3 b_in_a_m = rotate(inverse(a.orientation), b.position_m - a.position_m);
         const Float4 turn_since =
             compose(compose(inverse(a.orientation), b.orientation), inverse(found_turn));
-        const Float3 normal = rotate(steady, local_normal);
+        const Axes steady_axes = axes_of(steady);
+        const Axes turned_axes = axes_of(turn_since);
+        const Float3 normal = steady_axes * local_normal;
         rows.normal = normal;
         rows.inverse_mass_a = a.inverse_mass;
         rows.inverse_mass_b = b.inverse_mass;
@@ -307,9 +303,9 @@ struct Prepare {
         for (unsigned i = 0; i < Points; ++i) {
             const std::size_t offset = offsetof(ActiveContact, contact.points) + i * sizeof(ContactPoint);
             const Float4 found = field(offset);
-            const Float3 from_b_m = rotate(turn_since, found.xyz - found_at_m);
-            anchors_a[i] = rotate(steady, found.xyz);
-            anchors_b[i] = rotate(steady, from_b_m);
+            const Float3 from_b_m = turned_axes * (found.xyz - found_at_m);
+            anchors_a[i] = steady_axes * found.xyz;
+            anchors_b[i] = steady_axes * from_b_m;
             PointRow& point = rows.points()[i];
             point.lever = make_lever(a, anchors_a[i], b, anchors_b[i], normal);
             point.mass = splat(1) / (a.inverse_mass + b.inverse_mass + response(point.lever, point.lever));

@@ -263,42 +263,49 @@ void EffortPlanner::weigh_joint(const Joint& joint, bool closes_loop, Survey& su
                                  give_s2 * yielding / (2 * kLoopAllowance * kMaxJointBendRad)});
 }
 
-void EffortPlanner::weigh_joints(const ActiveSet& set, const IslandGroups& islands) {
+void EffortPlanner::weigh_joints(const ActiveSet& set, const IslandGroups& islands,
+                                 std::span<const std::uint32_t> weights) {
     const auto still = static_cast<std::uint32_t>(set.bodies.size());
     const auto nodes_of = [&](const JointEnds& ends) {
         return std::array{ends.dynamic, ends.other_is_dynamic ? ends.other : still};
     };
     grow_to(in_tree_, set.joints.size());
-    for (auto* by_body : {&joined_, &joint_counts_}) grow_to(*by_body, cache_.slot_count() + 1);
+    for (auto* by_body : {&joined_, &joint_counts_}) grow_to(*by_body, still + 1, cache_.slot_count() + 1);
     for (const JointEnds& ends : set.joint_ends) {
         for (const std::uint32_t node : nodes_of(ends)) joint_counts_[joined_[node] = node] = 0;
     }
     for (const JointEnds& ends : set.joint_ends) {
         for (const std::uint32_t node : nodes_of(ends)) ++joint_counts_[node];
+        ++surveys_[islands.island_of(ends.dynamic)].joints;
     }
     for (std::size_t i = 0; i < set.joints.size(); ++i) {
         const auto [a, b] = nodes_of(set.joint_ends[i]);
         Survey& survey = surveys_[islands.island_of(a)];
-        ++survey.joints;
         in_tree_[i] = 0;
-        if (set.joint_ends[i].soft) continue;
+        // kJointWeight is what a direct solve costs, so an island that is over its bound gets none.
+        if (set.joint_ends[i].soft || affordable_rate(survey, weights[islands.island_of(a)]) < 1) continue;
         const bool closes_loop = find_root(joined_, a) == find_root(joined_, b);
         unite(joined_, find_root(joined_, a), b);
         in_tree_[i] = closes_loop ? 0 : 1;
-        weigh_joint(set.joints[i], closes_loop, survey);
+        weigh_joint(*set.joints[i], closes_loop, survey);
     }
 }
 
+float EffortPlanner::affordable_rate(const Survey& survey, std::uint32_t weight) const {
+    const auto cost = static_cast<float>(weight + kJointWeight * survey.joints);
+    return kMaxSubstepWork * (60 * settings_.tick_s()) /
+           (cost * static_cast<float>(settings_.substep_count()));
+}
+
 Effort EffortPlanner::decide(const Survey& survey, std::uint32_t weight) const {
+    const float tick_share = 60 * settings_.tick_s();
+    const auto cost = static_cast<float>(weight + kJointWeight * survey.joints);
+    const float affordable = affordable_rate(survey, weight);
     const bool exact_joints =
         survey.joints > 1 && survey.joint_trouble > (survey.had_exact_joints ? 0.1F : 1);
     const float contact_rate = survey.trouble > (survey.last_level() > 0 ? 0.6F : 1) ? survey.rate : 0;
     const float rate =
         std::max({contact_rate, exact_joints ? survey.tree_rate : 0, survey.loop_rate, survey.spin_rate});
-    const float tick_share = 60 * settings_.tick_s();
-    const auto cost = static_cast<float>(weight + kJointWeight * survey.joints);
-    const float affordable =
-        kMaxSubstepWork * tick_share / (cost * static_cast<float>(settings_.substep_count()));
 
     std::uint32_t level = 0;
     while (level < Effort::kTopLevel && squared(rate_of(level)) < rate) ++level;
@@ -334,8 +341,8 @@ void EffortPlanner::plan(const Settings& settings, const ActiveSet& set, const I
     settings_ = settings;
     substep_hz_ = static_cast<float>(settings.tick_rate_hz * settings.substep_count());
     gravity_ = glm::length(settings.gravity);
-    grow_to(surveys_, cache_.slot_count());
-    grow_to(efforts_, cache_.slot_count());
+    grow_to(surveys_, set.bodies.size(), cache_.slot_count());
+    grow_to(efforts_, set.bodies.size(), cache_.slot_count());
     survey_bodies(set, islands);
     for (std::uint32_t i = 0; i < set.bodies.size(); ++i) {
         const std::uint32_t island = islands.island_of(i);
@@ -351,7 +358,7 @@ void EffortPlanner::plan(const Settings& settings, const ActiveSet& set, const I
             if (weights[island] <= kMaxImpactWeight) time_impact(*set.bodies[i], active, survey);
         }
     }
-    if (!set.joints.empty()) weigh_joints(set, islands);
+    if (!set.joints.empty()) weigh_joints(set, islands, weights);
     for (std::uint32_t i = 0; i < set.bodies.size(); ++i) {
         if (islands.island_of(i) == i) efforts_[i] = decide(surveys_[i], weights[i]);
     }

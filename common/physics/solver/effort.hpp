@@ -83,8 +83,11 @@ private:
     void weigh_contact(const CachedBody& owner, const ActiveContact& active, Survey& survey) const;
     void time_impact(const CachedBody& owner, const ActiveContact& active, Survey& survey) const;
     void weigh_jolt(const CachedBody& owner, const ActiveContact& active, Survey& survey) const;
-    void weigh_joints(const ActiveSet& set, const IslandGroups& islands);
+    void weigh_joints(const ActiveSet& set, const IslandGroups& islands,
+                      std::span<const std::uint32_t> weights);
     void weigh_joint(const Joint& joint, bool closes_loop, Survey& survey) const;
+    /// In multiples of the settings' substep rate.
+    [[nodiscard]] float affordable_rate(const Survey& survey, std::uint32_t weight) const;
     [[nodiscard]] Effort decide(const Survey& survey, std::uint32_t weight) const;
     [[nodiscard]] float trouble_of(const Survey& survey, float load, float give_m_per_n, float size_m) const;
 

@@ -51,15 +51,15 @@ void GroupJoints::assign_places(const ActiveSet& set, const IslandGroup& group, 
     places_.resize(group.joints.size());
     grow_to(lanes_, group.joints.size());
     workers_->for_each(group.joints.size(), 64, [&](std::size_t i, std::uint32_t /*thread*/) {
-        if (i + 3 < group.joints.size()) prefetch(*group.joints[i + 3]);
-        const Joint& joint = *group.joints[i];
+        if (i + 3 < group.joints.size()) prefetch(*set.joints[group.joints[i + 3]]);
+        const Joint& joint = *set.joints[group.joints[i]];
         const CachedBody& a = cache_.by_id(joint.a);
         const CachedBody& b = cache_.by_id(joint.b);
         load_lane(joint, a, b, *context_, lanes_[i]);
         Place& place = places_[i];
         place.a = a.awake ? groups_.place_of(a.awake_index) : still;
         place.b = b.awake ? groups_.place_of(b.awake_index) : still;
-        place.in_tree = groups_.planner().is_in_tree(static_cast<std::size_t>(&joint - set.joints.data()));
+        place.in_tree = groups_.planner().is_in_tree(group.joints[i]);
         place.kind = place.in_tree ? BatchKind::count : kind_of(joint, lanes_[i]);
     });
 
@@ -130,7 +130,7 @@ void GroupJoints::prepare(const ActiveSet& set, const IslandGroup& group, const 
     workers.for_each(places_.size(), 16, [&](std::size_t i, std::uint32_t /*thread*/) {
         const Place& place = places_[i];
         if (place.kind == BatchKind::count)
-            solvers_[place.slot].prepare(*group.joints[i], lanes_[i], place.a, place.b, context);
+            solvers_[place.slot].prepare(*set.joints[group.joints[i]], lanes_[i], place.a, place.b, context);
     });
     for (const Place& place : places_) {
         if (!place.in_tree) continue;
@@ -179,12 +179,13 @@ void GroupJoints::relax() {
     tree_.relax(*context_);
 }
 
-void GroupJoints::store(const IslandGroup& group) {
+void GroupJoints::store(const ActiveSet& set, const IslandGroup& group) {
     if (used_colours_ == 0) return;
     run_on_all(kernels_.store_joints);
     workers_->for_each(places_.size(), 128, [&](std::size_t i, std::uint32_t /*thread*/) {
+        if (i + 3 < places_.size()) prefetch(*set.joints[group.joints[i + 3]]);
         if (places_[i].kind == BatchKind::count) solvers_[places_[i].slot].store();
-        store_lane(lanes_[i], *context_, *group.joints[i]);
+        store_lane(lanes_[i], *context_, *set.joints[group.joints[i]]);
     });
 }
 

@@ -20,7 +20,7 @@ public:
     void warm_start();
     void push();
     void relax();
-    void store(const IslandGroup& group);
+    void store(const ActiveSet& set, const IslandGroup& group);
 
 private:
     struct Place {

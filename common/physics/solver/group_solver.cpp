@@ -22,7 +22,7 @@ Softness make_softness(float cycles_per_substep, float damping_ratio, float subs
 
 /// exp(-x) to second order, and between 0 and 1 for any x that is not negative.
 float decay(float x) {
-    return 1 / (1 + x * (1 + 0.5F * x));
+    return x == 0 ? 1 : 1 / (1 + x * (1 + 0.5F * x));
 }
 
 /// Field by field: a record that is assembled on the stack and then copied stalls the processor.
@@ -38,11 +38,14 @@ void load_body(const CachedBody& body, const SolverContext& context, SolverBody&
         return;
     }
     const Properties& properties = body.properties;
-    const Vec3 inertia = 1.0F / properties.mass.inverse_inertia;
     spin.orientation = body.motion.orientation * properties.mass.principal_axes;
-    spin.gyroscopic = Vec3(inertia.y - inertia.z, inertia.z - inertia.x, inertia.x - inertia.y) *
-                      properties.mass.inverse_inertia;
-    if ((properties.locks & kLockRotation) != 0) spin.gyroscopic = {};
+    const Vec3 inverse = properties.mass.inverse_inertia;
+    if (inverse == Vec3(inverse.x) || (properties.locks & kLockRotation) != 0) {
+        spin.gyroscopic = {};
+    } else {
+        const Vec3 inertia = 1.0F / inverse;
+        spin.gyroscopic = Vec3(inertia.y - inertia.z, inertia.z - inertia.x, inertia.x - inertia.y) * inverse;
+    }
     spin.max_angular_speed = max_angular_speed(properties, context.substep_hz);
     spin.gravity_scale = properties.gravity_scale;
     spin.linear_decay = decay(properties.linear_damping * context.substep_s);
@@ -62,7 +65,8 @@ void scale_impulses(const ActiveSet& set, const IslandGroup& group, float factor
             for (ContactPoint& point : active.contact.points) point.impulse *= factor;
         }
     }
-    for (Joint* joint : group.joints) {
+    for (const std::uint32_t index : group.joints) {
+        Joint* const joint = set.joints[index];
         joint->linear_impulse *= factor;
         joint->angular_impulse *= factor;
         joint->motor_impulse *= factor;
@@ -80,6 +84,7 @@ void GroupSolver::reserve(std::size_t bodies, std::size_t joints) {
     make_room(spins_, bodies + 2 * kBatchLanes);
     colouring_.reserve(bodies);
     make_room(coloured_, kUsualContactsPerBody * bodies);
+    make_room(dealt_, coloured_.capacity());
     make_room(batches_, coloured_.capacity() / kBatchLanes);
     if (rows_.capacity() < batches_.capacity() * lines_of_batch(2))
         rows_.reserve(batches_.capacity() * lines_of_batch(2));
@@ -135,7 +140,8 @@ void GroupSolver::batch_contacts(const IslandGroup& group) {
             if (contact.point_count == 0) continue;
             const std::uint32_t other = std::min(groups_.place_of(contact.other), still_);
             const std::uint32_t colour = colouring_.take(owner, other, contact.dynamic_other);
-            coloured_[contact_count++] = {&contact, owner, other, colour};
+            coloured_[contact_count++] = {&contact, owner, other, static_cast<std::uint8_t>(colour),
+                                          contact.point_count};
             ++lanes[colour][colour == kOverflow ? 0 : contact.point_count - 1U];
         }
     }
@@ -151,31 +157,47 @@ void GroupSolver::batch_contacts(const IslandGroup& group) {
     }
     batch_starts_.back() = batch_count;
 
-    grow_to(batches_, batch_count);
-    any_bouncy_ = any_elastic_ = any_rolling_ = false;
-    for (const ColouredContact& coloured : std::span(coloured_).first(contact_count)) {
-        const ContactSummary& contact = *coloured.summary;
+    make_room(dealt_, batch_count * kBatchLanes);
+    dealt_.assign(std::size_t{batch_count} * kBatchLanes, kNoContact);
+    for (std::uint32_t i = 0; i < contact_count; ++i) {
+        const ColouredContact& coloured = coloured_[i];
         const bool alone = coloured.colour == kOverflow;
-        std::uint32_t& next = lanes[coloured.colour][alone ? 0 : contact.point_count - 1U];
-        ContactBatch& batch = batches_[next / kBatchLanes];
-        const std::uint32_t lane = next % kBatchLanes;
+        std::uint32_t& next = lanes[coloured.colour][alone ? 0 : coloured.point_count - 1U];
+        dealt_[next] = i;
         next += alone ? kBatchLanes : 1;
-        batch.contacts[lane] = contact.contact;
-        batch.owners[lane] = coloured.owner;
-        batch.others[lane] = coloured.other;
-        batch.size = static_cast<std::uint8_t>(lane + 1);
-        batch.point_count = contact.point_count;
-        const std::uint32_t earlier_lanes = batch.dynamic_others & ((1U << lane) - 1);
-        batch.dynamic_others =
-            static_cast<std::uint8_t>(earlier_lanes | (contact.dynamic_other ? 0xFFU << lane : 0));
-        batch.bouncy = (lane != 0 && batch.bouncy) || contact.bouncy;
-        batch.elastic = (lane != 0 && batch.elastic) || contact.elastic;
-        batch.rolling = (lane != 0 && batch.rolling) || contact.rolling;
-        any_rolling_ = any_rolling_ || contact.rolling;
-        any_bouncy_ = any_bouncy_ || contact.bouncy;
-        any_elastic_ = any_elastic_ || contact.elastic;
     }
+    grow_to(batches_, batch_count);
+    workers_->for_each(batch_count, 64, [&](std::size_t i, std::uint32_t /*thread*/) { fill_batch(i); });
     finish_batches();
+}
+
+void GroupSolver::fill_batch(std::size_t index) {
+    ContactBatch& batch = batches_[index];
+    const ColouredContact* coloured = &coloured_[dealt_[index * kBatchLanes]];
+    batch.point_count = coloured->point_count;
+    std::uint8_t size = 0;
+    bool bouncy = false;
+    bool elastic = false;
+    bool rolling = false;
+    for (std::uint32_t lane = 0; lane < kBatchLanes; ++lane) {
+        if (const std::uint32_t dealt = dealt_[index * kBatchLanes + lane]; dealt != kNoContact) {
+            coloured = &coloured_[dealt];
+            ++size;
+        }
+        const ContactSummary& contact = *coloured->summary;
+        auto* const other = reinterpret_cast<std::byte*>(&bodies_[coloured->other]);
+        batch.contacts[lane] = contact.contact;
+        batch.owners[lane] = reinterpret_cast<std::byte*>(&bodies_[coloured->owner]);
+        batch.others[lane] = other;
+        batch.written_others[lane] = contact.dynamic_other ? other : batch.discarded;
+        bouncy |= contact.bouncy;
+        elastic |= contact.elastic;
+        rolling |= contact.rolling;
+    }
+    batch.size = size;
+    batch.bouncy = bouncy;
+    batch.elastic = elastic;
+    batch.rolling = rolling;
 }
 
 std::size_t GroupSolver::lines_of_batch(std::size_t points) const {
@@ -188,14 +210,13 @@ void GroupSolver::finish_batches() {
     for (const ContactBatch& batch : batches) lines += lines_of_batch(batch.point_count);
     grow_to(rows_, lines);
     CacheLine* next = rows_.data();
+    any_bouncy_ = any_elastic_ = any_rolling_ = false;
     for (ContactBatch& batch : batches) {
         batch.rows = next->bytes.data();
         next += lines_of_batch(batch.point_count);
-        for (std::uint32_t lane = batch.size; lane < kBatchLanes; ++lane) {
-            batch.contacts[lane] = batch.contacts[lane - 1];
-            batch.owners[lane] = batch.owners[lane - 1];
-            batch.others[lane] = batch.others[lane - 1];
-        }
+        any_bouncy_ |= batch.bouncy;
+        any_elastic_ |= batch.elastic;
+        any_rolling_ |= batch.rolling;
     }
 }
 
@@ -295,7 +316,7 @@ void GroupSolver::solve_slice(const Settings& settings, const ActiveSet& set, co
     }
 
     run_on_all(kernels_.store);
-    joints_.store(group);
+    joints_.store(set, group);
     extras_.finish();
     store_bodies(group, solved);
 }

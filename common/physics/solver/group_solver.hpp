@@ -59,12 +59,14 @@ public:
 
 private:
     static constexpr std::uint32_t kOverflow = Colouring::kOverflow;
+    static constexpr std::uint32_t kNoContact = 0xFFFFFFFF;
 
     struct ColouredContact {
         const ContactSummary* summary;
         std::uint32_t owner;
         std::uint32_t other;
-        std::uint32_t colour;
+        std::uint8_t colour;
+        std::uint8_t point_count;
     };
 
     void solve_slice(const Settings& settings, const ActiveSet& set, const IslandGroup& group,
@@ -73,6 +75,7 @@ private:
     void store_bodies(const IslandGroup& group, std::span<SolvedBody> solved);
     void batch_contacts(const IslandGroup& group);
     [[nodiscard]] std::size_t lines_of_batch(std::size_t points) const;
+    void fill_batch(std::size_t index);
     void finish_batches();
 
     void run(Kernels::OnBodies kernel);
@@ -93,6 +96,7 @@ private:
 
     Colouring colouring_;
     std::vector<ColouredContact> coloured_;
+    std::vector<std::uint32_t> dealt_;  ///< For each lane of each batch, its place in `coloured_`.
     std::vector<ContactBatch> batches_;
     Colouring::Starts batch_starts_{};
     std::vector<CacheLine> rows_;

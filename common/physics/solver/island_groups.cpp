@@ -16,6 +16,7 @@ constexpr std::uint32_t kGroupWeight = 800;
 
 void IslandGroups::summarize_contacts(const ActiveSet& set) {
     const auto still = static_cast<std::uint32_t>(set.bodies.size());
+    grow_to(first_contacts_, still + 1, cache_.slot_count() + 1);
     std::uint32_t count = 0;
     for (std::uint32_t body = 0; body < still; ++body) {
         first_contacts_[body] = count;
@@ -105,19 +106,18 @@ void IslandGroups::list_members(ActiveSet& set) {
     for (std::uint32_t body = 0; body < set.bodies.size(); ++body) {
         members_[sizes_[group_numbers_[body]].bodies + places_[body]] = body;
     }
-    for (std::size_t i = 0; i < set.joints.size(); ++i)
-        joints_[sizes_[group_numbers_[set.joint_ends[i].dynamic]].joints++] = &set.joints[i];
+    for (std::uint32_t i = 0; i < set.joints.size(); ++i)
+        joints_[sizes_[group_numbers_[set.joint_ends[i].dynamic]].joints++] = i;
 }
 
 void IslandGroups::divide(const Settings& settings, ActiveSet& set) {
-    for (auto* by_body : {&members_, &first_contacts_, &parents_, &weights_, &group_numbers_, &places_}) {
-        grow_to(*by_body, cache_.slot_count() + 1);
+    for (auto* by_body : {&members_, &parents_, &weights_, &group_numbers_, &places_}) {
+        grow_to(*by_body, set.bodies.size() + 1, cache_.slot_count() + 1);
     }
     grow_to(joints_, set.joints.size());
     make_room(sizes_, cache_.slot_count());
     make_room(open_, 64);
     make_room(groups_, cache_.slot_count());
-    summarize_contacts(set);
     find_islands(set);
     planner_.plan(settings, set, *this, weights_);
     choose_groups(static_cast<std::uint32_t>(set.bodies.size()));

@@ -18,7 +18,7 @@ struct ContactSummary {
 /// Some whole islands, with the kinematic bodies that they touch.
 struct IslandGroup {
     std::span<const std::uint32_t> bodies;  ///< Rising indices into the active set.
-    std::span<Joint* const> joints;         ///< By rising id.
+    std::span<const std::uint32_t> joints;  ///< Likewise.
     std::uint32_t weight;                   ///< Its bodies and contacts, counted together.
     Effort effort;                          ///< Its islands have the same level and slices.
 };
@@ -29,12 +29,15 @@ class IslandGroups {
 public:
     IslandGroups(const BodyCache& cache, Workers& workers) : cache_(cache), workers_(workers) {}
 
-    /// What follows is valid until the next call.
+    void summarize_contacts(const ActiveSet& set);
+    /// After that, and without the workers. What follows is valid until the next call.
     void divide(const Settings& settings, ActiveSet& set);
 
     [[nodiscard]] std::span<const IslandGroup> groups() const { return groups_; }
     /// An island goes by its first body.
     [[nodiscard]] std::uint32_t island_of(std::uint32_t body) const { return parents_[body]; }
+    /// The bodies and contacts of its island, counted together.
+    [[nodiscard]] std::uint32_t weight_of(std::uint32_t body) const { return weights_[parents_[body]]; }
     [[nodiscard]] const Effort& effort_of(std::uint32_t body) const {
         return planner_.of_island(parents_[body]);
     }
@@ -60,7 +63,6 @@ private:
         Effort effort;
     };
 
-    void summarize_contacts(const ActiveSet& set);
     void find_islands(const ActiveSet& set);
     void choose_groups(std::uint32_t body_count);
     void list_members(ActiveSet& set);
@@ -73,7 +75,7 @@ private:
     std::vector<std::uint32_t> open_;  ///< The groups that islands may still join: one for each effort.
     std::vector<IslandGroup> groups_;
     std::vector<std::uint32_t> members_;
-    std::vector<Joint*> joints_;
+    std::vector<std::uint32_t> joints_;
 
     // By body.
     std::vector<std::uint32_t> first_contacts_;

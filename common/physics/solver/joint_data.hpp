@@ -64,7 +64,8 @@ struct JointLane {
     Triple<F> all_linear;  ///< The sum of all that it has given b.
     Triple<F> all_angular;
 };
-static_assert(offsetof(JointLane<float>, drive) % 16 == 0 && sizeof(JointLane<float>) % 16 == 0);
+static_assert(offsetof(JointLane<float>, drive) % 16 == 0 && sizeof(Drive<float>) % 16 == 0 &&
+              sizeof(JointLane<float>) % 16 == 0);
 
 /// `point` is a ball joint without limits, motor or spring.
 enum class BatchKind : std::uint8_t { point, ball, hinge, weld, count };

@@ -85,6 +85,9 @@ struct JointBlock {
 template <class Pass>
 void for_each_joint_block(const SolverContext& context, const JointBatch* first, const JointBatch* last) {
     for (const JointBatch* batch = first; batch != last; ++batch) {
+        if constexpr (requires { Pass::prefetch(*batch); }) {
+            if (batch + 1 != last) Pass::prefetch(batch[1]);
+        }
         for (unsigned lane = 0; lane < batch->size; lane += kLanes) {
             const JointBlock block{context, *batch, lane,
                                    reinterpret_cast<JointRows*>(batch->rows)[lane / kLanes]};
@@ -99,13 +102,10 @@ void for_each_joint_block(const SolverContext& context, const JointBatch* first,
 }
 
 BACKSTEP_INLINE void axes_of(const Float4& q, Float3 (&axes)[3]) {
-    const Float3 twice = q.xyz + q.xyz;
-    const Float3 squares{twice.x * q.xyz.x, twice.y * q.xyz.y, twice.z * q.xyz.z};
-    const Float3 mixed{twice.x * q.xyz.y, twice.y * q.xyz.z, twice.z * q.xyz.x};
-    const Float3 turned = twice * q.w;
-    axes[0] = {splat(1) - squares.y - squares.z, mixed.x + turned.z, mixed.z - turned.y};
-    axes[1] = {mixed.x - turned.z, splat(1) - squares.z - squares.x, mixed.y + turned.x};
-    axes[2] = {mixed.z + turned.y, mixed.y - turned.x, splat(1) - squares.x - squares.y};
+    const Axes all = axes_of(q);
+    axes[0] = all.x;
+    axes[1] = all.y;
+    axes[2] = all.z;
 }
 
 BACKSTEP_INLINE void add_outer_square(const Float3& v, Float weight, Symmetric3& sum) {
@@ -191,15 +191,37 @@ BACKSTEP_INLINE void build_rows(const JointBlock& block) {
 template <BatchKind Kind>
 inline constexpr bool kLocksTurns = Kind == BatchKind::hinge || Kind == BatchKind::weld;
 
+inline constexpr std::size_t kDriveStart = offsetof(JointLane<float>, drive);
+inline constexpr std::size_t kDriveEnd = kDriveStart + sizeof(Drive<float>);
+
+/// One by one: a copy of the whole goes through the stack.
+BACKSTEP_INLINE void put_quad(const Float4& values, Float* first) {
+    first[0] = values.xyz.x;
+    first[1] = values.xyz.y;
+    first[2] = values.xyz.z;
+    first[3] = values.w;
+}
+
 struct PrepareJoints {
+    BACKSTEP_INLINE static void prefetch(const JointBatch& batch) {
+        for (const JointLane<float>* joint : batch.joints) {
+            for (std::size_t offset = 0; offset < sizeof *joint; offset += 64)
+                __builtin_prefetch(reinterpret_cast<const std::byte*>(joint) + offset);
+        }
+    }
+
     template <BatchKind Kind>
     static void run(const JointBlock& block) {
         JointRows& rows = block.rows;
-        for (std::size_t offset = 0; offset < sizeof(JointLane<float>); offset += 16) {
-            const Float4 values = gather(block.field(block.batch.joints, offset));
-            __builtin_memcpy(reinterpret_cast<std::byte*>(&rows.joint) + offset * kLanes, &values,
-                             sizeof values);
-        }
+        const auto load = [&](std::size_t first, std::size_t last) {
+            for (std::size_t offset = first; offset < last; offset += 16) {
+                const Float4 values = gather(block.field(block.batch.joints, offset));
+                const std::size_t member = offset / sizeof(float);
+                put_quad(values, reinterpret_cast<Float*>(&rows.joint) + member);
+            }
+        };
+        load(0, kDriveStart);
+        load(Kind == BatchKind::point ? kDriveEnd : kDriveStart, sizeof(JointLane<float>));
         build_rows<Kind>(block);
         if constexpr (kLocksTurns<Kind>) rows.turn_impulse = rows.along_axes(rows.joint.angular_impulse);
         if constexpr (Kind == BatchKind::hinge) rows.turn_impulse.z = Float{};
@@ -283,12 +305,12 @@ struct StoreJoints {
     static void run(const JointBlock& block) {
         JointRows& rows = block.rows;
         rows.joint.angular_impulse = kLocksTurns<Kind> ? rows.from_axes(rows.turn_impulse) : Float3{};
-        for (std::size_t offset = offsetof(JointLane<float>, drive); offset < sizeof(JointLane<float>);
-             offset += 16) {
-            Float4 values;
-            __builtin_memcpy(&values, reinterpret_cast<std::byte*>(&rows.joint) + offset * kLanes,
-                             sizeof values);
-            scatter(block.field(block.batch.joints, offset), values);
+        for (std::size_t offset = Kind == BatchKind::point ? kDriveEnd : kDriveStart;
+             offset < sizeof(JointLane<float>); offset += 16) {
+            const std::size_t member = offset / sizeof(float);
+            const Float* values = reinterpret_cast<const Float*>(&rows.joint) + member;
+            scatter(block.field(block.batch.joints, offset),
+                    Float4{{values[0], values[1], values[2]}, values[3]});
         }
     }
 };

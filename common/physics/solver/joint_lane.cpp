@@ -59,14 +59,15 @@ void load_lane(const Joint& joint, const CachedBody& a, const CachedBody& b, con
     load_end(a, {joint.frame_a.position_m, steered_frame(joint)}, lane.a);
     load_end(b, joint.frame_b, lane.b);
     lane.offset_m = to_lane(b.pose().position_m - a.pose().position_m);
-    load_drive(joint, context.substep_s, lane.drive);
+    if (!is_point(joint)) load_drive(joint, context.substep_s, lane.drive);
     lane.linear_impulse = to_lane(joint.linear_impulse);
     lane.angular_impulse = to_lane(joint.angular_impulse);
     lane.unused = lane.all_linear = lane.all_angular = {};
 }
 
 void store_lane(const JointLane<float>& lane, const SolverContext& context, Joint& joint) {
-    const Drive<float>& drive = lane.drive;
+    static constexpr Drive<float> kIdle{};
+    const Drive<float>& drive = is_point(joint) ? kIdle : lane.drive;
     joint.force += from_lane(lane.all_linear) * context.tick_hz;
     joint.torque += from_lane(lane.all_angular) * context.tick_hz;
     joint.linear_impulse = from_lane(lane.linear_impulse);

@@ -26,6 +26,11 @@ inline bool is_driven(const Joint& joint) {
            (joint.type == JointType::slider ? joint.max_motor_force : joint.max_motor_torque) > 0;
 }
 
+/// It only holds two points together, and its lane has no drive.
+inline bool is_point(const Joint& joint) {
+    return joint.type == JointType::ball && !is_driven(joint);
+}
+
 /// A wheel's drive has its motor, which is about the axle, with its limits and spring, which are not.
 void load_lane(const Joint& joint, const CachedBody& a, const CachedBody& b, const SolverContext& context,
                JointLane<float>& lane);

@@ -193,6 +193,8 @@ template <class Mask>
 BACKSTEP_INLINE bool any(Mask mask) {
 #if BACKSTEP_LANES == 1
     return mask;
+#elif BACKSTEP_LANES == 8
+    return _mm256_movemask_ps(reinterpret_cast<Float>(mask)) != 0;
 #else
     int bits = 0;
     for (unsigned lane = 0; lane < kLanes; ++lane) bits |= mask[lane];
@@ -209,6 +211,27 @@ BACKSTEP_INLINE Float4 compose(const Float4& a, const Float4& b) {
 BACKSTEP_INLINE Float3 rotate(const Float4& q, const Float3& v) {
     const Float3 twice = cross(q.xyz + q.xyz, v);
     return v + twice * q.w + cross(q.xyz, twice);
+}
+
+/// A rotation as its three axes, which turn several vectors for less than a quaternion does.
+struct Axes {
+    Float3 x;
+    Float3 y;
+    Float3 z;
+
+    [[nodiscard]] BACKSTEP_INLINE Float3 operator*(const Float3& v) const {
+        return x * v.x + y * v.y + z * v.z;
+    }
+};
+
+BACKSTEP_INLINE Axes axes_of(const Float4& q) {
+    const Float3 twice = q.xyz + q.xyz;
+    const Float3 squares{twice.x * q.xyz.x, twice.y * q.xyz.y, twice.z * q.xyz.z};
+    const Float3 mixed{twice.x * q.xyz.y, twice.y * q.xyz.z, twice.z * q.xyz.x};
+    const Float3 turned = twice * q.w;
+    return {{splat(1) - squares.y - squares.z, mixed.x + turned.z, mixed.z - turned.y},
+            {mixed.x - turned.z, splat(1) - squares.z - squares.x, mixed.y + turned.x},
+            {mixed.z + turned.y, mixed.y - turned.x, splat(1) - squares.x - squares.y}};
 }
 
 }  // namespace

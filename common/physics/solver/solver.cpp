@@ -16,9 +16,8 @@ Solver::Solver(const Kernels& kernels, const BodyCache& cache, Workers& workers)
       groups_(cache, workers),
       solvers_(workers.thread_count(), GroupSolver(kernels, cache, groups_)) {}
 
-void Solver::solve(const Settings& settings, ActiveSet& set) {
-    groups_.divide(settings, set);
-    grow_to(solved_, cache_.slot_count());
+void Solver::solve(const Settings& settings, const ActiveSet& set) {
+    grow_to(solved_, set.bodies.size(), cache_.slot_count());
     solvers_[0].reserve(cache_.slot_count(), set.joints.size());
     for (GroupSolver& solver : solvers_) {
         solver.reserve(std::min<std::size_t>(cache_.slot_count(), kMaxLightWeight), set.joints.size());

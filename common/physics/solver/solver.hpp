@@ -10,12 +10,13 @@ class Solver {
 public:
     Solver(const Kernels& kernels, const BodyCache& cache, Workers& workers);
 
-    /// Leaves the impulses in the set's contacts and joints, and changes no body.
-    void solve(const Settings& settings, ActiveSet& set);
+    /// The islands must have been divided. Leaves the impulses in the set's contacts and joints, and changes
+    /// no body.
+    void solve(const Settings& settings, const ActiveSet& set);
 
     /// The result for the set's body with this index.
     [[nodiscard]] const SolvedBody& body(std::size_t index) const { return solved_[index]; }
-    /// Of the set that was last solved.
+    [[nodiscard]] IslandGroups& islands() { return groups_; }
     [[nodiscard]] const IslandGroups& islands() const { return groups_; }
 
 private:

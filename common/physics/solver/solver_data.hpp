@@ -81,15 +81,16 @@ inline constexpr std::uint32_t kBatchLanes = 8;
 /// repeat the last contact, and so compute and store the same values as it does.
 struct ContactBatch {
     // Plain arrays, as the kernels may not call even std::array's operator[].
-    std::uint32_t owners[kBatchLanes];  ///< Indices of SolverBody.
-    std::uint32_t others[kBatchLanes];
-    std::byte* rows;  ///< The kernels' own memory, aligned to 32 bytes.
+    alignas(16) std::byte discarded[offsetof(SolverBody, moved_m)];
+    std::byte* owners[kBatchLanes];  ///< Each is a SolverBody.
+    std::byte* others[kBatchLanes];
+    std::byte* written_others[kBatchLanes];  ///< `discarded` for a body that is not dynamic.
+    std::byte* rows;                         ///< The kernels' own memory, aligned to 32 bytes.
     std::uint8_t size;
     std::uint8_t point_count;
-    std::uint8_t dynamic_others;  ///< A bit for each lane. Other bodies are never written.
-    bool bouncy;                  ///< Whether any lane has restitution.
-    bool elastic;                 ///< Whether any lane is.
-    bool rolling;                 ///< Whether any lane has rolling resistance.
+    bool bouncy;   ///< Whether any lane has restitution.
+    bool elastic;  ///< Whether any lane is.
+    bool rolling;  ///< Whether any lane has rolling resistance.
     ActiveContact* contacts[kBatchLanes];
 };
 

@@ -14,6 +14,7 @@ struct JointEnds {
     std::uint32_t other;    ///< The same again, if the other one does not move.
     bool other_is_dynamic;
     bool soft;  ///< It may give: a spring, or a joint between soft bodies.
+    bool breakable;
 };
 
 /// What one step works on: whole islands, in canonical order.
@@ -22,9 +23,11 @@ struct ActiveSet {
     std::vector<CachedBody*> bodies;
     /// For each of them, the contacts that it owns, by the other body's rising id.
     std::vector<std::span<ActiveContact>> contacts;
-    /// Those with an awake dynamic body, by rising id.
-    std::vector<Joint> joints;
+    /// Those with an awake dynamic body, by rising id. They lie in the tables, and the step edits them there.
+    std::vector<Joint*> joints;
     std::vector<JointEnds> joint_ends;
+    /// After the solve: a dynamic body of each joint that broke.
+    std::vector<BodyId> lost_a_joint;
     /// For each pair of the last tick that is gone, its foremost contact, in no fixed order. They point into
     /// the last tick's pages.
     std::vector<const Contact*> ended_contacts;

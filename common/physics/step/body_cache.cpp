@@ -11,7 +11,7 @@ namespace backstep::physics {
 namespace {
 
 constexpr float kFatMarginM = 0.05F;
-/// A fat box also holds this many more ticks of travel, up to a distance.
+/// A fat box also holds this many more ticks of travel, up to a distance that is greater for a large body.
 constexpr float kFatTicks = 6;
 constexpr float kFatTravelM = 1;
 
@@ -37,59 +37,56 @@ void BodyCache::add(const Properties& properties, const Tables& tables) {
     body.shape = shape_of(tables, properties);
     body.slender = is_slender(properties.mass);
     body.crowded = false;
-    crowd_counter_.add(body.counted_bucket = 0);
+    body.frame.inverse_inertia_diagonal = body.frame.inverse_inertia_across = {};
+    body.counted_bucket = 0;
+    if (properties.dynamic()) crowd_counter_.add(body.counted_bucket);
     broad_phase_.add(slot, properties);
     census_.count(properties, 1);
 }
 
 void BodyCache::remove(BodyId id) {
-    set_awake(by_id(id), false);
+    set_awake(id, false);
     census_.count(by_id(id).properties, -1);
-    crowd_counter_.remove(by_id(id).counted_bucket);
+    if (by_id(id).dynamic()) crowd_counter_.remove(by_id(id).counted_bucket);
     broad_phase_.remove(slots_[id]);
     free_slots_.push_back(slots_[id]);
     slots_[id] = kNoSlot;
 }
 
-void BodyCache::set_awake(CachedBody& body, bool awake) {
-    body.awake = awake;
-    const std::uint64_t bit = std::uint64_t{1} << body.id() % 64;
-    std::uint64_t& word = awake_bits_[body.id() / 64];
-    awake_count_ += (awake ? 1U : 0U) - ((word & bit) != 0 ? 1U : 0U);
-    word = awake ? word | bit : word & ~bit;
-}
-
 void BodyCache::list_awake(std::vector<CachedBody*>& out) {
     out.clear();
     make_room(out, bodies_.size());
-    for (std::size_t word = 0; out.size() < awake_count_; ++word) {
-        for (std::uint64_t bits = awake_bits_[word]; bits != 0; bits &= bits - 1) {
-            CachedBody& body =
-                by_id(static_cast<BodyId>(word * 64) + static_cast<BodyId>(std::countr_zero(bits)));
-            body.awake_index = static_cast<std::uint32_t>(out.size());
-            out.push_back(&body);
-        }
-    }
+    for_each_awake([&](BodyId id) {
+        by_id(id).awake_index = static_cast<std::uint32_t>(out.size());
+        out.push_back(&by_id(id));
+    });
 }
 
 Aabb BodyCache::fat_box_of(const CachedBody& body) const {
     if (body.properties.type == BodyType::fixed) return body.reach;
     const Vec3 ahead_m = body.motion.velocity * (kFatTicks * tick_s_);
-    return body.reach.grown(kFatMarginM)
-        .swept(lowest(highest(ahead_m, Vec3(-kFatTravelM)), Vec3(kFatTravelM)));
+    const Vec3 most_m(std::clamp(2 * body.properties.outer_radius_m, kFatTravelM, 4 * kFatTravelM));
+    return body.reach.grown(kFatMarginM).swept(lowest(highest(ahead_m, -most_m), most_m));
 }
 
 [[gnu::flatten]] void BodyCache::derive(CachedBody& body) const {
     BodyFrame& frame = body.frame;
-    frame.pose = centred_pose(body.motion, body.properties);
+    // Member by member: a Pose that is assembled on the stack and then copied stalls the processor.
+    frame.pose.orientation = body.motion.orientation;
+    frame.pose.position_m = body.properties.mass.centre_m == Vec3(0)
+                                ? body.motion.position_m
+                                : centred_pose(body.motion, body.properties).position_m;
     frame.inverse_mass = body.properties.mass.inverse_mass;
-    set_tick_inertia(body, tick_s_);
 
     const float turn_rad = std::min(turning_speed(body.properties, body.motion) * tick_s_, 1.0F);
     body.turn_m = turn_rad * turning_reach_m(body.properties);
     const float margin_m = speculative_margin_m(body.properties, fall_m_) + body.turn_m;
     const Vec3 travel_m = body.motion.velocity * tick_s_;
-    body.reach = bounds_of(body.shape, frame.pose).grown(margin_m).swept(travel_m);
+    const Aabb bounds =
+        is_centred(body.shape)
+            ? bounds_about(frame.pose.position_m, half_extents_m(body.shape, frame.pose.orientation))
+            : bounds_of(body.shape, frame.pose);
+    body.reach = bounds.grown(margin_m).swept(travel_m);
     body.reach_ball.centre_m = frame.pose.position_m + 0.5F * travel_m;
     body.reach_ball.radius_m = body.properties.outer_radius_m + margin_m + 0.5F * glm::length(travel_m);
     if (body.properties.role != BodyRole::plain) add_probes(body);
@@ -98,12 +95,12 @@ Aabb BodyCache::fat_box_of(const CachedBody& body) const {
 }
 
 void BodyCache::publish(CachedBody& body) {
-    if (body.bucket != body.counted_bucket) {
+    if (body.bucket != body.counted_bucket && body.dynamic()) {
         crowd_counter_.remove(body.counted_bucket);
         crowd_counter_.add(body.counted_bucket = body.bucket);
     }
     if (body.crowded) return;
-    if (body.awake == body.motion.asleep) set_awake(body, !body.motion.asleep);
+    if (body.awake == body.motion.asleep) set_awake(body.id(), !body.motion.asleep);
     if (body.needs_fat_box) broad_phase_.move(body.slot, fat_box_of(body));
 }
 
@@ -149,7 +146,7 @@ void BodyCache::sync_crowds(const Tables& tables) {
     for (const BodyId id : crowded_) {
         CachedBody& body = by_id(id);
         if (std::exchange(body.crowded, true)) continue;
-        set_awake(body, false);
+        set_awake(id, false);
         broad_phase_.remove(body.slot);
     }
 }
@@ -200,8 +197,11 @@ void BodyCache::write_motions(std::span<CachedBody* const> bodies, Tables& table
         *destinations_[i] = bodies[i]->motion;
         derive(*bodies[i]);
     });
-    for (CachedBody* body : bodies) publish(*body);
     seen_motions_ = tables.motions;
+}
+
+void BodyCache::publish(std::span<CachedBody* const> bodies) {
+    for (CachedBody* body : bodies) publish(*body);
 }
 
 }  // namespace backstep::physics

@@ -35,7 +35,7 @@ struct alignas(64) CachedBody {
     Properties properties;
     Motion motion;
     Shape shape;
-    BodyFrame frame;
+    BodyFrame frame;     ///< Its inertia is set only while the body takes part in a step.
     float impact_m = 0;  ///< Scratch: the most that anything closes on it in this tick.
     CrowdCounter::Bucket bucket = 0;
     CrowdCounter::Bucket counted_bucket = 0;
@@ -74,6 +74,8 @@ public:
     void sync(const Tables& tables);
     /// After a step has changed the `motion` of these bodies and no others: writes them to the tables.
     void write_motions(std::span<CachedBody* const> bodies, Tables& tables);
+    /// After that, and without the workers: tells the broad phase.
+    void publish(std::span<CachedBody* const> bodies);
 
     [[nodiscard]] CachedBody& operator[](Slot slot) { return bodies_[slot]; }
     [[nodiscard]] const CachedBody& operator[](Slot slot) const { return bodies_[slot]; }
@@ -87,7 +89,26 @@ public:
 
     /// The body's `awake`, from a table small enough to stay in the nearest cache.
     [[nodiscard]] bool is_awake(BodyId id) const { return (awake_bits_[id / 64] >> id % 64 & 1) != 0; }
-    void set_awake(CachedBody& body, bool awake);
+    void set_awake(BodyId id, bool awake) {
+        by_id(id).awake = awake;
+        const std::uint64_t bit = std::uint64_t{1} << id % 64;
+        std::uint64_t& word = awake_bits_[id / 64];
+        const std::uint32_t change = (awake ? 1U : 0U) - ((word & bit) != 0 ? 1U : 0U);
+        awake_count_ += change;
+        word = awake ? word | bit : word & ~bit;
+        awake_blocks_[id / kBlockIds] += change;
+    }
+    [[nodiscard]] std::size_t awake_count() const { return awake_count_; }
+    /// Calls `visit(id)` by rising id. It may put that body to sleep.
+    template <class Visit>
+    void for_each_awake(const Visit& visit) const {
+        for (std::size_t word = 0, left = awake_count_; left > 0; ++word) {
+            while (word % (kBlockIds / 64) == 0 && awake_blocks_[word / (kBlockIds / 64)] == 0)
+                word += kBlockIds / 64;
+            for (std::uint64_t bits = awake_bits_[word]; bits != 0; bits &= bits - 1, --left)
+                visit(static_cast<BodyId>(word * 64) + static_cast<BodyId>(std::countr_zero(bits)));
+        }
+    }
     /// Replaces `out` with the awake bodies by rising id, and numbers them.
     void list_awake(std::vector<CachedBody*>& out);
 
@@ -101,6 +122,20 @@ public:
         tree().query(box, [&](Slot slot) {
             if (bodies_[slot].reach.overlaps(box)) visit(bodies_[slot]);
         });
+    }
+    /// The same for the fixed bodies, or the others, but for the dynamic `body` itself. It is quick for a box
+    /// close around that.
+    template <class Visit>
+    void query_near(const CachedBody& body, const Aabb& box, bool fixed, const Visit& visit) const {
+        if (!broad_phase_.fat_box(body.slot).contains(box)) {
+            return query(box, [&](const CachedBody& other) {
+                if (&other != &body && (other.properties.type == BodyType::fixed) == fixed) visit(other);
+            });
+        }
+        for (const BroadPhase::Neighbour& neighbour : neighbours(body)) {
+            if (neighbour.fixed == fixed && bodies_[neighbour.slot].reach.overlaps(box))
+                visit(bodies_[neighbour.slot]);
+        }
     }
     /// For other searches. Each leaf holds the reach of the body in its slot.
     [[nodiscard]] const BoxTree& tree() const { return broad_phase_.tree(); }
@@ -124,6 +159,8 @@ private:
     std::vector<Slot> free_slots_;
     std::vector<Slot> slots_;                ///< By id.
     std::vector<std::uint64_t> awake_bits_;  ///< By id.
+    static constexpr std::uint32_t kBlockIds = 4096;
+    std::array<std::uint32_t, kBodyIdLimit / kBlockIds> awake_blocks_{};  ///< How many are awake in each.
     std::uint32_t awake_count_ = 0;
     Census census_;
     std::vector<Motion*> destinations_;

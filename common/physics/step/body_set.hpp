@@ -7,7 +7,7 @@
 
 namespace backstep::physics {
 
-/// A set of body ids, one bit each.
+/// A set of body ids, or of joint ids, one bit each.
 class BodySet {
 public:
     /// Empties it, and makes room for the ids in the first `pages` pages of a table.
@@ -32,6 +32,7 @@ public:
         }
     }
     [[nodiscard]] bool has_all_of_page(std::uint32_t page) const { return bits_of_page(page) == kWholePage; }
+    [[nodiscard]] bool has_any_of_page(std::uint32_t page) const { return bits_of_page(page) != 0; }
 
 private:
     static constexpr std::uint32_t kPagesPerWord = 64 / kBodiesPerPage;

@@ -14,6 +14,12 @@ public:
     /// Of the bodies that the run stepped, how many had their results taken from the run before.
     [[nodiscard]] std::uint32_t reused_bodies() const { return reused_bodies_; }
 
+    /// Lets go of its pages.
+    void forget() {
+        before_ = after_ = Tables();
+        report_ = {};
+    }
+
 private:
     friend class Disturbance;
     friend class Resimulator;

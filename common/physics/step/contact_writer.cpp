@@ -87,6 +87,7 @@ void ContactWriter::finish(std::span<const ActiveContact> pair, Contact* records
 }
 
 void ContactWriter::plan_pages(const ActiveSet& set, Tables& tables) {
+    old_contacts_ = tables.contacts;
     jobs_.clear();
     make_room(jobs_, cache_.slot_count());
     for (std::size_t first = 0, last = 0; first < set.bodies.size(); first = last) {
@@ -121,9 +122,7 @@ void ContactWriter::fill(const ActiveSet& set, const PageJob& job, Scratch& scra
     std::copy(old, job.old_records.end(), record);
 }
 
-void ContactWriter::write(const ActiveSet& set, Tables& tables, std::vector<ContactEvent>& events) {
-    old_contacts_ = tables.contacts;
-    plan_pages(set, tables);
+void ContactWriter::write(const ActiveSet& set, std::vector<ContactEvent>& events) {
     scratch_.for_each([&](Scratch& scratch) {
         make_room(scratch.events, cache_.slot_count());
         make_room(scratch.new_links, cache_.slot_count());
@@ -133,9 +132,13 @@ void ContactWriter::write(const ActiveSet& set, Tables& tables, std::vector<Cont
 
     make_room(events, cache_.slot_count());
     for (const Contact* contact : set.ended_contacts) {
-        tables.contact_links.erase(Link::key_of(contact->other, contact->owner));
         if (contact->touching) events.push_back(event_of(*contact, ContactEvent::Kind::end, 0));
     }
+}
+
+void ContactWriter::complete(const ActiveSet& set, Tables& tables, std::vector<ContactEvent>& events) {
+    for (const Contact* contact : set.ended_contacts)
+        tables.contact_links.erase(Link::key_of(contact->other, contact->owner));
     scratch_.for_each([&](Scratch& scratch) {
         for (const Link& link : scratch.new_links) tables.contact_links.put(link);
         events.insert(events.end(), scratch.events.begin(), scratch.events.end());

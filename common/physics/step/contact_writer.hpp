@@ -10,8 +10,13 @@ public:
     ContactWriter(const BodyCache& cache, Workers& workers)
         : cache_(cache), workers_(workers), scratch_(workers) {}
 
+    // In the order of a step. Only `write` uses the workers.
+
+    /// Any time after the contacts are found. From here to `write`, the tables' contacts are not to be read.
+    void plan_pages(const ActiveSet& set, Tables& tables);
     /// The cache must still have the bodies where the tick found them.
-    void write(const ActiveSet& set, Tables& tables, std::vector<ContactEvent>& events);
+    void write(const ActiveSet& set, std::vector<ContactEvent>& events);
+    void complete(const ActiveSet& set, Tables& tables, std::vector<ContactEvent>& events);
 
 private:
     /// A page to fill from the contacts of some awake bodies, and from its old contents for the sleepers.
@@ -26,7 +31,6 @@ private:
         std::vector<Link> new_links;
     };
 
-    void plan_pages(const ActiveSet& set, Tables& tables);
     void fill(const ActiveSet& set, const PageJob& job, Scratch& scratch) const;
     void finish(std::span<const ActiveContact> pair, Contact* records, Scratch& scratch) const;
     [[nodiscard]] ContactEvent event_of(const Contact& contact, ContactEvent::Kind kind,

@@ -33,13 +33,22 @@ bool has_renamed_hull(const Tables& now, const Tables& before) {
     return renamed;
 }
 
-/// Calls `visit(record)` for both versions of each record that differs.
+/// Calls `visit(record)` for both versions of each record that differs, in the pages that are `wanted`.
+template <class R, class Visit, class Wanted>
+void for_each_version(const PagedTable<R>& now, const PagedTable<R>& before, const Visit& visit,
+                      const Wanted& wanted) {
+    now.for_each_unshared_page(before, [&](std::uint32_t page) {
+        if (!wanted(page)) return;
+        now.for_each_difference_in_page(before, page, [&](const R* ours, const R* theirs) {
+            if (ours != nullptr) visit(*ours);
+            if (theirs != nullptr) visit(*theirs);
+        });
+    });
+}
+
 template <class R, class Visit>
 void for_each_version(const PagedTable<R>& now, const PagedTable<R>& before, const Visit& visit) {
-    now.for_each_difference(before, [&](const R* ours, const R* theirs) {
-        if (ours != nullptr) visit(*ours);
-        if (theirs != nullptr) visit(*theirs);
-    });
+    for_each_version(now, before, visit, [](std::uint32_t /*page*/) { return true; });
 }
 
 }  // namespace
@@ -119,11 +128,22 @@ bool Disturbance::find(const CachedStep& cached, const Tables& now) {
     stepped_count_ = 0;
     const std::uint32_t limit = cached.disturbance_limit();
 
+    // An awake body that the cached step did not step has no result to distrust, and finds whom it touches.
+    const bool only_dynamic_move = cache_.census().kinematic + cache_.census().sensors == 0;
+    const auto is_newcomer = [&](const Motion& motion) {
+        return !motion.asleep && !cached.stepped_.contains(motion.id) &&
+               (only_dynamic_move || cache_.by_id(motion.id).dynamic());
+    };
     now.motions.for_each_unshared_page(before.motions, [&](std::uint32_t page) {
         if (stepped_count_ > limit) return;
-        now.motions.for_each_difference_in_page(
-            before.motions, page,
-            [&](const Motion* ours, const Motion* theirs) { mark((ours != nullptr ? ours : theirs)->id); });
+        if (const std::span<const Motion> motions = now.motions.page(page);
+            motions.size() == kBodiesPerPage && std::ranges::all_of(motions, is_newcomer))
+            return;
+        now.motions.for_each_difference_in_page(before.motions, page,
+                                                [&](const Motion* ours, const Motion* theirs) {
+                                                    if (ours == nullptr || !is_newcomer(*ours))
+                                                        mark((ours != nullptr ? ours : theirs)->id);
+                                                });
     });
     if (stepped_count_ > limit) return false;
     for_each_version(now.properties, before.properties, [&](const Properties& body) { mark(body.id); });
@@ -144,8 +164,13 @@ bool Disturbance::find(const CachedStep& cached, const Tables& now) {
         mark(a);
         mark(b);
     };
-    for_each_version(now.contacts, before.contacts,
-                     [&](const Contact& contact) { mark_pair(contact.owner, contact.other); });
+    // A contact matters if the cached step stepped its owner; or its other body, whose links then differ.
+    const auto near_stepped = [&](std::uint32_t page) { return cached.stepped_.has_any_of_page(page); };
+    for_each_version(
+        now.contacts, before.contacts,
+        [&](const Contact& contact) { mark_pair(contact.owner, contact.other); }, near_stepped);
+    for_each_version(
+        now.contact_links, before.contact_links, [&](const Link& link) { mark(link.body); }, near_stepped);
     for_each_version(now.joints, before.joints, [&](const Joint& joint) { mark_pair(joint.a, joint.b); });
     const auto mark_own = [&](const auto& record) { mark(record.id); };
     for_each_version(now.loads, before.loads, mark_own);

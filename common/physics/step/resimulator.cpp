@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "physics/step/scratch.hpp"
-#include "physics/world/joints.hpp"
 
 namespace backstep::physics {
 namespace {
@@ -40,14 +39,21 @@ void merge_page(PagedTable<R>& table, const PagedTable<R>& cached, std::uint32_t
 
 }  // namespace
 
-WakeListener* Resimulator::begin(const CachedStep& cached, const Tables& tables) {
+WakeListener* Resimulator::begin(const CachedStep& cached, const Tables& tables,
+                                 std::span<const BodyId> culled) {
     before_ = tables;
     reusing_ = disturbance_.find(cached, tables);
     if (!reusing_) return nullptr;
-    cache_.list_awake(awake_);
-    for (CachedBody* body : awake_) {
-        if (body->dynamic() && !disturbance_.bodies().contains(body->id())) cache_.set_awake(*body, false);
+    for (const BodyId id : culled) {
+        if (cached.stepped_.contains(id)) disturbance_.add(id);
     }
+    parked_.clear();
+    make_room(parked_, cache_.slot_count());
+    cache_.for_each_awake([&](BodyId id) {
+        if (!cached.stepped_.contains(id) || disturbance_.bodies().contains(id)) return;
+        cache_.set_awake(id, false);
+        parked_.push_back(id);
+    });
     return this;
 }
 
@@ -145,7 +151,9 @@ void Resimulator::finish(CachedStep& cached, const ActiveSet& set, Tables& table
         reuse_records(cached, tables, report);
         reuse_events(cached, events);
         // The cache still has their old records, and catches up at the next step.
-        for (CachedBody* body : awake_) cache_.set_awake(*body, !body->motion.asleep);
+        for (const BodyId id : parked_) {
+            if (reused_.contains(id) || !cache_.by_id(id).motion.asleep) cache_.set_awake(id, true);
+        }
     }
 
     cached.stepped_.reset(tables.motions.page_limit());
@@ -156,11 +164,8 @@ void Resimulator::finish(CachedStep& cached, const ActiveSet& set, Tables& table
         if (body->dynamic()) cached.stepped_.insert(body->id());
         if (body->swept) cached.never_reused_.push_back(body->id());
     }
-    for (const Joint& joint : set.joints) {
-        if (!is_broken(joint)) continue;
-        cached.never_reused_.push_back(cache_.by_id(joint.a).dynamic() ? joint.a : joint.b);
-    }
-    cached.before_ = before_;
+    cached.never_reused_.insert(cached.never_reused_.end(), set.lost_a_joint.begin(), set.lost_a_joint.end());
+    std::swap(cached.before_, before_);
     cached.after_ = tables;
     make_room(cached.events_, events.size());
     cached.events_ = events;

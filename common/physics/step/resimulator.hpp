@@ -17,7 +17,8 @@ public:
         : cache_(cache), islands_(islands), disturbance_(cache) {}
 
     /// Before the step, with the cache in sync. The step must have the returned listener, which may be null.
-    WakeListener* begin(const CachedStep& cached, const Tables& tables);
+    /// The islands of `culled` bodies get no cached results.
+    WakeListener* begin(const CachedStep& cached, const Tables& tables, std::span<const BodyId> culled);
     /// After the step: adds the reused results to its output, and replaces the cached step with this run.
     void finish(CachedStep& cached, const ActiveSet& set, Tables& tables, std::vector<ContactEvent>& events,
                 StepReport& report);
@@ -33,7 +34,7 @@ private:
     Disturbance disturbance_;
     bool reusing_ = false;
     Tables before_;
-    std::vector<CachedBody*> awake_;
+    std::vector<BodyId> parked_;
     BodySet reused_;
 
     // Room to merge one page, or one tick's events.

@@ -22,6 +22,13 @@ void grow_to(Vector& vector, std::size_t count) {
     if (vector.size() < count) vector.resize(count);
 }
 
+/// The same, with room for as many as `most`. Room that is never used costs only addresses.
+template <class Vector>
+void grow_to(Vector& vector, std::size_t count, std::size_t most) {
+    make_room(vector, most);
+    grow_to(vector, count);
+}
+
 /// Starts to bring all of an object into the processor's cache.
 template <class T>
 [[gnu::always_inline]] inline void prefetch(const T& object) {

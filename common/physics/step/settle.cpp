@@ -33,11 +33,18 @@ void stop(Motion& motion) {
 
 }  // namespace
 
-std::uint32_t Settler::rest_ticks(const CachedBody& body, const Motion& before, float speed,
-                                  float travel_speed) const {
-    const float radius_m = body.properties.outer_radius_m;
-    if (!body.dynamic() || !(speed < std::min(kRestSpeed, radius_m))) return 0;
+std::uint32_t Settler::rest_ticks(const CachedBody& body, const Motion& before, Vec3 travel_m) const {
     const Motion& now = body.motion;
+    if (!body.dynamic() || !(length_squared(now.velocity) < kRestSpeed * kRestSpeed)) return 0;
+    // Being pushed out of an overlap moves a body but leaves it no velocity.
+    const float radius_m = body.properties.outer_radius_m;
+    const float moved_m = glm::length(travel_m);
+    const float speed =
+        std::max(glm::length(now.velocity) + glm::length(now.angular_velocity) * radius_m, moved_m / tick_s_);
+    if (!(speed < std::min(kRestSpeed, radius_m))) return 0;
+    const Quat turn = glm::conjugate(before.orientation) * now.orientation;
+    const float travel_speed =
+        std::min((moved_m + 2 * radius_m * glm::length(Vec3(turn.x, turn.y, turn.z))) / tick_s_, speed);
     const Vec3 fall = unlocked_velocity(fall_ * body.properties.gravity_scale, body.properties.locks);
     if (length_squared(now.velocity - before.velocity - fall) < 0.25F * length_squared(fall))
         return 0;  // in free fall
@@ -62,11 +69,11 @@ void Settler::move(CachedBody& body, const Solver& solver, StepReport& report) c
         motion.asleep = true;
         return;
     }
+    const Motion before = motion;
     if (motion.asleep) motion.rest_ticks = 0;
     motion.asleep = false;
     motion.contacts_known = true;
     motion.effort = solver.islands().effort_of(body.awake_index).record();
-    const Motion before = motion;
 
     const SolvedBody& solved = solver.body(body.awake_index);
     const Quat orientation = solved.orientation * glm::conjugate(mass.principal_axes);
@@ -85,23 +92,15 @@ void Settler::move(CachedBody& body, const Solver& solver, StepReport& report) c
     motion.position_m += travel_m;
     motion.orientation = orientation;
 
-    // Being pushed out of an overlap moves a body but leaves it no velocity.
-    const float radius_m = body.properties.outer_radius_m;
-    const float speed = glm::length(motion.velocity) + glm::length(motion.angular_velocity) * radius_m;
     bool held = false;
-    const float moved_m = glm::length(solved.moved_m);
-    const float fastest = std::max(speed, moved_m / tick_s_);
-    const Quat turn = glm::conjugate(before.orientation) * orientation;
-    const float travel_speed = (moved_m + 2 * radius_m * glm::length(Vec3(turn.x, turn.y, turn.z))) / tick_s_;
     if (const Vec3 out_m = absolute(motion.position_m); out_m[largest_axis(out_m)] >= kWorldExtentM) {
         motion.position_m = lowest(highest(motion.position_m, Vec3(-kWorldExtentM)), Vec3(kWorldExtentM));
         stop(motion);
         held = body.dynamic();
         add(report.at_edge, {1, motion.id});
     }
-    motion.rest_ticks =
-        static_cast<std::uint8_t>(held ? std::min(motion.rest_ticks + 1U, ticks_to_sleep_)
-                                       : rest_ticks(body, before, fastest, std::min(travel_speed, fastest)));
+    motion.rest_ticks = static_cast<std::uint8_t>(held ? std::min(motion.rest_ticks + 1U, ticks_to_sleep_)
+                                                       : rest_ticks(body, before, solved.moved_m));
 }
 
 void Settler::tie(std::uint32_t index, std::uint32_t other) {
@@ -110,7 +109,7 @@ void Settler::tie(std::uint32_t index, std::uint32_t other) {
 
 void Settler::sleep_islands(const ActiveSet& set) {
     const auto restless = static_cast<std::uint32_t>(set.bodies.size());
-    grow_to(parents_, cache_.slot_count() + 1);
+    grow_to(parents_, restless + 1, cache_.slot_count() + 1);
     parents_[restless] = restless;
     bool any_ready = false;
     for (std::uint32_t i = 0; i < restless; ++i) {
@@ -130,7 +129,7 @@ void Settler::sleep_islands(const ActiveSet& set) {
     for (std::size_t i = 0; i < set.joints.size(); ++i) {
         const JointEnds& ends = set.joint_ends[i];
         tie(ends.dynamic, ends.other);
-        if (is_running(set.joints[i])) tie(ends.dynamic, restless);
+        if (is_running(*set.joints[i])) tie(ends.dynamic, restless);
     }
     for (std::uint32_t i = 0; i < restless; ++i) {
         if (find_root(parents_, i) == restless) continue;
@@ -144,7 +143,7 @@ void Settler::settle(const Tables& tables, const ActiveSet& set, const Solver& s
     ticks_to_sleep_ = tables.settings.tick_rate_hz / 2U;
     fall_ = tables.settings.gravity * tick_s_;
     still_speed_ = std::max(kStillS * glm::length(tables.settings.gravity), kLeastSpeed);
-    grow_to(travels_m_, cache_.slot_count());
+    grow_to(travels_m_, set.bodies.size(), cache_.slot_count());
     workers_.for_each(set.bodies.size(), 64, [&](std::size_t i, std::uint32_t /*thread*/) {
         if (i + 4 < set.bodies.size()) prefetch(*set.bodies[i + 4]);
         travels_m_[i] = swept_travel_m(tables, cache_, solver, *set.bodies[i]);

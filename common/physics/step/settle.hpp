@@ -15,8 +15,7 @@ public:
 
 private:
     void move(CachedBody& body, const Solver& solver, StepReport& report) const;
-    [[nodiscard]] std::uint32_t rest_ticks(const CachedBody& body, const Motion& before, float speed,
-                                           float travel_speed) const;
+    [[nodiscard]] std::uint32_t rest_ticks(const CachedBody& body, const Motion& before, Vec3 travel_m) const;
     void sleep_islands(const ActiveSet& set);
     void tie(std::uint32_t index, std::uint32_t other);
 

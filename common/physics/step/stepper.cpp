@@ -8,7 +8,9 @@
 #include "physics/collision/contact_finder.hpp"
 #include "physics/solver/inertia.hpp"
 #include "physics/step/contact_writer.hpp"
+#include "physics/step/culler.hpp"
 #include "physics/step/destinations.hpp"
+#include "physics/step/recent_steps.hpp"
 #include "physics/step/resimulator.hpp"
 #include "physics/step/sensing.hpp"
 #include "physics/step/settle.hpp"
@@ -18,8 +20,8 @@
 namespace backstep::physics {
 namespace {
 
-/// A deeper rollback finds the cached steps of later ticks, which save little but do no harm.
-constexpr std::size_t kCachedTicks = 64;
+/// With fewer, a phase that cannot be divided is not worth handing to another thread.
+constexpr std::size_t kLeastSharedBodies = 256;
 
 const Kernels& kernels_for(VectorPath path) {
     if (!is_available(path)) throw std::invalid_argument("this processor has no AVX2");
@@ -44,7 +46,8 @@ struct Stepper::Parts {
         : workers(options.threads), solver(kernels_for(options.vector_path), cache, workers) {}
 
     /// With a cached step, it costs only the islands that differ from that.
-    StepReport step(World& world, std::vector<ContactEvent>& events, CachedStep* cached) {
+    StepReport step(World& world, std::vector<ContactEvent>& events, CachedStep* cached,
+                    std::int64_t tick = 0, std::span<const Region> regions = {}) {
         const StandardFloatMode float_mode;
         Tables& tables = Internals::tables(world);
         raise_characters(world);
@@ -55,29 +58,43 @@ struct Stepper::Parts {
         take_ended_touches(tables);
         sensing.update(tables, late_events);
 
-        StepReport report =
-            simulate(tables, cached != nullptr ? resimulator.begin(*cached, tables) : nullptr, events);
+        const bool culls = culler.begin(tick, regions, tables);
+        WakeListener* listener =
+            cached != nullptr ? resimulator.begin(*cached, tables, culler.parked()) : nullptr;
+        StepReport report = simulate(tables, listener, culls ? &culler : nullptr, events);
+        const bool held_any = culler.release_held();
         if (cached != nullptr) resimulator.finish(*cached, set, tables, events, report);
         reused_bodies = cached != nullptr ? cached->reused_bodies() : 0;
+        culled_bodies = std::max(culler.finish(), held_any ? 1U : 0U);
+        if (held_any && cached != nullptr) cached->forget();
+        if (!culls) culler.note_large_islands(set, solver.islands(), tables);
         add_late_events(events);
         return report;
     }
 
-    StepReport simulate(Tables& tables, WakeListener* listener, std::vector<ContactEvent>& events) {
+    StepReport simulate(Tables& tables, WakeListener* listener, Culler* culling,
+                        std::vector<ContactEvent>& events) {
         StepReport report;
         events.clear();
-        finder.find(tables, listener, set, report);
+        finder.find(tables, listener, culling, set, report);
         set.has_extras = cache.census().locked + cache.census().actors > 0 || tables.loads.size() > 0;
         set.loads = &tables.loads;
         set.actors = &actors;
         actors.plan(tables, set);
         allow_for_impacts(set, cache, tables.settings.tick_s());
+        const bool large = set.bodies.size() >= kLeastSharedBodies;
+        solver.islands().summarize_contacts(set);
+        workers.run_both(
+            large, [&] { solver.islands().divide(tables.settings, set); },
+            [&] { writer.plan_pages(set, tables); });
         solver.solve(tables.settings, set);
-        write_joints(tables);
+        find_broken_joints();
         settler.settle(tables, set, solver, report);
 
-        writer.write(set, tables, events);
+        writer.write(set, events);
         cache.write_motions(set.bodies, tables);
+        workers.run_both(
+            large, [&] { cache.publish(set.bodies); }, [&] { writer.complete(set, tables, events); });
         actors.write(tables);
         for (const JointId id : broken) erase_joint(tables, id);
         tables.vacancies.clear();
@@ -87,11 +104,13 @@ struct Stepper::Parts {
     }
 
     /// Before the bodies settle, so that those which lose a joint stay awake.
-    void write_joints(Tables& tables) {
+    void find_broken_joints() {
         broken.clear();
-        for (const Joint& joint : set.joints) {
-            tables.joints.put(joint);
-            if (!is_broken(joint)) continue;
+        set.lost_a_joint.clear();
+        for (std::size_t i = 0; i < set.joints.size(); ++i) {
+            if (!set.joint_ends[i].breakable || !is_broken(*set.joints[i])) continue;
+            const Joint& joint = *set.joints[i];
+            set.lost_a_joint.push_back(set.bodies[set.joint_ends[i].dynamic]->id());
             broken.push_back(joint.id);
             for (const BodyId id : {joint.a, joint.b}) {
                 if (cache.by_id(id).dynamic()) cache.by_id(id).motion.rest_ticks = 0;
@@ -135,15 +154,15 @@ struct Stepper::Parts {
     Settler settler{cache, workers};
     ContactWriter writer{cache, workers};
     Resimulator resimulator{cache, solver.islands()};
+    Culler culler{cache};
     Actors actors{cache, workers};
     Sensing sensing{cache};
     /// Those that no cached run has: of edits, of kinematic bodies in sensors, and of joints that broke.
     std::vector<ContactEvent> late_events;
     std::vector<JointId> broken;
 
-    /// By tick. Empty until a tick is run for the second time, so that a server never pays for them.
-    std::vector<CachedStep> cached_steps;
-    std::optional<std::int64_t> last_tick;
+    RecentSteps recent_steps;
+    std::uint32_t culled_bodies = 0;
     std::uint32_t reused_bodies = 0;
 };
 
@@ -172,11 +191,16 @@ StepReport Stepper::step(World& world, std::vector<ContactEvent>& events) {
 }
 
 StepReport Stepper::step(World& world, std::vector<ContactEvent>& events, std::int64_t tick) {
-    if (parts_->last_tick >= tick) parts_->cached_steps.resize(kCachedTicks);
-    parts_->last_tick = tick;
-    if (parts_->cached_steps.empty()) return step(world, events);
-    return Internals::step(*this, world, events,
-                           parts_->cached_steps[static_cast<std::size_t>(tick) % kCachedTicks]);
+    return predict(world, events, tick, {});
+}
+
+StepReport Stepper::predict(World& world, std::vector<ContactEvent>& events, std::int64_t tick,
+                            std::span<const Region> regions) {
+    return parts_->step(world, events, parts_->recent_steps.step_for(tick), tick, regions);
+}
+
+std::uint32_t Stepper::culled_bodies() const {
+    return parts_->culled_bodies;
 }
 
 std::uint32_t Stepper::reused_bodies() const {

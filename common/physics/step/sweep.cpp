@@ -38,8 +38,7 @@ float free_fraction(const CachedBody& mover, Vec3 travel_m, const CachedBody& ob
 }
 
 bool can_collide(const Tables& tables, const CachedBody& body, const CachedBody& other) {
-    return other.id() != body.id() && !other.properties.sensor &&
-           layers_collide(body.properties, other.properties) &&
+    return !other.properties.sensor && layers_collide(body.properties, other.properties) &&
            !are_joined(records_of(tables.joint_links, body.id()), other.id());
 }
 
@@ -48,26 +47,27 @@ Vec3 travel_among_moving(const Tables& tables, const BodyCache& cache, const Sol
     const IslandGroups& islands = solver.islands();
     std::pair<float, BodyId> first{1, 0};
     Vec3 carried_m{};
-    cache.query(bounds_of(body.shape, body.pose()).swept(travel_m), [&](const CachedBody& other) {
-        if (other.properties.type == BodyType::fixed || !can_collide(tables, body, other)) return;
-        const bool solved_together =
-            other.awake && islands.island_of(other.awake_index) == islands.island_of(body.awake_index);
-        const Vec3 its_travel_m = solved_together ? solver.body(other.awake_index).moved_m
-                                                  : other.motion.velocity * tables.settings.tick_s();
-        const Vec3 relative_m = travel_m - its_travel_m;
-        if (!within(relative_m, -kWorldExtentM, kWorldExtentM)) return;
-        // Of two that were solved together, the smaller gives way.
-        float fraction = 1;
-        const bool smaller = owner_rank(body.properties) < owner_rank(other.properties);
-        if (smaller) {
-            fraction = free_fraction(body, relative_m, other);
-        } else if (!solved_together) {
-            fraction = free_fraction(other, -relative_m, body);
-        }
-        if (std::pair(fraction, other.id()) >= first) return;
-        first = {fraction, other.id()};
-        carried_m = its_travel_m;
-    });
+    cache.query_near(
+        body, bounds_of(body.shape, body.pose()).swept(travel_m), false, [&](const CachedBody& other) {
+            if (!can_collide(tables, body, other)) return;
+            const bool solved_together =
+                other.awake && islands.island_of(other.awake_index) == islands.island_of(body.awake_index);
+            const Vec3 its_travel_m = solved_together ? solver.body(other.awake_index).moved_m
+                                                      : other.motion.velocity * tables.settings.tick_s();
+            const Vec3 relative_m = travel_m - its_travel_m;
+            if (!within(relative_m, -kWorldExtentM, kWorldExtentM)) return;
+            // Of two that were solved together, the smaller gives way.
+            float fraction = 1;
+            const bool smaller = owner_rank(body.properties) < owner_rank(other.properties);
+            if (smaller) {
+                fraction = free_fraction(body, relative_m, other);
+            } else if (!solved_together) {
+                fraction = free_fraction(other, -relative_m, body);
+            }
+            if (std::pair(fraction, other.id()) >= first) return;
+            first = {fraction, other.id()};
+            carried_m = its_travel_m;
+        });
     return first.first == 1 ? travel_m : glm::mix(carried_m, travel_m, first.first);
 }
 
@@ -95,8 +95,8 @@ Vec3 swept_travel_m(const Tables& tables, const BodyCache& cache, const Solver& 
     float fraction = 1;
     const Aabb cores = has_pieces(body.shape) || is_character ? bounds_of(body.shape, body.pose())
                                                               : Aabb{centre_m, centre_m}.grown(core);
-    cache.query(cores.swept(travel_m), [&](const CachedBody& other) {
-        if (other.properties.type == BodyType::fixed && can_collide(tables, body, other))
+    cache.query_near(body, cores.swept(travel_m), true, [&](const CachedBody& other) {
+        if (can_collide(tables, body, other))
             fraction = std::min(fraction, free_fraction(body, travel_m, other));
     });
     return travel_m * fraction;

@@ -42,6 +42,13 @@ public:
         });
     }
 
+    /// Runs two jobs that share nothing, side by side if `worthwhile`. Neither may use these workers.
+    template <class First, class Second>
+    void run_both(bool worthwhile, const First& first, const Second& second) {
+        for_each(2, worthwhile ? 1 : 2,
+                 [&](std::size_t job, std::uint32_t /*thread*/) { job == 0 ? first() : second(); });
+    }
+
 private:
     struct Loop {
         void (*call)(const void* context, std::size_t first, std::size_t last, std::uint32_t thread);

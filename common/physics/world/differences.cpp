@@ -67,10 +67,12 @@ void World::diff(const World& theirs, Differ& differ, const BodyNamer& name_of) 
     }
 }
 
-float World::distance_m(const World& other) const {
+float World::distance_m(const World& other, std::span<const Region> regions) const {
     float farthest = 0;
     motions().for_each_difference(other.motions(), [&](const Motion* a, const Motion* b) {
         if (a == nullptr || b == nullptr) return;
+        const auto holds_it = [&](const Region& region) { return region.meets(a->position_m); };
+        if (!regions.empty() && std::ranges::none_of(regions, holds_it)) return;
         farthest = std::max(farthest, length_squared(a->position_m - b->position_m));
     });
     return std::sqrt(farthest);

@@ -8,6 +8,7 @@
 #include "physics/world/geometry_store.hpp"
 #include "physics/world/hull_store.hpp"
 #include "physics/world/joints.hpp"
+#include "physics/world/record_codec.hpp"
 
 namespace backstep::physics {
 namespace {
@@ -21,75 +22,8 @@ bool is_plausible(const Pose& pose) {
     return within(pose.position_m, -kFarthestM, kFarthestM) && is_unit(pose.orientation);
 }
 
-constexpr std::size_t kCommonPropertyBytes = offsetof(Properties, shape_offset_m);
-/// Added to the locks if the rest of the record follows.
-constexpr std::uint8_t kHasRareProperties = 0x80;
-
-void save_properties(Writer& writer, const PagedTable<Properties>& properties) {
-    const auto rare = [](const Properties& body) {
-        return std::as_bytes(std::span(&body, 1)).subspan(kCommonPropertyBytes);
-    };
-    const Properties plain;
-    writer(static_cast<std::uint32_t>(properties.size()));
-    properties.for_each([&](Properties body) {
-        const bool is_plain = same_bytes(rare(body), rare(plain));
-        if (!is_plain) body.locks |= kHasRareProperties;
-        writer.write(&body, is_plain ? kCommonPropertyBytes : sizeof body);
-    });
-}
-
-void load_properties(Reader& reader, PagedTable<Properties>& properties) {
-    BodyId lowest_id = 0;
-    for (std::size_t left = reader.read_count(kCommonPropertyBytes); left > 0; --left) {
-        Properties body;
-        reader.read(&body, kCommonPropertyBytes);
-        const auto rare = std::as_writable_bytes(std::span(&body, 1)).subspan(kCommonPropertyBytes);
-        if (body.locks >= kHasRareProperties) reader.read(rare.data(), rare.size());
-        body.locks %= kHasRareProperties;
-        check_scalars(body);
-        Reader::require(body.id < kBodyIdLimit, "an id is out of range");
-        Reader::require(body.id >= lowest_id, "ids are out of order");
-        lowest_id = body.id + 1;
-        properties.put(body);
-    }
-}
-
-// Contacts are most of a snapshot, so what a contact does not use is left out.
-
-constexpr std::size_t kReusableBytes = offsetof(Contact, number) - offsetof(Contact, found_at);
-/// Added to the number of points if the fields from `number` on follow. They are mostly zero.
-constexpr std::uint8_t kHasTail = 0x80;
-
-void save_contacts(Writer& writer, const PagedTable<Contact>& contacts) {
-    writer(static_cast<std::uint32_t>(contacts.size()));
-    contacts.for_each([&](const Contact& contact) {
-        const auto tail = std::as_bytes(std::span(&contact, 1)).subspan(offsetof(Contact, number));
-        const bool has_tail = std::ranges::any_of(tail, [](std::byte byte) { return byte != std::byte{}; });
-        Contact marked = contact;
-        if (has_tail) marked.point_count |= kHasTail;
-        writer.write(&marked, offsetof(Contact, points) + contact.point_count * sizeof(ContactPoint));
-        if (contact.reusable)
-            writer.write(reinterpret_cast<const std::byte*>(&contact) + offsetof(Contact, found_at),
-                         kReusableBytes);
-        if (has_tail) writer.write(tail.data(), tail.size());
-    });
-}
-
-Contact load_contact(Reader& reader) {
-    Contact contact;
-    reader.read(&contact, offsetof(Contact, points));
-    const bool has_tail = contact.point_count >= kHasTail;
-    contact.point_count %= kHasTail;
-    Reader::require(contact.point_count <= kMaxContactPoints, "a contact has too many points");
-    reader.read(contact.points.data(), contact.point_count * sizeof(ContactPoint));
-    check_scalars(contact.reusable);
-    if (contact.reusable)
-        reader.read(reinterpret_cast<std::byte*>(&contact) + offsetof(Contact, found_at), kReusableBytes);
-    const auto tail = std::as_writable_bytes(std::span(&contact, 1)).subspan(offsetof(Contact, number));
-    if (has_tail) reader.read(tail.data(), tail.size());
-    check_scalars(contact);
-    return contact;
-}
+/// A step of this many takes seconds. The bound keeps a small snapshot from claiming gigabytes.
+constexpr std::size_t kMaxLoadedContacts = std::size_t{1} << 22;
 
 bool has_part(const Tables& tables, const Properties& body, std::uint32_t part) {
     if (body.shape != ShapeKind::compound) return part == 0 || is_surface(body.shape);
@@ -106,27 +40,27 @@ void check_contact(const Contact& contact, const Tables& tables) {
                  is_unit(contact.steady_orientation) && has_part(tables, *owner, contact.owner_part) &&
                  has_part(tables, *other, contact.other_part) &&
                  contact.number < (is_composite(std::max(owner->shape, other->shape)) ? kMaxPairContacts : 1);
+    Reader::require(contact.point_count <= kMaxContactPoints, "a contact has too many points");
     for (const ContactPoint& point : contact.points) {
         valid = valid && within(point.anchor_m, -kFarthestM, kFarthestM) &&
                 within(point.separation_m, -kFarthestM, kFarthestM) && point.impulse >= 0;
     }
-    Reader::require(valid, "a contact is malformed");
+    const std::array<ContactPoint, kMaxContactPoints> none{};
+    Reader::require(valid && same_bytes(std::span(contact.points).subspan(contact.point_count),
+                                        std::span(none).subspan(contact.point_count)),
+                    "a contact is malformed");
 }
 
 void load_contacts(Reader& reader, Tables& tables) {
-    std::uint64_t previous_key = 0;  // no contact has this key, as no body touches itself
-    for (std::size_t left = reader.read_count(offsetof(Contact, points)); left > 0; --left) {
-        const Contact contact = load_contact(reader);
-        Reader::require(contact.key() > previous_key, "contacts are out of order");
-        previous_key = contact.key();
+    BodyId owner = kNoBody;
+    std::size_t owned = 0;
+    load_records(reader, tables.contacts, kMaxLoadedContacts, [&](const Contact& contact) {
         check_contact(contact, tables);
-        Reader::require(records_of(tables.contacts, contact.owner).size() < kMaxOwnedContacts,
-                        "a body owns too many contacts");
-        tables.contacts.put(contact);
-        if (has_contact_links(*tables.properties.find(contact.other))) {
+        owned = std::exchange(owner, contact.owner) == contact.owner ? owned + 1 : 1;
+        Reader::require(owned <= kMaxOwnedContacts, "a body owns too many contacts");
+        if (has_contact_links(*tables.properties.find(contact.other)))
             tables.contact_links.put({.body = contact.other, .target = contact.owner});
-        }
-    }
+    });
 }
 
 /// A body must be one that add_body could have made.
@@ -201,17 +135,20 @@ void check_small_tables(const Tables& tables) {
 std::uint64_t World::hash() const {
     const std::int64_t now = tables_->tick;
     std::array<std::uint64_t, 32> parts{static_cast<std::uint64_t>(now), hash_record(tables_->settings),
-                                        tables_->properties.hash(now), tables_->contacts.hash(now)};
-    std::size_t count = 4;
+                                        tables_->properties.hash(now),   tables_->contacts.hash(now),
+                                        tables_->motions.hash(now),      tables_->joints.hash(now)};
+    std::size_t count = 6;
     Tables::for_each_plain(*tables_, [&](const auto& table) { parts.at(count++) = table.hash(now); });
     return hash_bytes(std::as_bytes(std::span(parts).first(count)));
 }
 
 void World::save(Writer& writer) const {
     writer(tables_->settings, tables_->tick);
-    save_properties(writer, tables_->properties);
+    save_records(writer, tables_->properties);
+    save_records(writer, tables_->motions);
+    save_records(writer, tables_->joints);
     Tables::for_each_plain(*tables_, [&](const auto& table) { writer(table); });
-    save_contacts(writer, tables_->contacts);
+    save_records(writer, tables_->contacts);
 }
 
 void World::list_assets(std::vector<AssetRef>& out) const {
@@ -223,7 +160,10 @@ void World::load(Reader& reader) {
     World loaded;
     Tables& tables = *loaded.tables_;
     reader(tables.settings, tables.tick);
-    load_properties(reader, tables.properties);
+    const auto checked_later = [](const auto& /*record*/) {};
+    load_records(reader, tables.properties, kBodyIdLimit, checked_later);
+    load_records(reader, tables.motions, kBodyIdLimit, checked_later);
+    load_records(reader, tables.joints, kJointIdLimit, checked_later);
     Tables::for_each_plain(tables, [&](auto& table) { reader(table); });
     Reader::require(!physics::find_problem(tables.settings), "the physics settings are out of range");
     Reader::require(tables.tick >= 0 && tables.tick < std::int64_t{1} << 62, "the tick is out of range");

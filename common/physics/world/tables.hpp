@@ -48,9 +48,9 @@ struct Tables {
     /// Calls `visit(table)` for those whose records a snapshot holds as they are, in its order.
     static void for_each_plain(auto& tables, const auto& visit) {
         const auto each = [&](auto&... table) { (visit(table), ...); };
-        each(tables.hull_points, tables.geometry_uses, tables.motions, tables.joints, tables.vacancies,
-             tables.ended_touches, tables.loads, tables.destinations, tables.user_values, tables.sensed,
-             tables.characters, tables.vehicles, tables.wheels);
+        each(tables.hull_points, tables.geometry_uses, tables.vacancies, tables.ended_touches, tables.loads,
+             tables.destinations, tables.user_values, tables.sensed, tables.characters, tables.vehicles,
+             tables.wheels);
     }
 };
 

@@ -4,10 +4,16 @@
 
 #include <fmt/core.h>
 
+#include <thread>
+
 #include "netcode/protocol/payloads.hpp"
 #include "runtime/program/command_line.hpp"
 #include "runtime/program/key_values.hpp"
 #include "runtime/program/program.hpp"
+
+int backstep::default_client_threads() {
+    return std::clamp(static_cast<int>(std::thread::hardware_concurrency()) / 2, 1, 4);
+}
 
 namespace backstep::runtime {
 namespace {

@@ -137,10 +137,12 @@ private:
         const bool news = sample->tick != last_sample_.tick || sample->rollback_ticks > 0;
         const netcode::Timeline* timeline = core_->timeline();
         if (news && presenter_ != nullptr) {
-            presenter_->present({timeline->state_before_head(), timeline->head_state(),
-                                 *timeline->confirmed_state(sample->confirmed_tick), sample->tick,
-                                 joined_->self, core_->head_due_time(), kSecond / joined_->tick_rate,
-                                 clock_now(), core_->locals(), matches_, timeline->head_is_paused()});
+            presenter_->present(
+                {timeline->state_before_head(), timeline->head_state(),
+                 *timeline->confirmed_state(sample->confirmed_tick), sample->tick, joined_->self,
+                 core_->head_due_time(), kSecond / joined_->tick_rate, clock_now(), core_->locals(), matches_,
+                 timeline->head_is_paused(),
+                 timeline->head_is_exact() ? std::nullopt : std::optional(sample->confirmed_tick)});
         }
         const Micros work = clock_now() - now;
         core_->charge(work);

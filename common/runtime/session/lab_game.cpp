@@ -26,6 +26,17 @@ LabGame::LabGame(const GameDefinition& game, const GameOptions& options)
 
 void LabGame::step(GameState& state, const TickInputs& inputs, std::vector<Effect>& effects) {
     rules_->step(state, inputs, effects);
+    after_step(state);
+}
+
+bool LabGame::predict(GameState& state, const TickInputs& inputs, std::vector<Effect>& effects,
+                      std::span<const Region> regions) {
+    const bool exact = rules_->predict(state, inputs, effects, regions);
+    after_step(state);
+    return exact;
+}
+
+void LabGame::after_step(GameState& state) {
     if (!tick_of_) return;
     const Tick tick = tick_of_(state);
     if (watching_ && tick <= newest_tick_) note_resimulated();

@@ -46,6 +46,12 @@ public:
     [[nodiscard]] GameIdentity identity() const override { return rules_->identity(); }
     [[nodiscard]] std::unique_ptr<GameState> new_state() const override { return rules_->new_state(); }
     void step(GameState& state, const TickInputs& inputs, std::vector<Effect>& effects) override;
+    void add_predicted_regions(const GameState& state, PlayerSlot player,
+                               std::vector<Region>& out) const override {
+        rules_->add_predicted_regions(state, player, out);
+    }
+    bool predict(GameState& state, const TickInputs& inputs, std::vector<Effect>& effects,
+                 std::span<const Region> regions) override;
     [[nodiscard]] StepWork last_step_work() const override { return rules_->last_step_work(); }
 
 private:
@@ -57,6 +63,7 @@ private:
     /// A further fault replaces the oldest.
     static constexpr std::size_t kFaultyTicks = 16;
 
+    void after_step(GameState& state);
     bool strike(const FaultyTick& faulty, GameState& state);
     /// Empty if nothing that it may strike moves.
     std::optional<FaultyTick> strike_anew(Tick tick, Fault fault, GameState& state);

@@ -13,6 +13,11 @@
 namespace backstep::arena {
 namespace {
 
+/// With more players, a client predicts only so far around its own, unless the scene says how far.
+constexpr int kMostFullyPredictedPlayers = 32;
+constexpr float kCrowdRadiusM = 12;
+constexpr float kShotRadiusM = 0.5F;
+
 physics::StepOptions step_options(int threads) {
     if (threads < 1 || threads > static_cast<int>(physics::kMaxThreads)) {
         throw UsageError("the number of threads must be from 1 to " + std::to_string(physics::kMaxThreads));
@@ -34,21 +39,41 @@ std::unique_ptr<GameState> ArenaGame::new_state() const {
 }
 
 void ArenaGame::step(GameState& state, const TickInputs& inputs, std::vector<Effect>& effects) {
+    predict(state, inputs, effects, {});
+}
+
+void ArenaGame::add_predicted_regions(const GameState& state, PlayerSlot player,
+                                      std::vector<Region>& out) const {
+    const ArenaState& arena = ArenaState::of(state);
+    const Scene& scene = arena.scene();
+    const bool crowded = arena.present().count() > kMostFullyPredictedPlayers;
+    const float radius_m = scene.predicted_radius_m > 0 || !crowded ? scene.predicted_radius_m
+                                                                    : kCrowdRadiusM * scene.player_scale;
+    if (radius_m <= 0 || arena.find_player(player) == nullptr) return;
+    out.push_back(Region::around(arena.world.motion(scene.avatar_id(player)).position_m, radius_m));
+    // What the player shoots, and what the match is about, are never late.
+    for (std::uint32_t index = 0; index < kProjectilesPerPlayer; ++index) {
+        if (const physics::Motion* shot = arena.world.motions().find(scene.projectile_id(player, index)))
+            out.push_back(Region::around(shot->position_m, kShotRadiusM * scene.player_scale));
+    }
+    for (const BodyId ball : scene.balls)
+        out.push_back(Region::around(arena.world.motion(ball).position_m, 0));
+}
+
+bool ArenaGame::predict(GameState& state, const TickInputs& inputs, std::vector<Effect>& effects,
+                        std::span<const Region> regions) {
     const StandardFloatMode float_mode;
     ArenaState& arena = ArenaState::of(state);
     ++arena.match.tick;
     update_roster(arena, inputs);
     for_each_slot(inputs.present,
                   [&](PlayerSlot slot) { play(arena, slot, to_controls(inputs.players[slot]), effects); });
-    step_physics(arena);
+    report_ = reuse_results_ ? stepper_.predict(arena.world, events_, arena.match.tick, regions)
+                             : stepper_.step(arena.world, events_);
     note_touches(arena, events_);
     emit_impacts(effects);
     referee(arena, effects);
-}
-
-void ArenaGame::step_physics(ArenaState& arena) {
-    report_ = reuse_results_ ? stepper_.step(arena.world, events_, arena.match.tick)
-                             : stepper_.step(arena.world, events_);
+    return stepper_.culled_bodies() == 0;
 }
 
 StepWork ArenaGame::last_step_work() const {

@@ -23,6 +23,10 @@ public:
     [[nodiscard]] GameIdentity identity() const override;
     [[nodiscard]] std::unique_ptr<GameState> new_state() const override;
     void step(GameState& state, const TickInputs& inputs, std::vector<Effect>& effects) override;
+    void add_predicted_regions(const GameState& state, PlayerSlot player,
+                               std::vector<Region>& out) const override;
+    bool predict(GameState& state, const TickInputs& inputs, std::vector<Effect>& effects,
+                 std::span<const Region> regions) override;
     [[nodiscard]] StepWork last_step_work() const override;
     std::string take_warning(const GameState& state) override;
 
@@ -35,7 +39,6 @@ public:
     [[nodiscard]] const physics::StepReport& report() const { return report_; }
 
 private:
-    void step_physics(ArenaState& arena);
     void emit_impacts(std::vector<Effect>& effects);
 
     physics::Stepper stepper_;

@@ -102,7 +102,7 @@ Scene::Scene(SceneContents contents) : SceneContents(std::move(contents)) {
     save_list(writer, balls);
     save_list(writer, spawns);
     save_list(writer, goals);
-    writer(round_seconds, player_scale);
+    writer(round_seconds, player_scale, predicted_radius_m);
     hash_ = hash_bytes(bytes);
     std::vector<AssetRef> geometry;
     start.list_assets(geometry);
@@ -118,10 +118,12 @@ std::shared_ptr<const Scene> Scene::load(const Asset& asset) {
     load_list(reader, scene.balls, kMaxBalls);
     load_list(reader, scene.spawns, kMaxSpawns);
     load_list(reader, scene.goals, kMaxGoals);
-    reader(scene.round_seconds, scene.player_scale);
+    reader(scene.round_seconds, scene.player_scale, scene.predicted_radius_m);
     reader.expect_end();
     Reader::require(scene.player_scale >= kMinPlayerScale && scene.player_scale <= 1,
                     "the players' scale is out of range");
+    Reader::require(scene.predicted_radius_m >= 0 && scene.predicted_radius_m <= physics::kWorldExtentM,
+                    "the predicted radius is out of range");
     Reader::require(scene.round_seconds <= kMaxRoundSeconds, "the round is too long");
     check_bodies(scene);
     check_places(scene);
@@ -141,6 +143,7 @@ void Scene::diff(const Scene& theirs, Differ& differ) const {
     diff_list(differ, "goal", goals, theirs.goals);
     diff_value(differ, "match", "round_seconds", round_seconds, theirs.round_seconds);
     diff_value(differ, "match", "player_scale", player_scale, theirs.player_scale);
+    diff_value(differ, "match", "predicted_radius", predicted_radius_m, theirs.predicted_radius_m);
 }
 
 bool Scene::is_ball(BodyId id) const {

@@ -59,6 +59,7 @@ struct SceneContents : SceneFile {
     std::vector<Goal> goals;
     std::uint32_t round_seconds = 0;  ///< Zero: no timer and no reset.
     float player_scale = 1;           ///< Of avatars and projectiles, and how far they go.
+    float predicted_radius_m = 0;     ///< About a client's avatars. Zero: by the number of players.
 };
 
 /// The contents, and what follows from them. All states of a match share one.

@@ -71,15 +71,19 @@ std::shared_ptr<const Scene> read_with(const std::function<SceneFile(const Scene
         scene.round_seconds =
             static_cast<std::uint32_t>(top.integer("round_seconds", fallback, {0, kMaxRoundSeconds}));
         scene.player_scale = top.number("player_scale", 1, {0.01, 1});
+        scene.predicted_radius_m = top.number("predicted_radius", 0, {0, physics::kWorldExtentM});
     };
-    static_cast<SceneFile&>(scene) = read({.built_in = built_in_scenes(),
-                                           .keys = {"round_seconds", "player_scale", "spawn", "goal"},
-                                           .body_keys = {"ball"},
-                                           .layers = kSceneLayers,
-                                           .read_bodies = read_bodies,
-                                           .on_body = add_ball,
-                                           .read_rest = read_rest,
-                                           .built_in_files = built_in_files()});
+    std::vector<BuiltInScene> named(built_in_scenes().begin(), built_in_scenes().end());
+    named.insert(named.end(), benchmark_scenes().begin(), benchmark_scenes().end());
+    static_cast<SceneFile&>(scene) =
+        read({.built_in = named,
+              .keys = {"round_seconds", "player_scale", "predicted_radius", "spawn", "goal"},
+              .body_keys = {"ball"},
+              .layers = kSceneLayers,
+              .read_bodies = read_bodies,
+              .on_body = add_ball,
+              .read_rest = read_rest,
+              .built_in_files = built_in_files()});
     return std::make_shared<const Scene>(std::move(scene));
 }
 

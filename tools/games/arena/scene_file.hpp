@@ -7,6 +7,8 @@ namespace backstep::arena {
 
 /// The files of scenes/, which the build embeds.
 std::span<const BuiltInScene> built_in_scenes();
+/// These load by name too, but no menu offers them.
+std::span<const BuiltInScene> benchmark_scenes();
 std::span<const BuiltInScene> built_in_files();
 
 /// As backstep::parse_scene and backstep::load_scene.

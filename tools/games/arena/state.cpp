@@ -109,6 +109,10 @@ float ArenaState::distance_m(const GameState& other) const {
     return world.distance_m(of(other).world);
 }
 
+float ArenaState::distance_within_m(const GameState& other, std::span<const Region> regions) const {
+    return world.distance_m(of(other).world, regions);
+}
+
 std::optional<FieldName> ArenaState::inject_desync() {
     return world.inject_desync([&](BodyId id) { return scene_->name_of(id); });
 }

@@ -92,6 +92,8 @@ public:
     void load(std::span<const std::byte> bytes) override;
     void diff(const GameState& theirs, std::size_t limit, std::vector<FieldDifference>& out) const override;
     [[nodiscard]] float distance_m(const GameState& other) const override;
+    [[nodiscard]] float distance_within_m(const GameState& other,
+                                          std::span<const Region> regions) const override;
     std::optional<FieldName> inject_desync() override;
     [[nodiscard]] bool saves_on_any_thread() const override { return true; }
     void list_assets(std::vector<AssetRef>& out) const override { out.push_back(scene_->asset()); }

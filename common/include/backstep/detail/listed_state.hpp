@@ -122,13 +122,19 @@ public:
     }
 
     [[nodiscard]] float distance_m(const GameState& other) const override {
+        return distance_within_m(other, {});
+    }
+
+    [[nodiscard]] float distance_within_m(const GameState& other,
+                                          [[maybe_unused]] std::span<const Region> regions) const override {
         if constexpr (requires { value.distance_m(value); }) {
             return value.distance_m(of(other).value);
         } else {
             float farthest_m = 0;
             const auto measure = [&]<class Part>(const char*, const Part& ours,
                                                  [[maybe_unused]] const Part& theirs) {
-                if constexpr (WorldPart<Part>) farthest_m = std::max(farthest_m, ours.distance_m(theirs));
+                if constexpr (WorldPart<Part>)
+                    farthest_m = std::max(farthest_m, ours.distance_m(theirs, regions));
             };
             State::fields(measure, value, of(other).value);
             return farthest_m;

@@ -24,6 +24,10 @@ concept HasView = requires(const typename Rules::State& state, SceneView& view) 
     Rules::view(state, view);
 };
 template <class Rules>
+concept HasPredictedRegions = requires(const typename Rules::State& state, std::vector<Region>& out) {
+    Rules::predicted_regions(state, PlayerSlot{}, out);
+};
+template <class Rules>
 concept NamesBodies = requires(const typename Rules::State& state) {
     { Rules::body_name(state, std::uint32_t{}) } -> std::convertible_to<std::string>;
 };
@@ -52,6 +56,7 @@ Namer<typename Rules::State> namer_of() {
 struct OptionalNames {
     int bot;
     int bot_commands;
+    int predicted_regions;
     int valid;
     int distance_m;
 };
@@ -98,6 +103,10 @@ constexpr bool check_rules() {
         "Rules::bot_commands cannot be called. Make it a public `static void bot_commands(const State& "
         "state, "
         "PlayerSlot self, Random& random, std::vector<Payload>& out)`");
+    static_assert(
+        HasPredictedRegions<Rules> || requires { &WithOptionalNames<Rules>::predicted_regions; },
+        "Rules::predicted_regions cannot be called. Make it a public "
+        "`static void predicted_regions(const State& state, PlayerSlot self, std::vector<Region>& out)`");
     static_assert(
         HasView<Rules> ||
             !requires(Rules rules, State & state, SceneView & view) { rules.view(state, view); },

@@ -16,7 +16,9 @@ public:
 
     explicit StepServices(const GameOptions& chosen) : options(chosen) {}
 
-    void begin_step() {
+    void begin_step(std::span<const Region> predicted) {
+        regions = predicted;
+        culled = false;
         worlds_.clear();
         work = {};
     }
@@ -45,6 +47,8 @@ public:
 
     GameOptions options;
     StepWork work;
+    std::span<const Region> regions;
+    bool culled = false;
     std::function<std::string(std::uint32_t)> name_body;
 
 private:

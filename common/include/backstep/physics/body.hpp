@@ -24,7 +24,7 @@ using JointId = std::uint32_t;
 using HullId = std::uint32_t;
 
 /// Ids are below these, and all of them may be in use at once.
-inline constexpr BodyId kBodyIdLimit = 1U << 18;
+inline constexpr BodyId kBodyIdLimit = 1U << 20;
 inline constexpr JointId kJointIdLimit = 1U << 16;
 inline constexpr BodyId kNoBody = 0xFFFFFFFF;
 /// Ids 0 to 7 share a page of the state, and so on. Bodies that move together are cheapest side by side.
