@@ -6,8 +6,8 @@ add_library(backstep_netcode STATIC
     client/input_assembler.cpp client/input_log.cpp client/outbox.cpp client/spread_meter.cpp client/time_sync.cpp client/timeline.cpp
     desync/desync_report.cpp desync/diagnosis.cpp desync/local_trial.cpp desync/player_names.cpp
     desync/report_assets.cpp desync/step_failure.cpp desync/tick_news.cpp
-    protocol/discovery.cpp protocol/input_codec.cpp protocol/messages.cpp protocol/snapshot.cpp
-    protocol/tick_packets.cpp protocol/transfer.cpp
+    protocol/discovery.cpp protocol/input_codec.cpp protocol/messages.cpp protocol/pages.cpp
+    protocol/snapshot.cpp protocol/tick_packets.cpp protocol/transfer.cpp
     recording/chunks.cpp recording/compare.cpp recording/failure_codec.cpp
     recording/head_codec.cpp recording/pose_cursor.cpp
     recording/recorder.cpp recording/recording.cpp recording/resimulation.cpp recording/tick_codec.cpp

@@ -1,5 +1,5 @@
 add_library(backstep_fuzz_targets STATIC
-    admin_targets.cpp
+    admin_targets.cpp patch_target.cpp
     file_targets.cpp geometry_targets.cpp libfuzzer_entry.cpp messages_target.cpp secure_targets.cpp state_targets.cpp)
 target_link_libraries(backstep_fuzz_targets
     PUBLIC backstep_arena backstep_model backstep_runtime backstep_secure_net backstep_view backstep_tally_game)

@@ -199,6 +199,7 @@ std::vector<Bytes> seeds() {
                     {Route::server_control, encode(Welcome{.tick_rate = 60})}}),
         snapshot(std::nullopt),
         snapshot(kNow - 1),
+        deliveries({{Route::server_control, encode(SnapshotOutline{kNow, true, 20'000, {1, 2}})}}),
         download,
         deliveries(
             {{Route::discovery, QueryResponder().answer(0, 1, encode_query(1), {.name = "x"}).value()}}),

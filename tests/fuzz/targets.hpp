@@ -22,6 +22,7 @@ extern const Target kHandshake;
 extern const Target kSeals;
 extern const Target kMessages;
 extern const Target kSnapshots;
+extern const Target kPatches;
 extern const Target kScenes;
 extern const Target kModels;
 extern const Target kAssets;
@@ -30,7 +31,7 @@ extern const Target kReports;
 extern const Target kAdmin;
 extern const Target kBans;
 
-inline const std::array kTargets{&kHandshake, &kSeals,      &kMessages, &kSnapshots, &kScenes, &kModels,
-                                 &kAssets,    &kRecordings, &kReports,  &kAdmin,     &kBans};
+inline const std::array kTargets{&kHandshake, &kSeals,  &kMessages,   &kSnapshots, &kPatches, &kScenes,
+                                 &kModels,    &kAssets, &kRecordings, &kReports,   &kAdmin,   &kBans};
 
 }  // namespace backstep::fuzz

@@ -52,7 +52,8 @@ ClientCore::ClientCore(ClientConfig config, Game& game, Controller& controller, 
                       .token = config_.token,
                       .data = config_.data,
                       .companions = static_cast<std::uint8_t>(config_.companions.size()),
-                      .run = outbox().run()};
+                      .run = outbox().run(),
+                      .has_state = config_.earlier_state != nullptr};
     host_.send(Channel::control, encode(hello));
     for (const Companion& companion : config_.companions)
         host_.send(Channel::control, encode(CompanionHello{clean_name(companion.name), companion.data}));
@@ -82,6 +83,7 @@ bool ClientCore::receive_control(Micros arrival, ByteView bytes) {
         if (!hash_request_limit_.take(arrival)) return false;
         message_bytes_.hashes += bytes.size();
     } else if ((std::holds_alternative<SnapshotBegin>(*message) && !snapshot_limit_.take(arrival)) ||
+               (std::holds_alternative<SnapshotOutline>(*message) && !outline_limit_.take(arrival)) ||
                (std::holds_alternative<Welcome>(*message) && !welcome_limit_.take(arrival))) {
         failure_ = "the server sends snapshots faster than the protocol allows";
         return false;
@@ -154,7 +156,9 @@ bool ClientCore::handle(const Welcome& welcome) {
 void ClientCore::leave_match() {
     disconnected();
     timeline_.reset();
+    comparison_.reset();
     incoming_.reset();
+    config_.earlier_state.reset();
     assets_.abandon();
     early_chunks_.clear();
     divergence_ = {};
@@ -213,10 +217,17 @@ bool ClientCore::handle(const AssetOffer& offer) {
     return failure_.empty();
 }
 
+bool ClientCore::handle(const SnapshotOutline& outline) {
+    if (!match_ || incoming_ || comparison_) return false;
+    comparison_.emplace(outline, encode(outline).size());
+    return true;
+}
+
 bool ClientCore::handle(const SnapshotBegin& begin) {
-    if (!match_ || incoming_) return false;
+    if (!match_ || incoming_ || (comparison_ && comparison_->base() == nullptr)) return false;
     if (!timeline_ && (begin.first_bad_tick || begin.tick != match_->welcome.tick)) return false;
-    incoming_.emplace(begin);
+    incoming_.emplace(begin, std::exchange(comparison_, {}));
+    config_.earlier_state.reset();
     assets_.start(incoming_->receiver());
     epoch_ = begin.epoch;
     for (const Bytes& chunk : std::exchange(early_chunks_, {})) {
@@ -245,6 +256,13 @@ void ClientCore::disconnected() {
     if (timeline_) timeline_->cancel_effects();
 }
 
+std::shared_ptr<const GameState> ClientCore::last_state() const {
+    if (!timeline_) return config_.earlier_state;
+    std::unique_ptr<GameState> state = game_.new_state();
+    state->assign(*timeline_->confirmed_state(timeline_->confirmed_tick()));
+    return state;
+}
+
 void ClientCore::inject_desync() {
     if (timeline_) timeline_->inject_desync_at(timeline_->settled_tick() + 1);
 }
@@ -269,6 +287,8 @@ void ClientCore::send_reliable_news() {
 std::optional<TickSample> ClientCore::advance(Micros now) {
     last_steps_ = 0;
     if (!match_ || !failure_.empty()) return std::nullopt;
+    if (comparison_)
+        comparison_->answer_when_ready(timeline(), repair_patience(), config_.earlier_state.get(), host_);
     adopt_if_complete(now);
 
     host_.on_phase(PassPhase::send);
@@ -364,7 +384,7 @@ void ClientCore::adopt_if_complete(Micros now) {
     if (begin.first_bad_tick) {
         // The server's newest state can arrive before we have confirmed that tick; wait, to compare the two.
         const Tick missing = begin.tick - timeline_->confirmed_tick();
-        if (missing > 0 && missing <= match_->spans.second + config_.input_delay_ticks) return;
+        if (missing > 0 && missing <= repair_patience()) return;
     }
 
     std::unique_ptr<GameState> state;

@@ -22,6 +22,8 @@ struct ClientConfig {
     std::vector<Companion> companions{};
     bool always_ready = true;
     std::shared_ptr<Outbox> outbox{};  ///< The same one for each connection of a client. Null: a new one.
+    /// `last_state` of the connection before, so that the server need send only what has changed since.
+    std::shared_ptr<const GameState> earlier_state{};
 };
 
 /// The whole of a client's logic, for one connection. It has no socket, clock or thread: times and bytes come
@@ -43,6 +45,9 @@ public:
 
     /// The connection is gone, and no `advance` follows. Cancels the effects that have no outcome yet.
     void disconnected();
+
+    /// A copy of the newest confirmed one. Null if there has been none.
+    [[nodiscard]] std::shared_ptr<const GameState> last_state() const;
 
     /// Flips one bit in the next tick to be confirmed.
     void inject_desync();
@@ -109,12 +114,15 @@ private:
     void ask_controllers(Tick tick);
     void send_reliable_news();
     bool handle(const HashRequest& request);
+    bool handle(const SnapshotOutline& outline);
     bool handle(const SnapshotBegin& begin);
     bool handle(const AssetOffer& offer);
 
     void judge_through(Tick verified_tick);
     Tick make_inputs(Micros now);
     void send_inputs(Micros now, Micros due);
+    /// How far past the confirmed tick a repair may be, and still wait for the client's own state of it.
+    [[nodiscard]] Tick repair_patience() const { return match_->spans.second + config_.input_delay_ticks; }
     void adopt_if_complete(Micros now);
     void report_desync(Micros now, const SnapshotBegin& begin, const GameState& server_state);
     TickSample simulate(Micros now);
@@ -126,6 +134,7 @@ private:
 
     std::optional<Match> match_;
     AssetDownload assets_{host_};
+    std::optional<Comparison> comparison_;
     std::optional<IncomingSnapshot> incoming_;
     std::vector<Bytes> early_chunks_;  ///< That have overtaken their SnapshotBegin; at most kChunkSpan.
     std::optional<Timeline> timeline_;
@@ -140,6 +149,7 @@ private:
     std::string failure_;
 
     RateLimit snapshot_limit_{kSnapshotRate};
+    RateLimit outline_limit_{kSnapshotRate};
     RateLimit welcome_limit_{kSnapshotRate};
     RateLimit hash_request_limit_{kHashRequestRate};
     DivergenceWatch divergence_;

@@ -72,6 +72,7 @@ void IncomingSnapshot::take_trial_step(Game& game) {
 
 std::unique_ptr<GameState> IncomingSnapshot::load(const Game& game) {
     raw_ = receiver_.raw();
+    if (comparison_) raw_ = comparison_->base()->apply(raw_);
     std::unique_ptr<GameState> state = game.new_state();
     state->load(raw_);
     if (state->hash() != begin().hash) throw DecodeError("its hash is not the announced one");
@@ -88,7 +89,7 @@ DesyncReport IncomingSnapshot::report(Micros now, Game& game, const GameState& s
     report.desync.tick = begin().first_bad_tick.value_or(0);
     report.desync.compared_tick = begin().tick;
     report.desync.repair_time = now - bad_tick_confirmed_at_.value_or(now);
-    report.desync.snapshot_bytes = begin().compressed_bytes;
+    report.desync.snapshot_bytes = begin().compressed_bytes + (comparison_ ? comparison_->bytes() : 0);
     if (ours_) {
         ours_->diff(servers, kMaxDifferences, report.desync.differences);
         ours_->save(report.client_state);

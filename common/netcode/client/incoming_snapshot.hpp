@@ -1,6 +1,6 @@
 #pragma once
 
-#include "netcode/client/timeline.hpp"
+#include "netcode/client/comparison.hpp"
 #include "netcode/protocol/transfer.hpp"
 
 namespace backstep::netcode {
@@ -10,7 +10,9 @@ namespace backstep::netcode {
 /// makes of it.
 class IncomingSnapshot {
 public:
-    explicit IncomingSnapshot(const SnapshotBegin& begin) : receiver_(begin) {}
+    /// After a comparison, which must have been answered, it is a patch.
+    IncomingSnapshot(const SnapshotBegin& begin, std::optional<Comparison> comparison)
+        : receiver_(begin), comparison_(std::move(comparison)) {}
 
     [[nodiscard]] SnapshotReceiver& receiver() { return receiver_; }
     [[nodiscard]] float share() const { return receiver_.share(); }
@@ -33,6 +35,7 @@ private:
     void take_trial_step(Game& game);
 
     SnapshotReceiver receiver_;
+    std::optional<Comparison> comparison_;
     Bytes raw_;
     std::optional<Micros> bad_tick_confirmed_at_;
     std::unique_ptr<GameState> ours_;

@@ -35,7 +35,7 @@ namespace backstep::netcode {
 template <class Archive>
 static void serialize(Archive& archive, Hello& hello) {
     archive(hello.game.name, hello.game.revision, hello.game.held_bytes, hello.name, hello.spectator,
-            hello.token, hello.data, hello.companions, hello.run);
+            hello.token, hello.data, hello.companions, hello.run, hello.has_state);
 }
 template <class Archive>
 static void serialize(Archive& archive, Refusal& refusal) {
@@ -58,6 +58,16 @@ template <class Archive>
 static void serialize(Archive& archive, HashList& list) {
     archive(list.first_tick, list.hashes);
 }
+template <class Archive>
+static void serialize(Archive& archive, SnapshotOutline& outline) {
+    archive(outline.tick, outline.repair, outline.raw_bytes, outline.sections);
+}
+
+template <class Archive>
+static void serialize(Archive& archive, PageList& list) {
+    archive(list.pages, list.last, list.sections);
+}
+
 template <class Archive>
 static void serialize(Archive& archive, SnapshotBegin& begin) {
     archive(begin.epoch, begin.tick, begin.hash, begin.first_bad_tick, begin.raw_bytes,
@@ -206,6 +216,15 @@ bool accept(const HashRequest& request) {
 bool accept(const HashList& list) {
     return is_tick(list.first_tick) && list.hashes.size() <= kMaxHashesInList;
 }
+bool accept(const SnapshotOutline& outline) {
+    return is_tick(outline.tick) && outline.raw_bytes <= kMaxSnapshotBytes &&
+           outline.sections.size() <= kMaxSections;
+}
+
+bool accept(const PageList& list) {
+    return list.pages.size() == kMaxPagesInList || (list.last && list.pages.size() < kMaxPagesInList);
+}
+
 bool accept(const SnapshotBegin& begin) {
     const Tick bad_tick = begin.first_bad_tick.value_or(0);
     return begin.epoch != 0 && is_tick(begin.tick) && is_tick(bad_tick) && bad_tick <= begin.tick &&

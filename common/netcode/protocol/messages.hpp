@@ -23,6 +23,7 @@ struct Hello {
     std::uint8_t companions = 0;  ///< So many CompanionHellos follow.
     /// The same in each connection of one run of a client, whose commands are numbered together.
     std::uint32_t run = 0;
+    bool has_state = false;  ///< From an earlier connection. A patch to that will do as its snapshot.
 };
 
 struct CompanionHello {
@@ -76,6 +77,27 @@ struct HashRequest {
 struct HashList {
     Tick first_tick = 0;
     std::vector<std::uint64_t> hashes;  ///< Empty if the client no longer has them.
+};
+
+inline constexpr std::size_t kMaxSections = 128;
+inline constexpr std::size_t kMaxPagesInList = 128;
+
+/// Asks what the client has of the next snapshot, which is then a patch. See pages.hpp.
+struct SnapshotOutline {
+    Tick tick = 0;
+    bool repair = false;  ///< The client can confirm that tick itself, and so compare its own state of it.
+    std::uint32_t raw_bytes = 0;
+    std::vector<std::uint64_t> sections{};
+};
+
+/// The answer, in as many of these as it takes.
+struct PageList {
+    std::vector<std::uint64_t> pages{};
+    bool last = false;
+    /// In the last: a bit for each of the outline's sections that the client has.
+    std::array<std::uint64_t, kMaxSections / 64> sections{};
+
+    [[nodiscard]] bool has_section(std::size_t i) const { return (sections[i / 64] >> i % 64 & 1) != 0; }
 };
 
 struct SnapshotBegin {
@@ -167,9 +189,10 @@ struct Finding {
 };
 
 using ClientMessage = std::variant<Hello, HashList, AssetRequest, CompanionHello, CommandPart, Post,
-                                   MailReceipt, Wish, Finding>;
-using ServerMessage = std::variant<Refusal, Welcome, RosterUpdate, HashRequest, SnapshotBegin, AssetOffer,
-                                   CommandAnswer, GameMessage, MailReceipt, MatchStatus, SceneNames>;
+                                   MailReceipt, Wish, Finding, PageList>;
+using ServerMessage =
+    std::variant<Refusal, Welcome, RosterUpdate, HashRequest, SnapshotBegin, AssetOffer, CommandAnswer,
+                 GameMessage, MailReceipt, MatchStatus, SceneNames, SnapshotOutline>;
 
 Bytes encode(const ClientMessage& message);
 Bytes encode(const ServerMessage& message);

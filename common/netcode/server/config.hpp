@@ -23,6 +23,8 @@ struct ServerConfig {
     /// Not zero: each match waits until it has so many players, bots included, and all are ready.
     int wait_for_players = 0;
     Tick ready_ticks = 1800;  ///< How long it then waits for the last to be ready.
+    /// For the whole of Spans::states, and not only while a client may need them for a repair.
+    bool keeps_all_states = false;
 };
 
 }  // namespace backstep::netcode

@@ -41,6 +41,12 @@ void History::add_inputs(const TickInputs& inputs) {
     codec_.put(next.coded, previous, inputs);
 }
 
+void History::release_states_before(Tick tick) {
+    for (; oldest_state_ < tick; ++oldest_state_) {
+        if (const auto* state = states_.find(oldest_state_)) (*state)->assign(*empty_state_);
+    }
+}
+
 void History::step() {
     const TickInputs& inputs = frame(tick_ + 1).inputs;
     GameState& next = place_for(tick_ + 1);

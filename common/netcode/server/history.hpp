@@ -22,6 +22,8 @@ public:
     void add_inputs(const TickInputs& inputs);
     /// Throws StepError, after which the newest tick is still whole.
     void step();
+    /// Frees what only they hold. `tick` is no later than the newest.
+    void release_states_before(Tick tick);
 
     [[nodiscard]] const Spans& spans() const { return spans_; }
     [[nodiscard]] const InputCodec& codec() const { return codec_; }
@@ -35,7 +37,9 @@ public:
 
     [[nodiscard]] const Frame& frame(Tick tick) const { return frames_.at(tick); }
     [[nodiscard]] std::uint64_t hash(Tick tick) const { return hashes_.at(tick); }
-    [[nodiscard]] bool has_state(Tick tick) const { return states_.find(tick) != nullptr; }
+    [[nodiscard]] bool has_state(Tick tick) const {
+        return tick >= oldest_state_ && states_.find(tick) != nullptr;
+    }
     [[nodiscard]] const GameState& state(Tick tick) const { return *states_.at(tick); }
 
 private:
@@ -47,6 +51,8 @@ private:
     Tick first_tick_;
     Tick input_tick_;
     Tick tick_;
+    Tick oldest_state_ = first_tick_;
+    std::unique_ptr<GameState> empty_state_ = game_.new_state();
     TickRing<Frame> frames_;
     TickRing<std::uint64_t> hashes_;
     TickRing<std::unique_ptr<GameState>> states_;

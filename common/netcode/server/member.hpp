@@ -20,8 +20,8 @@ struct Member {
 
     /// `stats` has the first of `seated`, or a spectator.
     Member(Micros now, PlayerStats stats, std::vector<RosterEntry> seated,
-           const RemoteClient::Surroundings& around)
-        : players(std::move(seated)), client(now, std::move(stats), players.size(), around) {}
+           const RemoteClient::Surroundings& around, bool has_state)
+        : players(std::move(seated)), client(now, std::move(stats), players.size(), around, has_state) {}
 
     [[nodiscard]] Slots slots() const {
         Slots all;

@@ -1,5 +1,7 @@
 #include "netcode/server/remote_client.hpp"
 
+#include "netcode/protocol/pages.hpp"
+
 #include <utility>
 
 namespace backstep::netcode {
@@ -14,7 +16,7 @@ constexpr Tick kDeliveryPeriod = 16;
 }  // namespace
 
 RemoteClient::RemoteClient(Micros now, PlayerStats stats, std::size_t players,
-                           const Surroundings& surroundings)
+                           const Surroundings& surroundings, bool has_state)
     : stats_(std::move(stats)),
       history_(surroundings.history),
       match_(surroundings.match),
@@ -23,13 +25,15 @@ RemoteClient::RemoteClient(Micros now, PlayerStats stats, std::size_t players,
       inputs_(players, InputBuffer(history_.spans().max_lead + 1)),
       feed_(history_, host_, stats_.peer),
       last_heard_(now) {
-    start_snapshot(history_.tick(), std::nullopt);
+    start_snapshot(history_.tick(), std::nullopt, has_state);
 }
 
 void RemoteClient::start_match(Tick last_tick, SnapshotId snapshot) {
     stale_answers_ += peer_state_ == PeerState::asking || (sender_ && may_request_) ? 1 : 0;
     std::ranges::fill(inputs_, InputBuffer(history_.spans().max_lead + 1));
     audited_at_ -= last_tick;
+    left_a_comparison_ = left_a_comparison_ || peer_state_ == PeerState::comparing;
+    outlined_.reset();
     sender_.reset();
     offered_.clear();
     awaits_first_match_ = stats_.diverging = false;
@@ -154,6 +158,15 @@ bool RemoteClient::receive(const Finding& finding) {
     return true;
 }
 
+bool RemoteClient::receive(const PageList& list) {
+    if (peer_state_ != PeerState::comparing) return left_a_comparison_;
+    if (held_.pages.size() + list.pages.size() > kMaxListedPages) return false;
+    held_.pages.insert(held_.pages.end(), list.pages.begin(), list.pages.end());
+    held_.sections = list.sections;
+    if (list.last) peer_state_ = PeerState::compared;
+    return true;
+}
+
 bool RemoteClient::is_stale_answer() {
     if (stale_answers_ == 0) return false;
     --stale_answers_;
@@ -198,11 +211,17 @@ bool RemoteClient::escapes_audit() const {
 }
 
 bool RemoteClient::repair_is_due(Micros now) const {
+    if (peer_state_ == PeerState::compared) return true;
     return (peer_state_ == PeerState::desynced || peer_state_ == PeerState::left_behind) &&
            (!last_repair_ || now - *last_repair_ >= kMinRepairInterval);
 }
 
 void RemoteClient::repair(Micros now) {
+    if (peer_state_ == PeerState::compared) {
+        peer_state_ = PeerState::compressing;
+        awaited_ = snapshots_.start_patch(std::move(outlined_), std::move(held_));
+        return;
+    }
     const Micros since_repair = last_repair_ ? now - *last_repair_ : kRecentRepair;
     last_repair_ = now;
     if (peer_state_ == PeerState::left_behind) {
@@ -216,11 +235,11 @@ void RemoteClient::repair(Micros now) {
     awaits_first_match_ = true;
 }
 
-void RemoteClient::start_snapshot(Tick tick, std::optional<Tick> first_bad_tick) {
+void RemoteClient::start_snapshot(Tick tick, std::optional<Tick> first_bad_tick, bool compare) {
     const bool knows_agreed = first_bad_tick && history_.has_state(*first_bad_tick - 1);
-    await_snapshot(
-        snapshots_.start(history_.state(tick), knows_agreed ? &history_.state(*first_bad_tick - 1) : nullptr),
-        tick, first_bad_tick);
+    await_snapshot(snapshots_.start(history_.state(tick),
+                                    knows_agreed ? &history_.state(*first_bad_tick - 1) : nullptr, compare),
+                   tick, first_bad_tick);
 }
 
 void RemoteClient::await_snapshot(SnapshotId id, Tick tick, std::optional<Tick> first_bad_tick) {
@@ -241,6 +260,14 @@ void RemoteClient::await_snapshot(SnapshotId id, Tick tick, std::optional<Tick> 
 
 void RemoteClient::snapshot_compressed(const PackedSnapshot& packed) {
     if (packed.id != awaited_) return;
+    if (packed.outlined) {
+        outlined_ = packed.outlined;
+        held_ = {};
+        peer_state_ = PeerState::comparing;
+        send(SnapshotOutline{snapshot_.tick, snapshot_.first_bad_tick.has_value(), packed.raw_bytes,
+                             packed.sections});
+        return;
+    }
     awaited_ = 0;
     snapshot_.raw_bytes = packed.raw_bytes;
     snapshot_.compressed_bytes = static_cast<std::uint32_t>(packed.compressed->size());

@@ -35,8 +35,9 @@ public:
     };
 
     /// Starts the joining snapshot, of the history's newest tick. `stats` are those of the first of its
-    /// `players`.
-    RemoteClient(Micros now, PlayerStats stats, std::size_t players, const Surroundings& surroundings);
+    /// `players`. `has_state` is from its Hello.
+    RemoteClient(Micros now, PlayerStats stats, std::size_t players, const Surroundings& surroundings,
+                 bool has_state);
     /// The history is a new match's, after one that ended on `last_tick`. `snapshot` is of its start.
     void start_match(Tick last_tick, SnapshotId snapshot);
 
@@ -45,12 +46,15 @@ public:
     [[nodiscard]] bool receive(const HashList& list);
     [[nodiscard]] bool receive(const AssetRequest& request);
     [[nodiscard]] bool receive(const Finding& finding);
+    [[nodiscard]] bool receive(const PageList& list);
     /// It ignores one that it does not wait for.
     void snapshot_compressed(const PackedSnapshot& packed);
 
     /// It does not adopt its snapshot, or sends no hashes, or does not say which one is wrong.
     [[nodiscard]] bool escapes_audit() const;
 
+    /// No repair of it can need a state before this tick.
+    [[nodiscard]] Tick verified_tick() const { return audit_.verified_tick(); }
     [[nodiscard]] bool repair_is_due(Micros now) const;
     [[nodiscard]] std::optional<Micros> last_repair() const { return last_repair_; }
     /// Starts the snapshot that is due. Call it before the next tick's inputs are added to the history.
@@ -71,6 +75,8 @@ public:
 private:
     enum class PeerState : std::uint8_t {
         compressing,
+        comparing,  ///< It has been sent an outline.
+        compared,   ///< It has answered, and its patch is due.
         transferring,
         in_sync,
         asking,      ///< For single hashes, to find the first bad tick.
@@ -84,7 +90,7 @@ private:
     void follow_audit(Tick verified_before);
     [[nodiscard]] bool history_covers_client() const;
     void notify(ServerEvent::Kind kind, Tick tick) const;
-    void start_snapshot(Tick tick, std::optional<Tick> first_bad_tick);
+    void start_snapshot(Tick tick, std::optional<Tick> first_bad_tick, bool compare = true);
     void await_snapshot(SnapshotId id, Tick tick, std::optional<Tick> first_bad_tick);
     void offer(const std::vector<PackedAsset>& assets);
     /// How long an acknowledgement may take.
@@ -105,6 +111,9 @@ private:
     PeerState peer_state_ = PeerState::compressing;
     SnapshotId awaited_ = 0;
     SnapshotBegin snapshot_;
+    std::shared_ptr<const SavedState> outlined_;
+    PageList held_;
+    bool left_a_comparison_ = false;  ///< For the next match. Its answer may still come.
     std::optional<SnapshotSender> sender_;
     std::vector<PackedAsset> offered_;
     bool may_request_ = false;

@@ -69,6 +69,7 @@ bool ServerCore::receive_control(Micros arrival, PeerId peer, ByteView bytes) {
 bool ServerCore::handle(Member& member, ClientMessage& message) {
     if (const auto* list = std::get_if<HashList>(&message)) return member.client.receive(*list);
     if (const auto* request = std::get_if<AssetRequest>(&message)) return member.client.receive(*request);
+    if (const auto* list = std::get_if<PageList>(&message)) return member.client.receive(*list);
     if (const auto* finding = std::get_if<Finding>(&message)) return member.client.receive(*finding);
     if (const auto* receipt = std::get_if<MailReceipt>(&message))
         return member.mail.acknowledge(receipt->count);
@@ -240,6 +241,13 @@ std::optional<Standing> ServerCore::next_standing() {
     return member.client.standing(member.players[member.standings_sent++ % member.players.size()].slot);
 }
 
+void ServerCore::release_states() {
+    if (config_.keeps_all_states) return;
+    Tick needed = history_->tick();
+    for (const auto& [peer, member] : members_) needed = std::min(needed, member.client.verified_tick());
+    history_->release_states_before(needed);
+}
+
 void ServerCore::step() {
     try {
         history_->step();
@@ -309,6 +317,7 @@ void ServerCore::tick(Micros now) {
     post_.run(now, *history_);
     host_.flush();
 
+    release_states();
     step();
     if (!playing) return;
     check_state();

@@ -121,6 +121,7 @@ private:
     void gather_inputs(Micros now, bool paused);
     void play_bots();
     std::optional<Standing> next_standing();
+    void release_states();
     void step();
     void check_state();
     void report_entries();

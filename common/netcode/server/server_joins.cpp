@@ -144,7 +144,9 @@ void ServerCore::admit(Micros now, const Admission::Applicant& applicant, const 
     announce({players});
 
     const RemoteClient::Surroundings around{*history_, flow_.status().number, snapshots_, host_};
-    Member& member = members_.try_emplace(applicant.peer, now, stats, players, around).first->second;
+    Member& member =
+        members_.try_emplace(applicant.peer, now, stats, players, around, applicant.hello.has_state)
+            .first->second;
     if (auto kept = belongings_.extract(first); !kept.empty() && guests.front().rejoins) {
         member.commands = std::move(kept.mapped().commands);
         member.client.stats().muted = kept.mapped().muted;

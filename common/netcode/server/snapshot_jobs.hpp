@@ -12,11 +12,16 @@ class SnapshotJobs {
 public:
     SnapshotJobs(const Game& game, ServerHost& host) : game_(game), host_(host) {}
 
-    SnapshotId start(const GameState& state, const GameState* agreed = nullptr) {
+    SnapshotId start(const GameState& state, const GameState* agreed = nullptr, bool compare = false) {
         Copies& copies = jobs_[++last_];
         (copies.state = game_.new_state())->assign(state);
         if (agreed != nullptr) (copies.agreed = game_.new_state())->assign(*agreed);
-        host_.compress_snapshot(RawSnapshot(last_, *copies.state, copies.agreed.get()));
+        host_.compress_snapshot(RawSnapshot(last_, *copies.state, copies.agreed.get(), compare));
+        return last_;
+    }
+    SnapshotId start_patch(std::shared_ptr<const SavedState> saved, PageList held) {
+        jobs_.try_emplace(++last_);
+        host_.compress_snapshot(RawSnapshot(last_, std::move(saved), std::move(held)));
         return last_;
     }
     void finish(SnapshotId id) { jobs_.erase(id); }

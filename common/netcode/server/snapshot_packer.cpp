@@ -3,20 +3,24 @@
 #include <stdexcept>
 
 #include "netcode/desync/desync_report.hpp"
+#include "netcode/protocol/pages.hpp"
 #include "netcode/protocol/snapshot.hpp"
 
 namespace backstep::netcode {
 
-RawSnapshot::RawSnapshot(SnapshotId its_id, const GameState& its_state, const GameState* its_agreed)
-    : id(its_id), state(&its_state), agreed(its_agreed) {
+RawSnapshot::RawSnapshot(SnapshotId its_id, const GameState& its_state, const GameState* its_agreed,
+                         bool compare)
+    : id(its_id), state(&its_state), agreed(its_agreed), may_outline(compare) {
     if (!state->saves_on_any_thread()) save();
 }
 
 void RawSnapshot::save() {
     if (state == nullptr) return;
-    state->save(bytes);
-    state->list_assets(assets);
-    if (agreed != nullptr) agreed_fingerprint = fingerprint(*agreed);
+    SavedState made;
+    state->save(made.bytes);
+    state->list_assets(made.assets);
+    if (agreed != nullptr) made.agreed_fingerprint = fingerprint(*agreed);
+    saved = std::make_shared<const SavedState>(std::move(made));
     state = agreed = nullptr;
 }
 
@@ -30,18 +34,27 @@ PackedSnapshot SnapshotPacker::pack(RawSnapshot raw) {
 }
 
 PackedSnapshot SnapshotPacker::pack_saved(const RawSnapshot& raw) {
-    if (raw.bytes.size() > kMaxSnapshotBytes)
+    const SavedState& saved = *raw.saved;
+    if (saved.bytes.size() > kMaxSnapshotBytes)
         throw std::runtime_error("the state has grown too large for a snapshot");
-    const std::vector<AssetRef> assets = with_needs(raw.assets);
+    if (raw.may_outline && saved.bytes.size() >= kLeastComparedBytes) {
+        return {.id = raw.id,
+                .raw_bytes = static_cast<std::uint32_t>(saved.bytes.size()),
+                .outlined = raw.saved,
+                .sections = hash_sections(saved.bytes)};
+    }
+    const Bytes patch = raw.held ? make_patch(saved.bytes, *raw.held) : Bytes();
+    const Bytes& bytes = raw.held ? patch : saved.bytes;
+    const std::vector<AssetRef> assets = with_needs(saved.assets);
     std::size_t total = 0;
     for (const AssetRef& asset : assets) total += asset->bytes().size();
     if (assets.size() > kMaxAssets || total > kMaxTotalAssetBytes)
         throw std::runtime_error("a state may name at most 4,096 assets, with 512 MiB together");
 
     PackedSnapshot packed{.id = raw.id,
-                          .raw_bytes = static_cast<std::uint32_t>(raw.bytes.size()),
-                          .compressed = std::make_shared<const Bytes>(compress(raw.bytes)),
-                          .agreed_fingerprint = raw.agreed_fingerprint};
+                          .raw_bytes = static_cast<std::uint32_t>(bytes.size()),
+                          .compressed = std::make_shared<const Bytes>(compress(bytes)),
+                          .agreed_fingerprint = saved.agreed_fingerprint};
     std::map<AssetId, PackedAsset> before = std::exchange(assets_, {});
     for (const AssetRef& asset : assets) {
         PackedAsset& known = before[asset->id()];

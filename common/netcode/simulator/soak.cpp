@@ -22,6 +22,7 @@ ServerConfig config_of(const SoakSetup& setup) {
         return own ? own(state, command) : std::string();
     };
     config.rules.check_message = {};
+    config.keeps_all_states = true;  // a failure's recording shows what led to it
     return config;
 }
 

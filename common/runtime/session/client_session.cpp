@@ -179,7 +179,8 @@ private:
                                      .data = options_.data,
                                      .companions = options_.companions,
                                      .always_ready = options_.always_ready,
-                                     .outbox = requests_.outbox()};
+                                     .outbox = requests_.outbox(),
+                                     .earlier_state = std::move(last_state_)};
         if (!joined_) config.inject_desync_after_ticks = options_.inject_desync_after_ticks;
         start_timeline();
         same_connection_ = false;
@@ -198,6 +199,7 @@ private:
     }
     void on_dropped() override {
         core_->disconnected();
+        last_state_ = core_->last_state();
         drop_core();
     }
     void on_reconnecting() override {
@@ -343,7 +345,8 @@ private:
     // The simulation thread's, until it has stopped.
     std::optional<Reconnector> connection_;
     std::optional<netcode::ClientCore> core_;
-    netcode::ClientStats stats_;  ///< Of the connections that have ended.
+    std::shared_ptr<const GameState> last_state_;  ///< Between two connections.
+    netcode::ClientStats stats_;                   ///< Of the connections that have ended.
     netcode::PublicKey server_key_{};
     std::optional<Joined> joined_;
     bool same_connection_ = false;  ///< As that which joined last.
