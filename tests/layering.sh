@@ -34,7 +34,7 @@ declare -A uses=(
     [tools/games/joyride]=""
     [tools/probe]="base physics arena"
     [tools/netbench]="netcode runtime arena"
-    [tools/peers]="geometry runtime commands arena"
+    [tools/peers]="geometry physics runtime commands arena"
 )
 # The public headers, and those of others, that each must do without.
 physics='backstep/(physics|bodies|scene_file)'

@@ -29,6 +29,6 @@ target_compile_options(compare PRIVATE -Wall -Wextra -Wno-missing-field-initiali
 target_link_libraries(compare PRIVATE backstep_arena backstep_commands jolt_engine PkgConfig::BULLET)
 add_dependencies(compare backstep)
 
-add_executable(levels levels.cpp)
+add_executable(levels level_files.cpp levels.cpp)
 target_compile_options(levels PRIVATE -Wall -Wextra -Wno-missing-field-initializers)
 target_link_libraries(levels PRIVATE backstep_scene backstep_commands jolt_engine)

@@ -1,6 +1,6 @@
 // Other engines, at their default solver settings and on one thread, filled with the bodies of one of our
-// worlds. The world must hold only static and dynamic bodies, with ids from 0 up, and no compound. Bullet
-// takes only boxes, spheres and capsules; Jolt also characters, vehicles, hinges and ball joints.
+// worlds. Its bodies must have ids from 0 up. Bullet takes only static and dynamic boxes, spheres and
+// capsules; Jolt all shapes and types, characters, vehicles, hinges and ball joints.
 #pragma once
 
 #include <backstep/physics.hpp>

@@ -2,6 +2,7 @@
 
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 #include <Jolt/Physics/Constraints/HingeConstraint.h>
+#include <Jolt/Physics/Constraints/PointConstraint.h>
 #include <Jolt/Physics/Constraints/SwingTwistConstraint.h>
 #include <Jolt/Physics/Vehicle/VehicleConstraint.h>
 #include <Jolt/Physics/Vehicle/WheeledVehicleController.h>
@@ -81,6 +82,11 @@ void add_joint(const physics::World& world, const physics::Joint& joint, JPH::Bo
         hinge.mLimitsMax = joint.limited ? joint.upper_rad : kPi;
         hinge.mMaxFrictionTorque = joint.max_motor_torque;
         return system.AddConstraint(hinge.Create(a, b));
+    }
+    if (!joint.limited && joint.max_motor_torque == 0) {
+        JPH::PointConstraintSettings point;
+        point.mPoint1 = point.mPoint2 = anchor;
+        return system.AddConstraint(point.Create(a, b));
     }
     JPH::SwingTwistConstraintSettings ball;
     ball.mPosition1 = ball.mPosition2 = anchor;

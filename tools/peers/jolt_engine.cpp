@@ -16,6 +16,7 @@
 #include <Jolt/Physics/Collision/Shape/OffsetCenterOfMassShape.h>
 #include <Jolt/Physics/Collision/Shape/RotatedTranslatedShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
+#include <Jolt/Physics/Collision/Shape/StaticCompoundShape.h>
 #include <Jolt/Physics/PhysicsSystem.h>
 #include <Jolt/Physics/StateRecorder.h>
 #include <Jolt/RegisterTypes.h>
@@ -26,6 +27,7 @@
 #include "engines.hpp"
 #include "geometry/surface.hpp"
 #include "jolt_actors.hpp"
+#include "physics/shapes/compound.hpp"
 
 namespace backstep::peers {
 namespace {
@@ -34,7 +36,21 @@ namespace {
 struct Trees final : JPH::BroadPhaseLayerInterface {
     [[nodiscard]] JPH::uint GetNumBroadPhaseLayers() const override { return 2; }
     [[nodiscard]] JPH::BroadPhaseLayer GetBroadPhaseLayer(JPH::ObjectLayer layer) const override {
-        return JPH::BroadPhaseLayer(static_cast<JPH::uint8>(layer));
+        return JPH::BroadPhaseLayer(layer == kStatic ? 0 : 1);
+    }
+};
+
+/// The layer of a moving body that collides with nothing.
+constexpr JPH::ObjectLayer kAloof = 2;
+
+struct TreeFilter final : JPH::ObjectVsBroadPhaseLayerFilter {
+    [[nodiscard]] bool ShouldCollide(JPH::ObjectLayer layer, JPH::BroadPhaseLayer /*tree*/) const override {
+        return layer != kAloof;
+    }
+};
+struct PairFilter final : JPH::ObjectLayerPairFilter {
+    [[nodiscard]] bool ShouldCollide(JPH::ObjectLayer a, JPH::ObjectLayer b) const override {
+        return a != kAloof && b != kAloof;
     }
 };
 
@@ -98,26 +114,36 @@ JPH::Ref<JPH::Shape> make_field(const geometry::HeightGrid& grid) {
                                                 grid.rows()));
 }
 
-JPH::Ref<JPH::Shape> make_hull(const physics::World& world, physics::HullId id) {
-    std::vector<Vec3> corners;
-    world.for_each_hull([&](physics::HullId other, const physics::Hull& hull) {
-        if (other == id) physics::list_triangles(hull, corners);
-    });
+/// A hull's points are measured from `origin_m`.
+JPH::Ref<JPH::Shape> make_convex(const physics::Shape& shape, Vec3 origin_m) {
+    switch (shape.kind) {
+        case ShapeKind::sphere: return new JPH::SphereShape(shape.size_m.x);
+        case ShapeKind::capsule: return new JPH::CapsuleShape(shape.size_m.y, shape.size_m.x);
+        case ShapeKind::cylinder: return new JPH::CylinderShape(shape.size_m.y, shape.size_m.x);
+        case ShapeKind::box: return new JPH::BoxShape(to_jolt(shape.size_m));
+        default: break;
+    }
     JPH::Array<JPH::Vec3> points;
-    for (const Vec3 corner : corners) points.push_back(to_jolt(corner));
+    for (const Vec3 point_m : shape.hull->points()) points.push_back(to_jolt(point_m - origin_m));
     return create(JPH::ConvexHullShapeSettings(points));
+}
+
+JPH::Ref<JPH::Shape> make_compound(const physics::Compound& compound) {
+    JPH::StaticCompoundShapeSettings settings;
+    for (const auto& [shape, pose] : compound.parts) {
+        settings.AddShape(to_jolt(compound.centroid_m + pose.position_m), to_jolt(pose.orientation),
+                          make_convex(shape, shape.hull != nullptr ? shape.hull->centroid_m : Vec3(0)));
+    }
+    return create(settings);
 }
 
 JPH::Ref<JPH::Shape> make_shape(const physics::World& world, const physics::Properties& body) {
     switch (body.shape) {
-        case ShapeKind::sphere: return new JPH::SphereShape(body.size_m.x);
-        case ShapeKind::capsule: return new JPH::CapsuleShape(body.size_m.y, body.size_m.x);
-        case ShapeKind::cylinder: return new JPH::CylinderShape(body.size_m.y, body.size_m.x);
-        case ShapeKind::hull: return make_hull(world, body.hull);
+        case ShapeKind::compound: return make_compound(world.geometry(body.id)->decoded<physics::Compound>());
         case ShapeKind::mesh: return make_mesh(geometry::surface_of(*world.geometry(body.id)).mesh());
         case ShapeKind::height_field:
             return make_field(geometry::surface_of(*world.geometry(body.id)).grid());
-        default: return new JPH::BoxShape(to_jolt(body.size_m));
+        default: return make_convex({body.shape, body.size_m, world.definition(body.id).hull}, {});
     }
 }
 
@@ -147,17 +173,28 @@ private:
     JPH::PhysicsSystem system_;
 };
 
+JPH::uint count_moving(const physics::World& world) {
+    JPH::uint count = 0;
+    world.properties().for_each(
+        [&](const physics::Properties& body) { count += body.type != physics::BodyType::fixed ? 1 : 0; });
+    return count;
+}
+
 class JoltEngine final : public commands::Engine {
 public:
     explicit JoltEngine(const physics::World& world)
         : tick_s_(world.settings().tick_s()),
-          capacity_(static_cast<JPH::uint>(world.body_count()) + 64),
-          scratch_(std::size_t{capacity_} * 24'000) {
-        system_.Init(capacity_, 0, 16 * capacity_, 8 * capacity_, trees_, every_tree_, every_pair_);
+          capacity_(count_moving(world) + 64),
+          scratch_(std::size_t{capacity_} * 24'000 + (16U << 20)) {
+        const auto bodies = static_cast<JPH::uint>(world.body_count());
+        // A compound may have a contact for each of its parts.
+        system_.Init(bodies + 64, 0, 16 * capacity_, 8 * capacity_ + 8192, trees_, tree_filter_,
+                     pair_filter_);
+        world.properties().for_each([&](const physics::Properties& body) { used_layers_ |= body.layers; });
         system_.SetGravity(to_jolt(world.settings().gravity));
         world.properties().for_each([&](const physics::Properties& body) { add(world, body); });
         const JPH::Ref<JPH::GroupFilterTable> apart =
-            new JPH::GroupFilterTable(world.joints().size() > 0 ? capacity_ : 0);
+            new JPH::GroupFilterTable(world.joints().size() > 0 ? bodies : 0);
         world.joints().for_each([&](const physics::Joint& joint) {
             apart->DisableCollision(joint.a, joint.b);
             for (const physics::BodyId id : {joint.a, joint.b})
@@ -215,10 +252,14 @@ private:
         if (body.has_given_centre)
             placed = new JPH::OffsetCenterOfMassShape(
                 placed, to_jolt(body.given_centre_m) - placed->GetCenterOfMass());
-        JPH::BodyCreationSettings settings(
-            placed, to_jolt(motion.position_m), to_jolt(motion.orientation),
-            body.dynamic() ? JPH::EMotionType::Dynamic : JPH::EMotionType::Static,
-            body.dynamic() ? kMoving : kStatic);
+        const bool fixed = body.type == physics::BodyType::fixed;
+        JPH::BodyCreationSettings settings(placed, to_jolt(motion.position_m), to_jolt(motion.orientation),
+                                           body.dynamic() ? JPH::EMotionType::Dynamic
+                                           : fixed        ? JPH::EMotionType::Static
+                                                          : JPH::EMotionType::Kinematic,
+                                           fixed                                      ? kStatic
+                                           : (body.collides_with & used_layers_) != 0 ? kMoving
+                                                                                      : kAloof);
         settings.mLinearVelocity = to_jolt(motion.velocity);
         settings.mAngularVelocity = to_jolt(motion.angular_velocity);
         settings.mFriction = body.friction;
@@ -227,7 +268,7 @@ private:
         settings.mAngularDamping = body.angular_damping;
         settings.mAllowSleeping = world.settings().sleep;
         settings.mOverrideMassProperties = JPH::EOverrideMassProperties::CalculateInertia;
-        settings.mMassPropertiesOverride.mMass = body.mass_kg();
+        settings.mMassPropertiesOverride.mMass = body.dynamic() ? body.mass_kg() : 1;
         JPH::BodyInterface& interface = system_.GetBodyInterfaceNoLock();
         JPH::Body& added = *bodies_.emplace_back(interface.CreateBody(settings));
         interface.AddBody(added.GetID(),
@@ -236,12 +277,13 @@ private:
     }
 
     float tick_s_;
-    JPH::uint capacity_;
+    JPH::uint capacity_;  ///< In moving bodies.
     JPH::TempAllocatorImpl scratch_;
     JPH::JobSystemSingleThreaded jobs_{JPH::cMaxPhysicsJobs};
     Trees trees_;
-    JPH::ObjectVsBroadPhaseLayerFilter every_tree_;
-    JPH::ObjectLayerPairFilter every_pair_;
+    TreeFilter tree_filter_;
+    PairFilter pair_filter_;
+    std::uint32_t used_layers_ = 0;
     JPH::PhysicsSystem system_;
     std::map<std::tuple<physics::ShapeKind, physics::HullId, float, float, float>, JPH::Ref<JPH::Shape>>
         shapes_;

@@ -27,15 +27,15 @@ struct Targets {
     double step = 0;
     double rollback = 0;
     double rollback_over_full = 0;
-    bool smaller_snapshot = false;
+    double snapshot = 0;
 
     void add_to(runtime::CommandLine& command_line) {
         command_line.number("--step-target", "X", step, 0, 1e6, "Times as fast as Jolt's step");
         command_line.number("--rollback-target", "X", rollback, 0, 1e6, "Times as fast as Jolt's rollback");
         command_line.number("--overhead-target", "X", rollback_over_full, 0, 1e6,
                             "The most that a rollback may take, in full rollbacks");
-        command_line.flag("--snapshot-target", smaller_snapshot,
-                          "The snapshot should be smaller than Jolt's");
+        command_line.number("--snapshot-target", "X", snapshot, 0, 1e6,
+                            "The most that a snapshot may take, in Jolt's");
     }
 };
 
@@ -52,13 +52,11 @@ ShapeKind require_portable(const physics::World& world) {
     });
     world.properties().for_each([&](const physics::Properties& body) {
         last = std::max(last, body.shape);
-        portable = portable && body.shape != ShapeKind::compound && !body.sensor &&
-                   body.type != physics::BodyType::kinematic;
+        if (body.type == physics::BodyType::kinematic) last = std::max(last, ShapeKind::hull);
+        portable = portable && !body.sensor;
     });
     if (!portable)
-        throw UsageError(
-            "the peers take no compounds, sensors or kinematic bodies, and only hinges and ball joints "
-            "without drives");
+        throw UsageError("the peers take no sensors, and only hinges and ball joints without drives");
     return last;
 }
 
@@ -88,9 +86,9 @@ void print_verdicts(const Targets& targets, const Figures& ours, const Figures& 
     const double overhead = ours.rollback_ms / ours.full_rollback_ms;
     verdict(overhead <= targets.rollback_over_full, "time of the rollback against a full one", overhead,
             "at most", targets.rollback_over_full);
-    if (!targets.smaller_snapshot) return;
+    if (targets.snapshot == 0) return;
     const double raw = static_cast<double>(ours.snapshot_bytes) / static_cast<double>(theirs.snapshot_bytes);
-    verdict(raw < 1, "size of the snapshot against Jolt", raw, "under", 1);
+    verdict(raw <= targets.snapshot, "size of the snapshot against Jolt", raw, "at most", targets.snapshot);
     const double compressed =
         static_cast<double>(ours.compressed_bytes) / static_cast<double>(theirs.compressed_bytes);
     verdict(compressed < 1, "the same, compressed", compressed, "under", 1);
@@ -104,6 +102,8 @@ int compare(std::span<char*> arguments) {
                                       {"compare pyramids --step-target 3"});
     options.add_to(command_line, game);
     targets.add_to(command_line);
+    bool jolt_only = false;
+    command_line.flag("--jolt-only", jolt_only, "Leave Bullet out");
     if (!command_line.parse(arguments)) return 0;
     if (options.bots != 0) throw UsageError("--bots: the peers have no players");
     if (options.threads != 1) throw UsageError("--threads: the peers are compared on one thread");
@@ -115,6 +115,7 @@ int compare(std::span<char*> arguments) {
     std::vector<commands::Engine*> engines;
     for (const Peer& peer : kPeers) {
         if (last_shape <= peer.last_shape) engines.push_back(owned.emplace_back(peer.make(world)).get());
+        if (jolt_only) break;
     }
     const std::vector<Figures> figures = benchmark.run(engines);
     if (figures.empty()) return 1;
