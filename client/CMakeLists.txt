@@ -1,4 +1,4 @@
-foreach(module fontconfig glfw3 openal stb vulkan)
+foreach(module glfw3 openal stb vulkan)
     pkg_check_modules(backstep_${module} REQUIRED IMPORTED_TARGET ${module})
 endforeach()
 find_path(IMGUI_BACKENDS_DIR imgui_impl_vulkan.h HINTS ${backstep_imgui_INCLUDE_DIRS} PATH_SUFFIXES backends REQUIRED)
@@ -26,12 +26,20 @@ add_library(backstep_client STATIC
     replay/milestones.cpp replay/playback.cpp replay/replay_bar.cpp
     settings/preferences.cpp
     world/body_names.cpp world/camera.cpp world/insight_channel.cpp world/marks.cpp world/split_screen.cpp
-    world/sight.cpp world/visual_effects.cpp)
+    world/sight.cpp world/visual_effects.cpp
+    "${BACKSTEP_PLATFORM_DIR}/audio_library.cpp" "${BACKSTEP_PLATFORM_DIR}/font_catalogue.cpp")
 target_compile_definitions(backstep_client PRIVATE GLFW_INCLUDE_NONE)
 target_include_directories(backstep_client PRIVATE .)
 target_include_directories(backstep_client SYSTEM PRIVATE "${IMGUI_BACKENDS_DIR}")
 target_link_libraries(backstep_client
     PUBLIC Backstep::overlay
     PRIVATE PkgConfig::backstep_glfw3 PkgConfig::backstep_openal PkgConfig::backstep_stb PkgConfig::backstep_vulkan
-            PkgConfig::backstep_fontconfig ${CMAKE_DL_LIBS}
+            ${CMAKE_DL_LIBS}
             $<BUILD_INTERFACE:backstep_shaders> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+if(WIN32)
+    # A program with the standard client opens no console.
+    target_link_options(backstep_client INTERFACE -mwindows)
+else()
+    pkg_check_modules(backstep_fontconfig REQUIRED IMPORTED_TARGET fontconfig)
+    target_link_libraries(backstep_client PRIVATE PkgConfig::backstep_fontconfig)
+endif()

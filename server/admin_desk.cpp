@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "base/text.hpp"
 #include "netcode/protocol/text.hpp"
 #include "runtime/admin/socket_folder.hpp"
 #include "runtime/program/log.hpp"
@@ -13,10 +14,6 @@ namespace {
 
 using runtime::Ban;
 using Action = runtime::AdminRequest::Action;
-
-std::string counted(std::size_t count, const char* noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
 
 std::string reason_of(const runtime::AdminRequest& request) {
     return clean_text(trimmed(request.reason), runtime::kMaxBanReasonBytes);

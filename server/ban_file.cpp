@@ -3,10 +3,9 @@
 #include <backstep/error.hpp>
 
 #include <fmt/core.h>
-#include <sys/stat.h>
 
-#include "runtime/admin/folder_lock.hpp"
 #include "runtime/output/output_file.hpp"
+#include "runtime/platform/folder_lock.hpp"
 #include "runtime/platform/state_folder.hpp"
 #include "runtime/program/log.hpp"
 #include "toml/text.hpp"
@@ -26,9 +25,9 @@ constexpr const char* kHeading =
 
 BanFile::BanFile(std::string path, const std::string& state_folder) : path_(std::move(path)) {
     if (path_.empty()) {
-        const fs::path base = runtime::xdg_folder("XDG_STATE_HOME", ".local/state");
+        const fs::path base = runtime::user_folder(runtime::UserFolder::state);
         if (base.empty()) return;
-        path_ = base / state_folder / "bans.txt";
+        path_ = (base / state_folder / "bans.txt").string();
         is_default_ = true;
     } else if (std::error_code absent;
                !fs::is_directory(runtime::final_target(path_).parent_path(), absent)) {
@@ -36,7 +35,7 @@ BanFile::BanFile(std::string path, const std::string& state_folder) : path_(std:
     }
     static_cast<void>(runtime::FileClaim(kOption, path_));  // which refuses another of our files
     runtime::protect_input(kOption, path_);
-    version_ = version();
+    version_ = runtime::version_of(path_);
     adopt(read());
 }
 
@@ -46,12 +45,6 @@ std::optional<Ban> BanFile::find(const netcode::PublicKey& key, const netcode::I
         if (const auto found = bans_.find(target); found != bans_.end()) return found->second;
     }
     return std::nullopt;
-}
-
-BanFile::Version BanFile::version() const {
-    struct stat file {};
-    if (stat(path_.c_str(), &file) != 0) return {};
-    return {static_cast<std::int64_t>(file.st_ino), file.st_size, file.st_ctim.tv_sec, file.st_ctim.tv_nsec};
 }
 
 std::string BanFile::read() const {
@@ -73,7 +66,7 @@ std::vector<Ban> BanFile::adopt(const std::string& text) {
 
 void BanFile::refresh() {
     const std::unique_lock lock(file_mutex_, std::try_to_lock);
-    const Version now = version();
+    const runtime::FileVersion now = runtime::version_of(path_);
     if (!lock || std::exchange(version_, now) == now) return;
     try {
         runtime::log_info(fmt::format("{} has changed; bans: {}", path_, adopt(read()).size()));
@@ -100,7 +93,7 @@ void BanFile::edit(const std::function<std::string(std::string, const std::vecto
     runtime::OutputFile file({kOption, path_, runtime::OutputFile::Mode::settings});
     file.write(after);
     file.close();
-    version_ = version();
+    version_ = runtime::version_of(path_);
     adopt(read());
 }
 

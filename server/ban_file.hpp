@@ -6,6 +6,7 @@
 
 #include "netcode/secure/keys.hpp"
 #include "runtime/admin/ban_list.hpp"
+#include "runtime/platform/files.hpp"
 
 namespace backstep::server {
 
@@ -32,10 +33,6 @@ public:
     std::vector<runtime::Ban> remove(const std::function<bool(const runtime::Ban&)>& lifted);
 
 private:
-    /// Differs after any change to the file.
-    using Version = std::array<std::int64_t, 4>;
-
-    [[nodiscard]] Version version() const;
     [[nodiscard]] std::string read() const;
     /// Puts the bans of `text` in force, and gives them.
     std::vector<runtime::Ban> adopt(const std::string& text);
@@ -46,7 +43,7 @@ private:
     bool is_default_ = false;
 
     std::mutex file_mutex_;
-    Version version_{};
+    runtime::FileVersion version_{};
 
     mutable std::mutex bans_mutex_;
     std::map<std::string, runtime::Ban> bans_;  ///< By target.

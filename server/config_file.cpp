@@ -50,7 +50,7 @@ std::string ConfigFile::resolved(const std::string& key, const std::string& valu
     const auto names_it = [&](const std::string& scene) { return lower_case(scene) == lower_case(value); };
     const bool is_path = value_name.starts_with("FILE") || value_name == "DIR" ||
                          (value_name == "NAME|FILE" && std::ranges::none_of(scenes_, names_it));
-    if (is_path && !value.empty()) value = folder_ / value;
+    if (is_path && !value.empty()) value = (folder_ / value).string();
     return value;
 }
 

@@ -40,6 +40,7 @@ public:
         }
     }
 
+    [[nodiscard]] bool has(const std::string& name) { return table_.has(key_of(name)); }
     /// After all the options.
     void refuse_unknown_keys() const;
     /// Blames the line of a key.

@@ -16,10 +16,10 @@ MatchRecordings::MatchRecordings(const GameDefinition& game, const Options& opti
     : game_(game),
       options_(options),
       info_{game.make_game({})->identity(), options.tick_rate, options.name, "",
-            runtime::build_identity(game)} {
-    if (!wanted()) return;
-    current_ = create(options.record_path, scene, initial);
-    in_folder_ = current_->path() != options.record_path;
+            runtime::build_identity(game)},
+      begun_(!options.sidecar_port) {
+    if (options.record_path.empty()) return;
+    if (begun_) current_ = create(1, scene, initial);
     closer_.emplace([] {});
 }
 
@@ -30,29 +30,32 @@ RecordingInfo MatchRecordings::info(const std::string& scene) const {
     return info;
 }
 
-MatchRecordings::File MatchRecordings::create(std::string path, const std::string& scene,
-                                              const GameState& initial) const {
-    return std::make_unique<runtime::RecordingFile>(
-        std::move(path), info(scene), game_.make_viewer ? game_.make_viewer() : nullptr, initial);
+MatchRecordings::File MatchRecordings::create(std::uint32_t match, const std::string& scene,
+                                              const GameState& initial) {
+    File file = std::make_unique<runtime::RecordingFile>(
+        path_for(match), info(scene), game_.make_viewer ? game_.make_viewer() : nullptr, initial);
+    if (!std::exchange(has_first_, true)) in_folder_ = file->path() != options_.record_path;
+    return file;
 }
 
 std::string MatchRecordings::path_for(std::uint32_t match) const {
+    if (!has_first_) return options_.record_path;
     const fs::path first = options_.record_path;
-    if (in_folder_) return first / "";
+    if (in_folder_) return (first / "").string();
     std::error_code absent;
-    if (fs::is_other(first, absent) || runtime::final_target(first).string().starts_with("/proc/"))
+    if (runtime::is_stream(first))
         throw std::runtime_error(options_.record_path + " takes only one recording; give --record a folder");
     for (std::uint64_t number = match;; ++number) {
         const fs::path path = first.parent_path() / fmt::format("{}-{}{}", first.stem().string(), number,
                                                                 first.extension().string());
-        if (!fs::exists(fs::symlink_status(path, absent))) return path;
+        if (!fs::exists(fs::symlink_status(path, absent))) return path.string();
     }
 }
 
 MatchRecordings::File MatchRecordings::open(std::uint32_t match, const std::string& scene,
                                             const GameState& initial) {
     try {
-        return wanted() ? create(path_for(match), scene, initial) : nullptr;
+        return wanted() ? create(match, scene, initial) : nullptr;
     } catch (const std::exception& error) {
         const std::string reason = fmt::format("match {} is not recorded: {}", match, error.what());
         runtime::log_warning(reason);

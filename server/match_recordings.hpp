@@ -10,11 +10,13 @@ class MatchRecordings {
 public:
     using File = std::unique_ptr<runtime::RecordingFile>;
 
-    /// Begins the first match's, and throws if it cannot. `game` and `options` must outlive it.
+    /// Begins the first match's, and throws if it cannot. In a fleet it waits for `begin`. `game` and
+    /// `options` must outlive it.
     MatchRecordings(const GameDefinition& game, const Options& options, const std::string& scene,
                     const GameState& initial);
 
-    [[nodiscard]] bool wanted() const { return !options_.record_path.empty(); }
+    [[nodiscard]] bool wanted() const { return begun_ && !options_.record_path.empty(); }
+    void begin() { begun_ = true; }
 
     // On any thread.
 
@@ -33,7 +35,7 @@ public:
     void close(const GameState& last, const netcode::StepFailure* failure);
 
 private:
-    [[nodiscard]] File create(std::string path, const std::string& scene, const GameState& initial) const;
+    [[nodiscard]] File create(std::uint32_t match, const std::string& scene, const GameState& initial);
     [[nodiscard]] std::string path_for(std::uint32_t match) const;
     void note_failure(const std::string& reason);
 
@@ -41,6 +43,8 @@ private:
     const Options& options_;
     const RecordingInfo info_;
     File current_;
+    std::atomic<bool> begun_;
+    bool has_first_ = false;
     bool in_folder_ = false;
 
     std::mutex mutex_;

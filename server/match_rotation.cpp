@@ -11,9 +11,21 @@ void MatchRotation::change_to(LoadedScene scene) {
     chosen_ = std::move(scene);
 }
 
+void MatchRotation::finish_with(LoadedScene scene) {
+    chosen_ = std::move(scene);
+    last_number_ = next_number();
+}
+
+bool MatchRotation::is_finished() const {
+    return is_finishing() && core_.status().phase == MatchPhase::loading && !chosen_ && !next_ &&
+           !job_.valid();
+}
+
 bool MatchRotation::advance() {
     const MatchPhase phase = core_.status().phase;
     if ((phase != MatchPhase::ended && phase != MatchPhase::loading) || !take_news()) return false;
+    if (is_finishing() && !next_) return false;
+    if (last_number_) recordings_.begin();
     // Votes count until the result has been shown, so what was loaded meanwhile may be the wrong scene.
     const std::size_t place = core_.next_scene();
     if (!next_ || next_->asked_for.value_or(place) != place) {

@@ -20,6 +20,12 @@ public:
     bool advance();
     /// Ends the match, if it has not ended, and has this scene follow whatever the list or the votes say.
     void change_to(LoadedScene scene);
+    /// The same for a match that has ended. From this scene on, matches are recorded, and only `change_to`
+    /// starts another.
+    void finish_with(LoadedScene scene);
+    /// Whether that scene has begun, and whether the last result has been shown.
+    [[nodiscard]] bool is_finishing() const { return last_number_ && core_.status().number >= *last_number_; }
+    [[nodiscard]] bool is_finished() const;
 
 private:
     struct NextMatch {
@@ -47,6 +53,7 @@ private:
     std::optional<LoadedScene> chosen_;
     std::optional<NextMatch> next_;
     std::future<NextMatch> job_;
+    std::optional<std::uint32_t> last_number_;
 };
 
 }  // namespace backstep::server

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <filesystem>
+#include <mutex>
 #include <set>
 
 #include "netcode/protocol/text.hpp"
@@ -83,7 +84,8 @@ LoadedScene SceneList::load(const std::string& scene, std::optional<std::size_t>
                            .warn = [](const std::string& line) { runtime::log_warning(line); },
                            .settings = matches.settings,
                            .scenes = names_.size() > 1 ? names_ : std::vector<std::string>()};
-    const std::scoped_lock lock(loading_);
+    static std::mutex loading;  // An allocation has a list of its own.
+    const std::scoped_lock lock(loading);
     return {name_of(scene), place, game_.load_match(setup)};
 }
 

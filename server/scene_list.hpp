@@ -1,7 +1,5 @@
 #pragma once
 
-#include <mutex>
-
 #include "options.hpp"
 
 namespace backstep::server {
@@ -40,7 +38,6 @@ private:
     const Options& options_;
     std::vector<std::string> scenes_;
     std::vector<std::string> names_;
-    mutable std::mutex loading_;
 };
 
 }  // namespace backstep::server

@@ -2,18 +2,17 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
-
 #include "admin_desk.hpp"
 #include "base/fixed_step_clock.hpp"
 #include "base/triple_buffer.hpp"
+#include "core_config.hpp"
+#include "fleet/fleet_match.hpp"
 #include "runtime/output/hash_log.hpp"
 #include "runtime/output/key_file.hpp"
 #include "runtime/output/report_folder.hpp"
 #include "runtime/platform/clock.hpp"
 #include "runtime/platform/simulation_thread.hpp"
 #include "runtime/platform/stop_signal.hpp"
-#include "runtime/program/build_identity.hpp"
 #include "runtime/program/duration_histogram.hpp"
 #include "runtime/program/log.hpp"
 #include "runtime/program/program.hpp"
@@ -29,9 +28,10 @@ using Kind = netcode::ServerEvent::Kind;
 constexpr Micros kLogInterval = 20 * kMillisecond;
 constexpr Micros kBanFileInterval = 500 * kMillisecond;
 
-/// Zero only for zero.
-Tick ticks_in(double seconds, const Options& options) {
-    return seconds > 0 ? std::max<Tick>(std::llround(seconds * options.tick_rate), 1) : 0;
+/// The pods of a fleet come from one image, and a ticket must fit only one of them.
+netcode::Secret identity_of(const GameDefinition& game, const Options& options) {
+    if (options.sidecar_port && options.key_file.empty()) return netcode::random_secret();
+    return runtime::load_identity(options.key_file, runtime::KeyOwner::server, game.state_folder);
 }
 
 runtime::Network::Listen listen_of(const Options& options, const GameIdentity& game, const std::string& scene,
@@ -51,21 +51,6 @@ runtime::Network::Listen listen_of(const Options& options, const GameIdentity& g
             identity.secret};
 }
 
-netcode::ServerConfig config_of(const GameDefinition& game, const Options& options, const SceneList& scenes) {
-    return {.name = options.name,
-            .tick_rate = options.tick_rate,
-            .max_players = options.max_players,
-            .build = runtime::build_identity(game),
-            .admit = game.admit,
-            .rules = game.server,
-            .scene = scenes.names().front(),
-            .scenes = scenes.names(),
-            .match_ticks = ticks_in(options.matches.match_s, options),
-            .result_ticks = ticks_in(options.matches.result_s, options),
-            .wait_for_players = options.matches.wait_for_players,
-            .ready_ticks = ticks_in(options.matches.ready_s, options)};
-}
-
 /// Owns the server's parts and threads, and is the core's host.
 class ServerSession final : netcode::ServerHost {
 public:
@@ -74,14 +59,13 @@ public:
         : definition_(definition),
           options_(options),
           game_(definition.make_game({options.threads})),
-          identity_(
-              runtime::load_identity(options.key_file, runtime::KeyOwner::server, definition.state_folder)),
+          identity_(identity_of(definition, options)),
           bans_(options.ban_file, definition.state_folder),
           network_(listen_of(options, game_->identity(), first.name, identity_)),
           recordings_(definition, options, first.name, *first.state),
           summary_file_({"--summary", options.summary_path}),
           hash_log_(options.hash_log_path),
-          core_(config_of(definition, options, scenes), *game_, *first.state, *this),
+          core_(first_config(scenes), *game_, *first.state, *this),
           rotation_(*game_, scenes, recordings_, core_, std::move(first)),
           admin_({core_, peers_, rotation_, calls_, scenes, bans_}) {
         int number = 0;
@@ -93,6 +77,8 @@ public:
     void run(const std::function<void(const ServerMetrics&)>& watch) {
         admin_.open(options_.admin_socket, definition_.state_folder, network_.address());
         announce();
+        if (options_.sidecar_port)
+            fleet_.emplace(definition_, options_, netcode::key_text(identity_.key), core_, rotation_);
         runtime::SimulationThread simulation([this](const std::stop_token& stop) { simulate(stop); });
         for (netcode::RateLimit ban_checks({1, kBanFileInterval});
              simulation.running() && !runtime::stop_requested();) {
@@ -112,20 +98,38 @@ public:
             if (!failure.empty()) throw std::runtime_error(failure);
             simulation.rethrow_failure();
         };
-        runtime::finish_each({end, [&] { write_files(); }});
+        // The fleet hears of the end last, since it may then remove the pod with all its files.
+        try {
+            runtime::finish_each({end, [&] { write_files(); }});
+        } catch (const std::exception& error) {
+            if (fleet_) fleet_->shut_down(error.what());
+            throw;
+        }
+        if (fleet_) fleet_->shut_down();
     }
 
 private:
     // On the main thread.
 
+    [[nodiscard]] netcode::ServerConfig first_config(const SceneList& scenes) const {
+        netcode::ServerConfig config =
+            config_of(definition_, options_, scenes, netcode::key_text(identity_.key));
+        // Until it is allocated, a server of a fleet simulates nothing for its bots alone.
+        if (options_.sidecar_port)
+            config.wait_for_players = std::max(config.wait_for_players, options_.bots + 1);
+        return config;
+    }
+
     void announce() const {
         log_info("listening on " + network_.address().str());
         log_info("server key " + netcode::key_text(identity_.key));
         log_info("invite " + runtime::invite_to(network_.address(), identity_.key).str());
-        log_info(options_.password.text.empty()
-                     ? "there is no password: anyone who can reach this port may join"
-                     : "only those who know the password may join; it comes from " +
-                           options_.password.source);
+        if (!options_.ticket_keys.empty()) log_info("only those who have a ticket may join");
+        if (!options_.password.text.empty()) {
+            log_info("only those who know the password may join; it comes from " + options_.password.source);
+        } else if (options_.ticket_keys.empty()) {
+            log_info("there is no password: anyone who can reach this port may join");
+        }
         if (!admin_.path().empty()) log_info("admin socket " + admin_.path());
     }
 
@@ -139,7 +143,10 @@ private:
             .rejected_packets = core_.rejected_packets() + network_.rejected_packets(),
             .failed_sends = network_.failed_sends(),
             .players = records_.players(),
-            .matches = core_.status().number};
+            .matches = core_.status().number,
+            .result = core_.status().result,
+            .interrupted = interrupted_,
+            .server_key = netcode::key_text(identity_.key)};
         log_info(
             fmt::format("stopped after {} ticks; a tick took {:.2f} ms, and {:.2f} ms at the 99th percentile",
                         summary.ticks, summary.tick_ms_p50, summary.tick_ms_p99));
@@ -176,7 +183,9 @@ private:
             }
             note_tick();
             count_tick(start);
+            if (fleet_ && !fleet_->advance(vitals_)) break;
         }
+        interrupted_ = core_.interrupt(clock_now());
     }
 
     void take_news() {
@@ -284,6 +293,8 @@ private:
     runtime::DurationHistogram tick_times_;
     ServerMetrics vitals_;
     std::optional<netcode::StepFailure> failure_;
+    bool interrupted_ = true;
+    std::optional<FleetMatch> fleet_;
 
     // Last, since their threads use the rest.
     AdminDesk admin_;

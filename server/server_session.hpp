@@ -7,8 +7,9 @@
 
 namespace backstep::server {
 
-/// Serves match after match, beginning with `first`, until the duration is over or a stop signal comes. The
-/// calling thread writes the log, and gives `watch` fresh figures many times a second.
+/// Serves match after match, beginning with `first`, until the duration is over, a stop signal comes, or a
+/// fleet's match has ended. The calling thread writes the log, and gives `watch` fresh figures many times a
+/// second.
 void run_server(const GameDefinition& game, const Options& options, const SceneList& scenes,
                 LoadedScene first, const std::function<void(const ServerMetrics&)>& watch);
 

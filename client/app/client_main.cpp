@@ -2,8 +2,10 @@
 
 #include "app/modes.hpp"
 #include "audio/sound.hpp"
+#include "base/text.hpp"
 #include "device/validation_log.hpp"
 #include "input/key_map.hpp"
+#include "runtime/platform/audio_library.hpp"
 #include "runtime/program/log.hpp"
 #include "runtime/program/program.hpp"
 
@@ -35,8 +37,7 @@ int run(const GameDefinition& game, const ClientDefinition& client, std::span<ch
     ValidationLog validation;
     (options->replay_path.empty() ? play : replay)(*options, options->validate ? &validation : nullptr);
     if (const int count = validation.messages; count > 0) {
-        throw std::runtime_error(fmt::format("Vulkan's validation layers reported {} {}", count,
-                                             count == 1 ? "message" : "messages"));
+        throw std::runtime_error("Vulkan's validation layers reported " + counted(count, "message"));
     }
     if (options->validate) runtime::log_info("Vulkan's validation layers reported nothing");
     return 0;
@@ -47,7 +48,7 @@ int run(const GameDefinition& game, const ClientDefinition& client, std::span<ch
 
 int backstep::standard_client_main(const GameDefinition& game, const ClientDefinition& client, int argc,
                                    char** argv) {
-    client::quieten_audio_libraries();
+    runtime::quieten_audio_libraries();
     const std::span arguments(argv, static_cast<std::size_t>(argc));
     return runtime::run_program(game.program + "-client", [&] {
         return client::run(game, client::completed(game, client), arguments);

@@ -135,7 +135,7 @@ private:
         session.name = preferences.name_or_default();
         const bool known_open = menu_.listed() && !menu_.listed()->needs_password;
         session.password = choice == Choice::practice || known_open ? "" : menu_.password();
-        if (choice != Choice::join) session.server_key.clear();
+        if (choice != Choice::join) session.server_key = session.ticket = "";
 
         std::optional<LocalServer> server;
         if (choice == Choice::join) {

@@ -135,9 +135,9 @@ std::optional<Options> parse_options(const GameDefinition& game, const ClientDef
     preferences.fullscreen |= fullscreen;
     options.recordings_folder = std::exchange(options.session.record_dir, {});
     preferences.record |= !options.recordings_folder.empty();
-    if (const std::filesystem::path state = runtime::xdg_folder("XDG_STATE_HOME", ".local/state");
+    if (const std::filesystem::path state = runtime::user_folder(runtime::UserFolder::state);
         options.recordings_folder.empty() && !state.empty())
-        options.recordings_folder = state / game.state_folder / "recordings";
+        options.recordings_folder = (state / game.state_folder / "recordings").string();
     options.gpu_required = !gpu.empty();
     if (options.gpu_required) preferences.graphics.gpu = gpu;
     preferences.play.mode = parse_view_mode(view);

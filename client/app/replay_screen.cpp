@@ -268,7 +268,8 @@ void watch_replay(const Options& options, GameWindow& game_window, const std::st
 
 void replay(const Options& options, ValidationLog* validation) {
     Replay player(options.game, options.replay_path);
-    GameWindow game_window(options, std::filesystem::path(options.replay_path).filename(), validation);
+    GameWindow game_window(options, std::filesystem::path(options.replay_path).filename().string(),
+                           validation);
     watch_replay(options, game_window, options.replay_path, player);
     game_window.log_frame_rate();
 }

@@ -1,6 +1,5 @@
 #include "app/system_fonts.hpp"
 
-#include <fontconfig/fontconfig.h>
 #include <stb_truetype.h>
 
 #include <fstream>
@@ -12,47 +11,28 @@ namespace {
 /// Each may have tens of megabytes.
 constexpr std::size_t kMaxFonts = 6;
 
-bool has_outline_for(FcPattern* font, ImWchar letter) {
-    FcCharSet* letters = nullptr;
-    FcBool coloured = FcFalse;
-    FcPatternGetBool(font, FC_COLOR, 0, &coloured);
-    return coloured == FcFalse && FcPatternGetCharSet(font, FC_CHARSET, 0, &letters) == FcResultMatch &&
-           FcCharSetHasChar(letters, letter) == FcTrue;
+/// Dear ImGui draws with stb_truetype too, and takes a font that it cannot read for a bug.
+std::optional<stbtt_fontinfo> parse(const FallbackFont& font) {
+    const auto* bytes = reinterpret_cast<const unsigned char*>(font.file.data());
+    const int start = font.file.size() > 16 ? stbtt_GetFontOffsetForIndex(bytes, font.face) : -1;
+    stbtt_fontinfo parsed{};
+    return start >= 0 && stbtt_InitFont(&parsed, bytes, start) != 0 ? std::optional(parsed) : std::nullopt;
+}
+
+bool can_draw(const FallbackFont& font, ImWchar letter) {
+    const std::optional<stbtt_fontinfo> parsed = parse(font);
+    return parsed && stbtt_FindGlyphIndex(&*parsed, letter) != 0;
 }
 
 }  // namespace
 
-/// All fonts, those that best suit the user's language first.
-struct SystemFonts::Catalogue {
-    Catalogue() {
-        const std::unique_ptr<FcPattern, decltype(&FcPatternDestroy)> wanted(
-            FcNameParse(reinterpret_cast<const FcChar8*>("sans-serif")), FcPatternDestroy);
-        FcConfigSubstitute(config.get(), wanted.get(), FcMatchPattern);
-        FcDefaultSubstitute(wanted.get());
-        FcResult result = FcResultNoMatch;
-        all.reset(FcFontSort(config.get(), wanted.get(), FcFalse, nullptr, &result));
-    }
-
-    std::unique_ptr<FcConfig, decltype(&FcConfigDestroy)> config{FcInitLoadConfigAndFonts(), FcConfigDestroy};
-    std::unique_ptr<FcFontSet, decltype(&FcFontSetDestroy)> all{nullptr, FcFontSetDestroy};
-};
-
-SystemFonts::SystemFonts() = default;
-SystemFonts::~SystemFonts() = default;
-
-FallbackFont* SystemFonts::load(int place) {
-    const auto [entry, is_new] = tried_.try_emplace(place);
-    FcPattern* pattern = catalogue_->all->fonts[place];
-    if (FcChar8* path = nullptr; is_new && fonts_.size() < kMaxFonts &&
-                                 FcPatternGetString(pattern, FC_FILE, 0, &path) == FcResultMatch) {
+FallbackFont* SystemFonts::load(const runtime::FontFile& file) {
+    const auto [entry, is_new] = tried_.try_emplace(file);
+    if (is_new && fonts_.size() < kMaxFonts) {
         std::ostringstream contents;
-        contents << std::ifstream(reinterpret_cast<const char*>(path), std::ios::binary).rdbuf();
-        FallbackFont font{std::move(contents).str()};
-        FcPatternGetInteger(pattern, FC_INDEX, 0, &font.face);
-        // Dear ImGui draws with stb_truetype too, and takes a font that it cannot read for a bug.
-        const auto* bytes = reinterpret_cast<const unsigned char*>(font.file.data());
-        const int start = font.file.size() > 16 ? stbtt_GetFontOffsetForIndex(bytes, font.face) : -1;
-        if (stbtt_fontinfo parsed; start >= 0 && stbtt_InitFont(&parsed, bytes, start) != 0) {
+        contents << std::ifstream(file.path, std::ios::binary).rdbuf();
+        FallbackFont font{std::move(contents).str(), file.face};
+        if (parse(font)) {
             entry->second = fonts_.size();
             fonts_.push_back(std::move(font));
         }
@@ -64,12 +44,11 @@ FallbackFont* SystemFonts::load(int place) {
 bool SystemFonts::cover(std::span<const ImWchar> letters) {
     bool found = false;
     for (; covered_ < letters.size(); ++covered_) {
-        if (!catalogue_) catalogue_ = std::make_unique<Catalogue>();
+        if (!catalogue_) catalogue_.emplace();
         const ImWchar letter = letters[covered_];
-        for (int place = 0; catalogue_->all && place < catalogue_->all->nfont; ++place) {
-            FallbackFont* font =
-                has_outline_for(catalogue_->all->fonts[place], letter) ? load(place) : nullptr;
-            if (font == nullptr) continue;
+        for (const runtime::FontFile& file : catalogue_->fonts_for(letter)) {
+            FallbackFont* font = load(file);
+            if (font == nullptr || !can_draw(*font, letter)) continue;
             font->ranges.insert(font->ranges.begin(), 2, letter);
             found = true;
             break;

@@ -10,10 +10,6 @@ namespace backstep::client {
 
 class Mixer;
 
-/// Keeps OpenAL and ALSA from writing to standard error, as both do without a sound card, unless
-/// ALSOFT_LOGLEVEL is set. It changes the environment, so call it before any thread starts.
-void quieten_audio_libraries();
-
 /// A match's sound, on the default device. A worker opens that and synthesizes the clips, which can take a
 /// moment. Until then, and for good if there is no device, it is silent. There is one at a time.
 class Sound {

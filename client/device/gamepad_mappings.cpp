@@ -64,7 +64,7 @@ std::string mappings_in_file(const std::string& path) {
 
 std::string gamepad_mappings_path(const std::string& settings_path) {
     std::filesystem::path path = settings_path;
-    return path.empty() ? path : path.replace_filename("gamecontrollerdb.txt");
+    return path.empty() ? "" : path.replace_filename("gamecontrollerdb.txt").string();
 }
 
 std::string gather_gamepad_mappings(const std::string& settings_path) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "hud/canvas.hpp"
 #include "overlay/wording.hpp"
 
@@ -19,10 +20,6 @@ struct Line {
     bool chosen = false;
     float filled = 0;  ///< Of a row that is not chosen, from the left.
 };
-
-std::string counted(int count, const char* noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
 
 /// Empty if the phase has no end.
 std::string time_left(const ClientStatus& status) {

@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "menu/player_row.hpp"
+#include "runtime/platform/address.hpp"
 
 namespace backstep::client {
 namespace {
@@ -12,9 +13,8 @@ using Action = runtime::AdminRequest::Action;
 
 /// A ban covers the key and the address, so the host would be caught by this one.
 bool is_like_the_host(const runtime::AdminPlayer& player, const ClientStatus& status) {
-    const std::string_view address = trimmed(player.address, "[]");
-    return player.key == status.own_key || address == "::1" || address.starts_with("127.") ||
-           address.starts_with("::ffff:127.");
+    const std::optional<netcode::IpAddress> address = runtime::parse_address(player.address);
+    return player.key == status.own_key || (address && runtime::Address{{*address}}.is_loopback());
 }
 
 }  // namespace

@@ -1,12 +1,9 @@
 #pragma once
 
-#include <sys/types.h>
-
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "runtime/platform/descriptor.hpp"
+#include "runtime/platform/child_process.hpp"
 
 namespace backstep::client {
 
@@ -35,13 +32,10 @@ public:
 
 private:
     void read_log();
-    [[nodiscard]] bool has_ended();
 
     std::string failure_prefix_;
     std::string admin_socket_;
-    std::optional<runtime::Descriptor> log_;
-    pid_t id_ = 0;
-    std::optional<int> status_;
+    runtime::ChildProcess child_;
     std::string unfinished_line_;
     std::string last_line_;
     std::string address_;

@@ -6,6 +6,7 @@
 #include <array>
 #include <utility>
 
+#include "base/text.hpp"
 #include "netcode/protocol/text.hpp"
 
 namespace backstep::client {
@@ -135,8 +136,7 @@ void MainMenu::draw_player(const MenuPanel& panel) {
                         ImGuiInputTextFlags_AutoSelectAll);
     ImGui::SameLine();
     int& players = preferences_.players;
-    if (ImGui::Button(fmt::format("{} player{}###players", players, players == 1 ? "" : "s").c_str(),
-                      {players_width, 0}))
+    if (ImGui::Button((counted(players, "player") + "###players").c_str(), {players_width, 0}))
         players = players % std::min<int>(kMaxLocalPlayers, game_.seats) + 1;
     ui::tooltip("How many share this window, in split screen. Each after the first needs a gamepad.");
     panel.label("Password");

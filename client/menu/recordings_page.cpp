@@ -15,7 +15,7 @@ ListRow row_for(const runtime::DatedFile& file) {
     const std::string name = clean_text(file.path.filename().string());
     const std::string size = fmt::format("{:.1f} MB", static_cast<double>(file.bytes) / 1e6);
     try {
-        const netcode::Recording recording = runtime::open_recording(file.path);
+        const netcode::Recording recording = runtime::open_recording(file.path.string());
         const RecordingInfo& info = recording.info();
         const auto ticks = static_cast<float>(recording.last_tick() - recording.first_tick());
         return {info.scene.empty() ? info.server_name : info.scene + ", " + info.server_name, name,
@@ -29,7 +29,7 @@ ListRow row_for(const runtime::DatedFile& file) {
 }  // namespace
 
 RecordingsPage::RecordingsPage(std::string folder) : folder_(std::move(folder)) {
-    for (runtime::DatedFile& file : runtime::newest_files(folder_, "*.replay"))
+    for (runtime::DatedFile& file : runtime::newest_files(folder_, R"([\s\S]*\.replay)"))
         entries_.push_back({std::move(file)});
 }
 
@@ -41,7 +41,8 @@ std::string RecordingsPage::draw(const MenuPanel& panel, float list_height, cons
             const float width = MenuPanel::share(1);
             if (!entry.row && ImGui::IsRectVisible({width, ListRow::kHeight * fonts.scale}))
                 entry.row = row_for(entry.file);
-            if (entry.row.value_or(ListRow()).draw(entry.file.path, width, fonts)) chosen = entry.file.path;
+            const std::string path = entry.file.path.string();
+            if (entry.row.value_or(ListRow()).draw(path, width, fonts)) chosen = path;
         }
     });
     ui::paragraph(palette::kQuietText,

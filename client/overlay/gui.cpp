@@ -1,14 +1,15 @@
 #include "overlay/gui.hpp"
 
-#include <unistd.h>
 #include <utf8.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <fstream>
 #include <string>
 
 #include "overlay/palette.hpp"
+#include "runtime/platform/process.hpp"
 
 namespace backstep::client {
 namespace {
@@ -29,17 +30,16 @@ bool is_ours(char32_t letter) {
     return false;
 }
 
-/// DejaVu from where the large distributions keep it, or else ImGui's own pixel font.
+/// DejaVu, or else ImGui's own pixel font.
 ImFont* load_font(const char* file, float size, const ImWchar* glyphs) {
     ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
     ImFontConfig config;
     config.SizePixels = std::round(size);
     config.OversampleH = 2;
-    for (const char* folder : {"truetype/dejavu", "dejavu-sans-fonts", "dejavu", "TTF", "truetype"}) {
-        const std::string path = std::string("/usr/share/fonts/") + folder + '/' + file;
-        if (access(path.c_str(), R_OK) == 0) {
-            return atlas.AddFontFromFileTTF(path.c_str(), config.SizePixels, &config, glyphs);
-        }
+    for (const std::filesystem::path& folder : runtime::own_font_folders()) {
+        if (std::ifstream(folder / file))
+            return atlas.AddFontFromFileTTF((folder / file).string().c_str(), config.SizePixels, &config,
+                                            glyphs);
     }
     return atlas.AddFontDefault(&config);
 }

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <set>
 
+#include "base/text.hpp"
 #include "netcode/desync/diagnosis.hpp"
 
 namespace backstep::client {
@@ -29,12 +30,12 @@ std::string differences_text(std::span<const FieldDifference> differences, Tick 
     if (differences.empty()) return fmt::format("none found at tick {}", tick);
     std::set<std::string_view> objects;
     for (const FieldDifference& difference : differences) objects.insert(difference.name.object);
-    const auto counted = [&](std::size_t count, const char* noun) {
+    const auto at_least = [&](std::size_t count, const char* noun) {
         return fmt::format("{}{} {}{}", count, differences.size() >= netcode::kMaxDifferences ? "+" : "",
                            noun, count == 1 ? "" : "s");
     };
-    return fmt::format("{} of {} at tick {}", counted(differences.size(), "field"),
-                       counted(objects.size(), "object"), tick);
+    return fmt::format("{} of {} at tick {}", at_least(differences.size(), "field"),
+                       at_least(objects.size(), "object"), tick);
 }
 
 std::string summary_text(std::span<const FieldDifference> differences) {
@@ -53,7 +54,7 @@ std::string spread_text(std::span<const netcode::Spread> spread) {
     while (end > 0 && spread[end - 1].objects == 0) --end;
     if (end < spread.size()) return fmt::format("it faded by itself at tick {}", spread[end].tick);
     const int objects = spread.back().objects;
-    return fmt::format("{} {} by tick {}", objects, objects == 1 ? "object" : "objects", spread.back().tick);
+    return fmt::format("{} by tick {}", counted(objects, "object"), spread.back().tick);
 }
 
 std::string count_text(std::uint64_t count) {

@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "render/quality.hpp"
 #include "runtime/output/output_file.hpp"
+#include "runtime/platform/state_folder.hpp"
 #include "runtime/program/log.hpp"
 
 namespace backstep::client {
@@ -142,10 +143,8 @@ void Preferences::remember(const Picks& picks, std::span<const JoinChoice> offer
 }
 
 std::string preferences_path(const std::string& folder) {
-    const char* config = std::getenv("XDG_CONFIG_HOME");
-    if (config != nullptr && config[0] == '/') return std::string(config) + '/' + folder + "/settings.json";
-    const char* home = std::getenv("HOME");
-    return home != nullptr ? std::string(home) + "/.config/" + folder + "/settings.json" : "";
+    const std::filesystem::path base = runtime::user_folder(runtime::UserFolder::config);
+    return base.empty() ? "" : (base / folder / "settings.json").string();
 }
 
 Preferences load_preferences(const std::string& path) {

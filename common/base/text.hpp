@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <concepts>
 #include <string>
 #include <string_view>
 
@@ -10,6 +11,11 @@ namespace backstep {
 /// each bad byte, control character, invisible mark and change of writing direction, cut between characters.
 /// The result is never longer than `text`.
 std::string clean_text(std::string_view text, std::size_t max_bytes = std::string_view::npos);
+
+/// "1 vote", "2 votes".
+std::string counted(std::integral auto count, std::string_view noun) {
+    return (std::to_string(count) + ' ').append(noun).append(count == 1 ? "" : "s");
+}
 
 inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 

@@ -65,7 +65,7 @@ AdminRequest request_of(const GameDefinition& game, const std::string& action, c
     if (std::error_code absent; request.action == Action::scene &&
                                 std::ranges::count(game.scenes, request.argument) == 0 &&
                                 std::filesystem::is_regular_file(request.argument, absent))
-        request.argument = std::filesystem::absolute(request.argument);
+        request.argument = std::filesystem::absolute(request.argument).string();
     return request;
 }
 

@@ -1,17 +1,11 @@
 #include <fmt/core.h>
-#include <sys/resource.h>
 
 #include "commands/benchmark.hpp"
 #include "commands/commands.hpp"
+#include "runtime/platform/process.hpp"
 
 namespace backstep::commands {
 namespace {
-
-std::size_t peak_memory_bytes() {
-    rusage usage{};
-    getrusage(RUSAGE_SELF, &usage);
-    return static_cast<std::size_t>(usage.ru_maxrss) * 1024;
-}
 
 void print_json(const Figures& figures) {
     fmt::print(
@@ -19,7 +13,7 @@ void print_json(const Figures& figures) {
         "\"full_rollback_ms\": {:.6f}, \"snapshot_bytes\": {}, \"compressed_bytes\": {}, "
         "\"peak_memory_bytes\": {}}}\n",
         figures.step_ms, figures.save_ms, figures.restore_ms, figures.rollback_ms, figures.full_rollback_ms,
-        figures.snapshot_bytes, figures.compressed_bytes, peak_memory_bytes());
+        figures.snapshot_bytes, figures.compressed_bytes, runtime::peak_memory_bytes());
 }
 
 void print_text(const Figures& figures, Benchmark& benchmark) {
@@ -34,7 +28,8 @@ void print_text(const Figures& figures, Benchmark& benchmark) {
     print_time("full rollback", figures.full_rollback_ms, "  the same, reusing nothing");
     fmt::print("{:<14}{:>10} bytes, {} compressed\n", "snapshot", figures.snapshot_bytes,
                figures.compressed_bytes);
-    fmt::print("{:<14}{:>10.1f} MB\n", "peak memory", static_cast<double>(peak_memory_bytes()) / 1e6);
+    fmt::print("{:<14}{:>10.1f} MB\n", "peak memory",
+               static_cast<double>(runtime::peak_memory_bytes()) / 1e6);
 }
 
 }  // namespace

@@ -18,6 +18,7 @@ int replay_command(const GameDefinition& game, std::span<char*> arguments);
 int replay_export(const GameDefinition& game, std::span<char*> arguments);
 int soak_command(const GameDefinition& game, std::span<char*> arguments);
 int synctest_command(const GameDefinition& game, std::span<char*> arguments);
+int ticket_command(const GameDefinition& game, std::span<char*> arguments);
 
 /// Puts the program's name in front of the command and of each example.
 class GameCommandLine : public runtime::CommandLine {

@@ -7,16 +7,23 @@
 #include "commands/commands.hpp"
 #include "commands/isolation/step_process.hpp"
 #include "runtime/program/program.hpp"
+#include "runtime/program/usage.hpp"
 
 namespace backstep::commands {
 namespace {
 
-using Commands = std::map<std::string, Command, std::less<>>;
+constexpr const char* kDescription = "Plays, checks and explains matches, without a window.";
+
+struct Entry : Command {
+    bool is_ours = false;  ///< Of a game's own, the options are unknown.
+};
+using Commands = std::map<std::string, Entry, std::less<>>;
 
 Commands all_commands(const GameDefinition& game, std::vector<Command> more) {
     Commands all;
     const auto add = [&](const char* name, const char* job, decltype(bot_command)* run) {
-        all[name] = {name, job, [&game, run](std::span<char*> arguments) { return run(game, arguments); }};
+        all[name] = {{name, job, [&game, run](std::span<char*> arguments) { return run(game, arguments); }},
+                     true};
     };
     add("admin", "List, kick and ban the players of your server, pause it, or change its scene",
         admin_command);
@@ -29,29 +36,44 @@ Commands all_commands(const GameDefinition& game, std::vector<Command> more) {
     add("replay", "Describe, verify, compare or export recordings", replay_command);
     add("soak", "Play and check whole matches on a virtual clock and network", soak_command);
     add("synctest", "Roll back on every tick, and compare with a straight run", synctest_command);
+    add("ticket", "Sign a ticket for a player, as a matchmaker does", ticket_command);
     for (Command& command : more) {
-        Command& place = all[command.name];
-        place = std::move(command);
+        Entry& place = all[command.name];
+        place = {std::move(command)};
     }
     return all;
 }
 
+std::vector<std::string> examples_of(const std::string& program) {
+    return {program + " bot 127.0.0.1 --latency 100 --inject-desync 120", program + " soak --seed 7",
+            program + " synctest --help"};
+}
+
 void print_help(const std::string& program, const Commands& commands) {
-    fmt::print(
-        "Plays, checks and explains matches, without a window.\nUsage: {} COMMAND [OPTIONS]\n\nCommands:\n",
-        program);
+    fmt::print("{}\nUsage: {} COMMAND [OPTIONS]\n\nCommands:\n", kDescription, program);
     for (const auto& [name, command] : commands) fmt::print("  {:<9} {}\n", name, command.job);
-    fmt::print(
-        "\nExamples:\n"
-        "  {0} bot 127.0.0.1 --latency 100 --inject-desync 120\n"
-        "  {0} soak --seed 7\n"
-        "  {0} synctest --help\n",
-        program);
+    fmt::print("\nExamples:\n");
+    for (const std::string& example : examples_of(program)) fmt::print("  {}\n", example);
+}
+
+runtime::Usage whole_usage(const GameDefinition& game, const Commands& commands) {
+    runtime::Usage usage{game.program,
+                         kDescription,
+                         runtime::version_text(game.version),
+                         examples_of(game.program),
+                         {{"--help", "", "List the commands; after one, list its options"},
+                          {"--version", "", "Print the version and exit"}}};
+    for (const auto& [name, command] : commands) {
+        usage.commands.push_back(command.is_ours ? runtime::usage_of(command.run, {name})
+                                                 : runtime::Usage{game.program + ' ' + name, command.job});
+    }
+    return usage;
 }
 
 int dispatch(const GameDefinition& game, const Commands& commands, std::span<char*> arguments) {
     if (arguments.size() < 2)
         throw UsageError(fmt::format("a command is required (see {} --help)", game.program));
+    if (runtime::answer_usage_request(arguments, [&] { return whole_usage(game, commands); })) return 0;
     const std::string_view name = arguments[1];
     if (name == "--help" || name == "-h") {
         print_help(game.program, commands);

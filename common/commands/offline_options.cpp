@@ -40,7 +40,7 @@ RecordingInfo offline_info(const GameDefinition& game, const MatchSetup& setup) 
     return {game.make_game({})->identity(),
             setup.tick_rate,
             game.program,
-            std::filesystem::path(setup.scene).stem(),
+            std::filesystem::path(setup.scene).stem().string(),
             runtime::build_identity(game),
             std::time(nullptr)};
 }

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/chrono.h>
 
 #include <ctime>
 
@@ -31,10 +31,11 @@ std::optional<std::string> parse_path(const GameDefinition& game, std::span<char
 }
 
 std::string date_text(std::time_t time) {
-    std::tm parts{};
-    std::array<char, 40> text{};
-    gmtime_r(&time, &parts);
-    return {text.data(), std::strftime(text.data(), text.size(), "%Y-%m-%d %H:%M:%S UTC", &parts)};
+    try {
+        return fmt::format("{:%Y-%m-%d %H:%M:%S} UTC", fmt::gmtime(time));
+    } catch (const fmt::format_error&) {
+        return "an unknown time";
+    }
 }
 
 void print_event(const RecordedEvent& event) {
@@ -221,6 +222,7 @@ int replay_command(const GameDefinition& game, std::span<char*> arguments) {
          "replay export match.replay > match.csv"});
     command_line.text("job", "JOB", unknown,
                       "info, commands, verify, diff or export; each has its own --help");
+    command_line.has_commands({"info", "commands", "verify", "diff", "export"});
     if (!command_line.parse(arguments.first(std::min<std::size_t>(arguments.size(), 2)))) return 0;
     throw UsageError("replay needs one of info, commands, verify, diff and export (see " + game.program +
                      " replay --help)");

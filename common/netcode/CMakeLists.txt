@@ -13,7 +13,7 @@ add_library(backstep_netcode STATIC
     recording/recorder.cpp recording/recording.cpp recording/resimulation.cpp recording/tick_codec.cpp
     recording/track_reader.cpp recording/track_writer.cpp recording/verify.cpp
     secure/cipher.cpp secure/cpace.cpp secure/dialer.cpp secure/handshake.cpp secure/keys.cpp secure/listener.cpp
-    secure/noise.cpp secure/seal.cpp
+    secure/noise.cpp secure/seal.cpp secure/signature.cpp
     server/admission.cpp server/command_desk.cpp server/command_inbox.cpp server/hash_audit.cpp server/history.cpp
     server/input_buffer.cpp server/input_feed.cpp server/match_flow.cpp server/post_office.cpp
     server/remote_client.cpp server/roll.cpp server/seats.cpp server/server_core.cpp server/server_joins.cpp

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <cstdio>
-#include <memory>
+#include <filesystem>
+#include <fstream>
 #include <set>
 #include <system_error>
 #include <vector>
@@ -143,16 +143,13 @@ private:
 }  // namespace
 
 std::string read_text_file(const std::string& path, const std::string& what, std::size_t max_bytes) {
-    const auto close = [](std::FILE* file) { static_cast<void>(std::fclose(file)); };
-    const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rb"), close);
+    std::ifstream file(std::filesystem::path(path), std::ios::binary);
     std::string text;
     std::array<char, 1 << 14> block{};
-    while (file && text.size() <= max_bytes) {
-        const std::size_t got = std::fread(block.data(), 1, block.size(), file.get());
-        text.append(block.data(), got);
-        if (got < block.size()) break;
-    }
-    if (!file || std::ferror(file.get()) != 0) {
+    while (file && text.size() <= max_bytes)
+        text.append(block.data(),
+                    static_cast<std::size_t>(file.read(block.data(), std::ssize(block)).gcount()));
+    if (!file.is_open() || file.bad()) {
         const int cause = errno;
         refuse_file(path, "cannot read the " + what + ": " + std::generic_category().message(cause));
     }

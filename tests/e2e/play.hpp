@@ -24,8 +24,8 @@ inline Words operator+(Words first, const Words& second) {
 
 class Play : public ::testing::Test {
 protected:
-    ServerProcess& start_server(const Words& options = {}) {
-        return server_.emplace(options + files_of("server"));
+    ServerProcess& start_server(const Words& options = {}, const Words& environment = {}) {
+        return server_.emplace(options + files_of("server"), environment);
     }
 
     /// At the server's own address, unless another `way` is given.

@@ -23,7 +23,7 @@ AdminReply echo(const AdminRequest& request) {
     return {true, request.argument, {}, std::vector(bans, Ban{std::string(64, 'a')})};
 }
 
-AdminReply reply_on(const LocalStream& stream) {
+AdminReply reply_on(LocalStream& stream) {
     netcode::Bytes bytes;
     EXPECT_TRUE(testing::eventually([&] { return stream.receive(bytes, kMaxAdminReplyBytes); }));
     return decode_admin_reply(bytes);
@@ -89,7 +89,7 @@ TEST_F(AdminSocket, ClientsThatStallHoldUpNobody) {
     const AdminListener listener(path, echo);
     std::deque<LocalStream> stalled;
     for (std::size_t count = 0; count < AdminListener::kMaxClients + 4; ++count) stalled.emplace_back(path);
-    const LocalStream never_reads(path);
+    LocalStream never_reads(path);
     EXPECT_GT(never_reads.send(encode_admin_request({Action::bans})), 0U);
     never_reads.end_sending();
     EXPECT_EQ(said("next"), "next");
@@ -100,7 +100,7 @@ TEST_F(AdminSocket, ClientsThatStallHoldUpNobody) {
 TEST_F(AdminSocket, ABadOrOverlongRequestIsRefusedWithTheCause) {
     const AdminListener listener(path, echo);
     const auto answer_to = [&](const netcode::Bytes& bytes) {
-        const LocalStream stream(path);
+        LocalStream stream(path);
         EXPECT_EQ(stream.send(bytes), bytes.size());
         stream.end_sending();
         return reply_on(stream).text;

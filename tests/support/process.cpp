@@ -119,7 +119,8 @@ Outcome run_to_end(const std::vector<std::string>& command, double timeout_s) {
     return {status, process.out(), process.err()};
 }
 
-ServerProcess::ServerProcess(const std::vector<std::string>& options)
-    : Process(server_command(options)), address_(wait_for_log("listening on ")) {}
+ServerProcess::ServerProcess(const std::vector<std::string>& options,
+                             const std::vector<std::string>& environment)
+    : Process(server_command(options), environment), address_(wait_for_log("listening on ")) {}
 
 }  // namespace backstep::testing

@@ -65,7 +65,8 @@ Outcome run_to_end(const std::vector<std::string>& command, double timeout_s = k
 /// `backstep-server` on a free port of 127.0.0.1, ready for clients.
 class ServerProcess : public Process {
 public:
-    explicit ServerProcess(const std::vector<std::string>& options);
+    explicit ServerProcess(const std::vector<std::string>& options,
+                           const std::vector<std::string>& environment = {});
     [[nodiscard]] const std::string& address() const { return address_; }
 
 private:

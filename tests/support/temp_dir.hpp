@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <random>
 #include <sstream>
 #include <string>
 
@@ -18,8 +19,12 @@ inline std::string read_file(const std::string& path) {
 /// A new folder that is removed with all that it holds.
 class TempDir {
 public:
-    TempDir() : path_(std::filesystem::temp_directory_path() / "backstep-test-XXXXXX") {
-        if (mkdtemp(path_.data()) == nullptr) throw std::runtime_error("cannot make a temporary folder");
+    TempDir() {
+        do {
+            const std::string name = "backstep-test-" + std::to_string(std::random_device()() % 1'000'000);
+            path_ = (std::filesystem::temp_directory_path() / name).string();
+        } while (!std::filesystem::create_directory(path_));
+        std::filesystem::permissions(path_, std::filesystem::perms::owner_all);
     }
     ~TempDir() {
         std::error_code ignored;

@@ -1,29 +1,23 @@
 #include "commands/isolation/step_process.hpp"
 
 #include <fmt/core.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
 
-#include <csignal>
-#include <fstream>
-
-#include "runtime/platform/child_process.hpp"
+#include "runtime/platform/process.hpp"
 
 namespace backstep::commands {
 namespace {
 
-constexpr timeval kStartPatience{30, 0};
+constexpr Micros kStartPatience = 30 * kSecond;
 
-/// A game's `main` may look at them before it gets to `commands_main`.
-std::vector<std::string> own_arguments() {
-    std::vector<std::string> arguments;
-    std::ifstream file("/proc/self/cmdline");
-    for (std::string word; std::getline(file, word, '\0');) arguments.push_back(word);
-    return arguments;
-}
-
-void set_patience(int socket, timeval time) {
-    setsockopt(socket, SOL_SOCKET, SO_RCVTIMEO, &time, sizeof time);
+runtime::ChildSetup child_setup(std::uint64_t seed, const std::string& program) {
+    // The C library fills new and freed memory with this byte, but not what it keeps in its cache.
+    const std::string tunables =
+        fmt::format("glibc.malloc.tcache_count=0:glibc.malloc.perturb={}", 0xB8 + seed % 16);
+    // A game's `main` may look at the arguments before it gets to `commands_main`.
+    return {program.empty() ? runtime::own_program().string() : program,
+            runtime::own_arguments(),
+            {{kChildVariable, std::to_string(seed)}, {"GLIBC_TUNABLES", tunables}},
+            runtime::ChildSetup::Link::pipe};
 }
 
 }  // namespace
@@ -149,19 +143,8 @@ private:
     std::vector<Payload> commands_;  ///< They came with the input.
 };
 
-StepProcess::StepProcess(std::uint64_t seed, const std::string& program) {
-    std::array<int, 2> ends{-1, -1};
-    socket_.emplace(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0 ? ends[0] : -1);
-    const runtime::Descriptor its_end(ends[1]);
-    // The C library fills new and freed memory with this byte, but not what it keeps in its cache.
-    const std::string tunables =
-        fmt::format("glibc.malloc.tcache_count=0:glibc.malloc.perturb={}", 0xB8 + seed % 16);
-    id_ = runtime::start_child({program.empty() ? "/proc/self/exe" : program,
-                                own_arguments(),
-                                {{kChildVariable, std::to_string(seed)}, {"GLIBC_TUNABLES", tunables}},
-                                ends[1],
-                                kChildDescriptor});
-}
+StepProcess::StepProcess(std::uint64_t seed, const std::string& program)
+    : child_(child_setup(seed, program)) {}
 
 std::shared_ptr<StepProcess> StepProcess::start(const GameDefinition& game, std::uint64_t seed,
                                                 const std::string& program) {
@@ -169,10 +152,8 @@ std::shared_ptr<StepProcess> StepProcess::start(const GameDefinition& game, std:
     std::uint32_t version = 0;
     try {
         process = std::make_shared<StepProcess>(seed, program);
-        set_patience(process->socket_->number(), kStartPatience);
         process->begin(Operation::hello, 0);
-        Reader& answer = process->await();
-        set_patience(process->socket_->number(), {});
+        Reader& answer = process->await(kStartPatience);
         GameIdentity& its = process->identity_;
         answer(version);
         if (version == kStepProtocolVersion)
@@ -187,12 +168,6 @@ std::shared_ptr<StepProcess> StepProcess::start(const GameDefinition& game, std:
         throw UsageError(
             fmt::format("{} is not a build of {} at revision {}", program, ours.name, ours.revision));
     return process;
-}
-
-StepProcess::~StepProcess() {
-    if (!ending_.empty()) return;
-    kill(id_, SIGKILL);
-    waitpid(id_, nullptr, 0);
 }
 
 std::unique_ptr<Game> StepProcess::make_game(const GameOptions& options, bool other_maths) {
@@ -219,13 +194,11 @@ Writer& StepProcess::begin(Operation operation, Handle handle) {
     return writer_(static_cast<std::uint8_t>(operation), handle);
 }
 
-Reader& StepProcess::await() {
+Reader& StepProcess::await(std::optional<Micros> patience) {
     if (ending_.empty() &&
-        !(send_frame(socket_->number(), request_) && receive_frame(socket_->number(), answer_))) {
-        int status = 0;
-        kill(id_, SIGKILL);  // in case it only hangs
-        waitpid(id_, &status, 0);
-        ending_ = "a process that ran the game has died: " + runtime::ending_text(status);
+        !(send_frame(child_.pipe(), request_) && receive_frame(child_.pipe(), answer_, patience))) {
+        child_.kill();  // in case it only hangs
+        ending_ = "a process that ran the game has died: " + child_.ending_text();
     }
     request_.clear();
     if (!ending_.empty()) throw std::runtime_error(ending_);

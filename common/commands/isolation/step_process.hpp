@@ -5,7 +5,6 @@
 #include <backstep/program.hpp>
 
 #include "commands/isolation/step_protocol.hpp"
-#include "runtime/platform/descriptor.hpp"
 
 namespace backstep::commands {
 
@@ -17,7 +16,6 @@ public:
     static std::shared_ptr<StepProcess> start(const GameDefinition& game, std::uint64_t seed,
                                               const std::string& program = {});
     StepProcess(std::uint64_t seed, const std::string& program);
-    ~StepProcess();
     StepProcess(const StepProcess&) = delete;
     StepProcess& operator=(const StepProcess&) = delete;
 
@@ -42,10 +40,9 @@ private:
     Writer& begin(Operation operation, Handle handle);
     /// Sends what is queued. The answer is valid until the next call. Throws what the child's operation
     /// threw, as a DecodeError.
-    Reader& await();
+    Reader& await(std::optional<Micros> patience = {});
 
-    std::optional<runtime::Descriptor> socket_;
-    int id_ = -1;
+    runtime::ChildProcess child_;
     std::string ending_;  ///< Why it has gone.
 
     SharedAssets assets_;

@@ -1,19 +1,15 @@
 #include "commands/isolation/step_protocol.hpp"
 
-#include <sys/socket.h>
-
-#include <cerrno>
-
 #include "netcode/protocol/input_codec.hpp"
 
 namespace backstep::commands {
 namespace {
 
-bool receive_all(int socket, std::span<std::byte> out) {
+bool receive_all(const runtime::Pipe& pipe, std::span<std::byte> out, std::optional<Micros> patience) {
     while (!out.empty()) {
-        const ssize_t got = recv(socket, out.data(), out.size(), 0);
-        if (got == 0 || (got < 0 && errno != EINTR)) return false;
-        if (got > 0) out = out.subspan(static_cast<std::size_t>(got));
+        const std::size_t got = pipe.receive(out, patience);
+        if (got == 0) return false;
+        out = out.subspan(got);
     }
     return true;
 }
@@ -55,22 +51,17 @@ void SharedAssets::take(Reader& reader, std::vector<AssetRef>& out) {
         out.push_back(Asset::require(take_raw<AssetId>(reader)));
 }
 
-bool send_frame(int socket, const netcode::Bytes& frame) {
+bool send_frame(const runtime::Pipe& pipe, const netcode::Bytes& frame) {
     netcode::Bytes whole;
     Writer{whole}(frame);
-    for (netcode::ByteView left = whole; !left.empty();) {
-        const ssize_t sent = send(socket, left.data(), left.size(), MSG_NOSIGNAL);
-        if (sent < 0 && errno != EINTR) return false;
-        if (sent > 0) left = left.subspan(static_cast<std::size_t>(sent));
-    }
-    return true;
+    return pipe.send(whole);
 }
 
-bool receive_frame(int socket, netcode::Bytes& frame) {
+bool receive_frame(const runtime::Pipe& pipe, netcode::Bytes& frame, std::optional<Micros> patience) {
     std::uint32_t size = 0;
-    if (!receive_all(socket, std::as_writable_bytes(std::span(&size, 1)))) return false;
+    if (!receive_all(pipe, std::as_writable_bytes(std::span(&size, 1)), patience)) return false;
     frame.resize(size);
-    return receive_all(socket, frame);
+    return receive_all(pipe, frame, patience);
 }
 
 }  // namespace backstep::commands

@@ -9,12 +9,12 @@
 
 #include "netcode/protocol/payloads.hpp"
 #include "netcode/protocol/protocol.hpp"
+#include "runtime/platform/child_process.hpp"
 
 namespace backstep::commands {
 
 /// Set in the child, to the seed of its ForeignMachine.
 inline constexpr const char* kChildVariable = "BACKSTEP_STEP_PROCESS";
-inline constexpr int kChildDescriptor = 3;
 /// Goes up with each change here, since the child may be another build.
 inline constexpr std::uint32_t kStepProtocolVersion = 3;
 
@@ -66,7 +66,8 @@ private:
 };
 
 /// False if the other side has gone.
-[[nodiscard]] bool send_frame(int socket, const netcode::Bytes& frame);
-[[nodiscard]] bool receive_frame(int socket, netcode::Bytes& frame);
+[[nodiscard]] bool send_frame(const runtime::Pipe& pipe, const netcode::Bytes& frame);
+[[nodiscard]] bool receive_frame(const runtime::Pipe& pipe, netcode::Bytes& frame,
+                                 std::optional<Micros> patience = {});
 
 }  // namespace backstep::commands

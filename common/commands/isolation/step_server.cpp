@@ -1,7 +1,4 @@
 // The child's side of a StepProcess.
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <map>
 
 #include "commands/isolation/foreign_machine.hpp"
@@ -16,10 +13,10 @@ class StepServer {
 public:
     StepServer(const GameDefinition& game, std::uint64_t seed) : definition_(game), machine_(seed) {}
 
-    void serve() {
+    void serve(const runtime::Pipe& parent) {
         netcode::Bytes request;
         netcode::Bytes answer;
-        while (receive_frame(kChildDescriptor, request)) {
+        while (receive_frame(parent, request)) {
             answer.clear();
             Writer out(answer);
             const auto fail = [&](const std::string& what) {
@@ -34,7 +31,7 @@ public:
             } catch (...) {
                 fail("something that is no std::exception");
             }
-            if (!send_frame(kChildDescriptor, answer)) return;
+            if (!send_frame(parent, answer)) return;
         }
     }
 
@@ -147,11 +144,8 @@ std::optional<int> serve_steps(const GameDefinition& game) {
     const char* variable = std::getenv(kChildVariable);
     if (variable == nullptr) return std::nullopt;
     const std::uint64_t seed = std::strtoull(variable, nullptr, 10);
-    unsetenv(kChildVariable);
-    // The parent answers Ctrl-C, and has the only say on standard output.
-    setpgid(0, 0);
-    dup2(runtime::Descriptor(open("/dev/null", O_WRONLY | O_CLOEXEC)).number(), STDOUT_FILENO);
-    StepServer(game, seed).serve();
+    const runtime::Pipe parent = runtime::become_helper(kChildVariable);
+    StepServer(game, seed).serve(parent);
     return 0;
 }
 

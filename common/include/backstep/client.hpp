@@ -42,6 +42,7 @@ struct ClientOptions {
     std::vector<Companion> companions{};  ///< Fewer than kMaxLocalPlayers.
     bool always_ready = true;  ///< Not an option. False makes a waiting match wait for `Client::set_ready`.
     std::string record_dir{};  ///< Gets a recording of each match. Empty: none.
+    std::string ticket{};  ///< From a matchmaker: see ticket.hpp. Only the server that it names is trusted.
 };
 
 /// The newest predicted tick. The references last for the call only.

@@ -97,6 +97,9 @@ struct Visitor {
     std::string name;           ///< Whatever it chose.
     PlayerSlot slot = kNoSlot;  ///< The one that it will get; kNoSlot for a spectator.
     Payload data{};             ///< Whatever it sent as ClientOptions::data, such as a loadout.
+    /// On a server that takes tickets, the matchmaker vouches for this, for `data`, and for `name` if it gave
+    /// one.
+    std::string account{};
 };
 
 /// How many objects a step worked out, and for how many it took the results of an earlier run of that tick.

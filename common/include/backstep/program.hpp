@@ -110,8 +110,8 @@ struct Command {
     std::function<int(std::span<char*> arguments)> run{};
 };
 
-/// The commands `admin`, `bench`, `bot`, `check`, `discover`, `explain`, `replay`, `run`, `soak` and
-/// `synctest`, and `more`, which may replace any.
+/// The commands `admin`, `bench`, `bot`, `check`, `discover`, `explain`, `replay`, `run`, `soak`,
+/// `synctest` and `ticket`, and `more`, which may replace any.
 int commands_main(const GameDefinition& game, int argc, char** argv, std::vector<Command> more = {});
 
 }  // namespace backstep

@@ -158,7 +158,22 @@ private:
     StepServices services_;
 };
 
-/// Without a bot of the game's own, it works the controls at random.
+/// In place of a bot of the game's own, it works the controls at random.
+class RandomInput {
+public:
+    Input next(Random& random, std::size_t held_bytes) {
+        if (random.chance(0.2F)) {
+            for (std::uint8_t& byte : std::span(last_.held).first(held_bytes))
+                byte = static_cast<std::uint8_t>(random.bits());
+        }
+        last_.pressed = random.chance(0.05F) ? static_cast<std::uint16_t>(random.bits()) : std::uint16_t{0};
+        return last_;
+    }
+
+private:
+    Input last_;
+};
+
 template <class Rules>
 class RulesBot final : public Controller {
 public:
@@ -168,13 +183,7 @@ public:
         if constexpr (HasBot<Rules>) {
             return rules_.bot(state_of<typename Rules::State>(state), self, random_);
         } else {
-            if (random_.chance(0.2F)) {
-                for (std::uint8_t& byte : std::span(last_.held).first(held_bytes_))
-                    byte = static_cast<std::uint8_t>(random_.bits());
-            }
-            last_.pressed =
-                random_.chance(0.05F) ? static_cast<std::uint16_t>(random_.bits()) : std::uint16_t{0};
-            return last_;
+            return at_random_.next(random_, held_bytes_);
         }
     }
     void add_commands([[maybe_unused]] const GameState& state, [[maybe_unused]] PlayerSlot self,
@@ -187,7 +196,7 @@ private:
     Rules rules_ = make_rules<Rules>({});
     Random random_;
     std::size_t held_bytes_ = Rules::identity().held_bytes;
-    Input last_;
+    RandomInput at_random_;
 };
 
 }  // namespace detail

@@ -53,8 +53,11 @@ ClientCore::ClientCore(ClientConfig config, Game& game, Controller& controller, 
                       .data = config_.data,
                       .companions = static_cast<std::uint8_t>(config_.companions.size()),
                       .run = outbox().run(),
-                      .has_state = config_.earlier_state != nullptr};
+                      .has_state = config_.earlier_state != nullptr,
+                      .ticket_bytes = static_cast<std::uint16_t>(config_.ticket.size())};
     host_.send(Channel::control, encode(hello));
+    for (std::size_t at = 0; at < config_.ticket.size(); at += kTicketPartBytes)
+        host_.send(Channel::control, encode(TicketPart{config_.ticket.substr(at, kTicketPartBytes)}));
     for (const Companion& companion : config_.companions)
         host_.send(Channel::control, encode(CompanionHello{clean_name(companion.name), companion.data}));
 }

@@ -24,6 +24,7 @@ struct ClientConfig {
     std::shared_ptr<Outbox> outbox{};  ///< The same one for each connection of a client. Null: a new one.
     /// `last_state` of the connection before, so that the server need send only what has changed since.
     std::shared_ptr<const GameState> earlier_state{};
+    std::string ticket{};  ///< At most kMaxTicketBytes.
 };
 
 /// The whole of a client's logic, for one connection. It has no socket, clock or thread: times and bytes come

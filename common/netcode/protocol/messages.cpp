@@ -35,7 +35,11 @@ namespace backstep::netcode {
 template <class Archive>
 static void serialize(Archive& archive, Hello& hello) {
     archive(hello.game.name, hello.game.revision, hello.game.held_bytes, hello.name, hello.spectator,
-            hello.token, hello.data, hello.companions, hello.run, hello.has_state);
+            hello.token, hello.data, hello.companions, hello.run, hello.has_state, hello.ticket_bytes);
+}
+template <class Archive>
+static void serialize(Archive& archive, TicketPart& part) {
+    archive(part.text);
 }
 template <class Archive>
 static void serialize(Archive& archive, Refusal& refusal) {
@@ -136,8 +140,12 @@ namespace {
 bool accept(Hello& hello) {
     hello.game.name = clean_name(hello.game.name);
     hello.name = clean_name(hello.name);
-    return fits(hello.data, kMaxPlayerDataBytes) &&
+    return fits(hello.data, kMaxPlayerDataBytes) && hello.ticket_bytes <= kMaxTicketBytes &&
            hello.companions < (hello.spectator ? 1 : kMaxLocalPlayers);
+}
+
+bool accept(TicketPart& part) {
+    return !part.text.empty();
 }
 
 bool accept(CompanionHello& hello) {

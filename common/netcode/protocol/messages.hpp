@@ -3,6 +3,7 @@
 
 #include <backstep/asset.hpp>
 #include <backstep/match.hpp>
+#include <backstep/ticket.hpp>
 
 #include <optional>
 #include <string>
@@ -23,7 +24,14 @@ struct Hello {
     std::uint8_t companions = 0;  ///< So many CompanionHellos follow.
     /// The same in each connection of one run of a client, whose commands are numbered together.
     std::uint32_t run = 0;
-    bool has_state = false;  ///< From an earlier connection. A patch to that will do as its snapshot.
+    bool has_state = false;          ///< From an earlier connection. A patch to that will do as its snapshot.
+    std::uint16_t ticket_bytes = 0;  ///< They follow in TicketParts.
+};
+
+inline constexpr std::size_t kTicketPartBytes = 1024;
+
+struct TicketPart {
+    std::string text;
 };
 
 struct CompanionHello {
@@ -189,7 +197,7 @@ struct Finding {
 };
 
 using ClientMessage = std::variant<Hello, HashList, AssetRequest, CompanionHello, CommandPart, Post,
-                                   MailReceipt, Wish, Finding, PageList>;
+                                   MailReceipt, Wish, Finding, PageList, TicketPart>;
 using ServerMessage =
     std::variant<Refusal, Welcome, RosterUpdate, HashRequest, SnapshotBegin, AssetOffer, CommandAnswer,
                  GameMessage, MailReceipt, MatchStatus, SceneNames, SnapshotOutline>;

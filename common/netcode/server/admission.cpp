@@ -43,8 +43,20 @@ bool Admission::receive(Micros now, PeerId peer, const Hello& hello) {
 
 bool Admission::receive(PeerId peer, const CompanionHello& hello) {
     const auto found = pending_.find(peer);
-    if (found == pending_.end() || !found->second.hello || found->second.introduced()) return false;
+    if (found == pending_.end() || !found->second.hello ||
+        found->second.companions.size() == found->second.hello->companions)
+        return false;
     found->second.companions.push_back(hello);
+    return true;
+}
+
+bool Admission::receive(PeerId peer, const TicketPart& part) {
+    const auto found = pending_.find(peer);
+    if (found == pending_.end()) return false;
+    PendingPeer& pending = found->second;
+    if (!pending.hello || pending.ticket.size() + part.text.size() > pending.hello->ticket_bytes)
+        return false;
+    pending.ticket += part.text;
     return true;
 }
 
@@ -61,7 +73,7 @@ std::optional<Admission::Applicant> Admission::next_applicant() {
         std::ranges::find_if(pending_, [](const auto& entry) { return entry.second.introduced(); });
     if (first == pending_.end()) return std::nullopt;
     Applicant applicant{first->first, first->second.key, std::move(*first->second.hello),
-                        std::move(first->second.companions)};
+                        std::move(first->second.companions), std::move(first->second.ticket)};
     pending_.erase(first);
     return applicant;
 }

@@ -20,6 +20,8 @@ public:
         PublicKey key{};
         Hello hello;
         std::vector<CompanionHello> companions;
+        std::string ticket;
+        std::string account{};  ///< From the ticket, once that is checked.
     };
 
     class Door {
@@ -37,6 +39,7 @@ public:
     /// False if it is out of place, and then nothing changes.
     [[nodiscard]] bool receive(Micros now, PeerId peer, const Hello& hello);
     [[nodiscard]] bool receive(PeerId peer, const CompanionHello& hello);
+    [[nodiscard]] bool receive(PeerId peer, const TicketPart& part);
     void refuse_the_silent(Micros now);
     /// Takes out the one that connected first, of those that have passed.
     std::optional<Applicant> next_applicant();
@@ -51,8 +54,11 @@ private:
         Micros since = 0;
         std::optional<Hello> hello;  ///< Once it has passed.
         std::vector<CompanionHello> companions{};
+        std::string ticket{};
 
-        [[nodiscard]] bool introduced() const { return hello && companions.size() == hello->companions; }
+        [[nodiscard]] bool introduced() const {
+            return hello && companions.size() == hello->companions && ticket.size() == hello->ticket_bytes;
+        }
     };
 
     [[nodiscard]] std::string objection_to(const Hello& hello) const;

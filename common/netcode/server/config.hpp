@@ -1,6 +1,7 @@
 #pragma once
 
 #include <backstep/match.hpp>
+#include <backstep/ticket.hpp>
 
 #include <functional>
 #include <string>
@@ -25,6 +26,9 @@ struct ServerConfig {
     Tick ready_ticks = 1800;  ///< How long it then waits for the last to be ready.
     /// For the whole of Spans::states, and not only while a client may need them for a repair.
     bool keeps_all_states = false;
+    /// If set, everyone needs a ticket. It gets one, which may be empty, and the client's key. It throws
+    /// DecodeError with the reason for a refusal.
+    std::function<Ticket(const std::string& ticket, const std::string& client_key)> check_ticket{};
 };
 
 }  // namespace backstep::netcode

@@ -23,6 +23,7 @@ struct PlayerStats {
         0;  ///< Nor has it this. Players who share a client share it, and the first has the client's counts.
     int rtt_ms = 0;
     bool muted = false;
+    std::string account{};  ///< From its ticket, if the server takes tickets.
 };
 
 /// Who is there now, and sums over all clients there have been.

@@ -38,7 +38,8 @@ struct Member {
                            .key = first.key,
                            .peer = first.peer,
                            .rtt_ms = first.rtt_ms,
-                           .muted = first.muted});
+                           .muted = first.muted,
+                           .account = first.account});
         }
         return all;
     }

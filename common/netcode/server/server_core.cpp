@@ -62,6 +62,7 @@ bool ServerCore::receive_control(Micros arrival, PeerId peer, ByteView bytes) {
     if (!message) return false;
     if (const auto* hello = std::get_if<Hello>(&*message)) return admission_.receive(arrival, peer, *hello);
     if (const auto* hello = std::get_if<CompanionHello>(&*message)) return admission_.receive(peer, *hello);
+    if (const auto* part = std::get_if<TicketPart>(&*message)) return admission_.receive(peer, *part);
     const auto member = members_.find(peer);
     return member != members_.end() && handle(member->second, *message);
 }
@@ -111,6 +112,28 @@ void ServerCore::say(std::string_view text, std::optional<Slots> to) {
 void ServerCore::end_match(MatchResult result) {
     result.text = with_player_names(result.text, roster_);
     flow_.end(result);
+}
+
+void ServerCore::abandon_match(const ServerConfig& terms) {
+    config_.result_ticks = 0;
+    flow_.end({"The match is about to begin"});
+    config_.result_ticks = terms.result_ticks;
+    config_.match_ticks = terms.match_ticks;
+    config_.wait_for_players = terms.wait_for_players;
+    config_.ready_ticks = terms.ready_ticks;
+    config_.rules.vote = terms.rules.vote;
+}
+
+bool ServerCore::interrupt(Micros now) {
+    if (flow_.has_ended()) return false;
+    const std::optional<MatchResult> so_far =
+        config_.rules.result && status().phase != MatchPhase::waiting
+            ? config_.rules.result(history_->state(history_->tick()), true)
+            : std::nullopt;
+    end_match({"The server was stopped" + (so_far ? ": " + so_far->text : "")});
+    publish_status(now);
+    host_.flush();
+    return true;
 }
 
 bool ServerCore::start_match(const GameState& initial, const std::string& scene,

@@ -46,6 +46,13 @@ public:
     [[nodiscard]] bool start_match(const GameState& initial, const std::string& scene,
                                    std::optional<std::size_t> place);
 
+    /// Ends the match without showing a result. The next ones have the lengths, the wait and the vote of
+    /// `terms`.
+    void abandon_match(const ServerConfig& terms);
+    /// Before the server stops: gives a match that has no result the one that it has so far, and tells
+    /// everyone. False if it had one.
+    bool interrupt(Micros now);
+
     /// Tells the peer the reason, and ends its connection, whether it is admitted yet or not.
     void kick(Micros now, PeerId peer, const std::string& reason);
     /// Refuses its chat, as long as it keeps its seat.
@@ -100,6 +107,8 @@ private:
     // server_joins.cpp
     void refuse(PeerId peer, const std::string& reason) override;
     void admit_one(Micros now);
+    [[nodiscard]] std::string apply_ticket(Admission::Applicant& applicant) const;
+    void dismiss_spectator(Micros now, const std::string& account);
     [[nodiscard]] std::vector<Guest> find_seats(Micros now, const Admission::Applicant& applicant) const;
     [[nodiscard]] std::string objection_to(const std::vector<Guest>& guests, bool spectator) const;
     void admit(Micros now, const Admission::Applicant& applicant, const std::vector<Guest>& guests);

@@ -56,7 +56,11 @@ void ServerCore::remove(Micros now, PeerId peer, DisconnectReason reason, const 
 
 void ServerCore::admit_one(Micros now) {
     if (!may_compress()) return;
-    while (const std::optional<Admission::Applicant> applicant = admission_.next_applicant()) {
+    while (std::optional<Admission::Applicant> applicant = admission_.next_applicant()) {
+        if (const std::string flaw = apply_ticket(*applicant); !flaw.empty()) {
+            refuse(applicant->peer, flaw);
+            continue;
+        }
         const std::vector<Guest> guests = find_seats(now, *applicant);
         const std::string objection = objection_to(guests, applicant->hello.spectator);
         if (objection.empty()) return admit(now, *applicant, guests);
@@ -64,10 +68,41 @@ void ServerCore::admit_one(Micros now) {
     }
 }
 
+std::string ServerCore::apply_ticket(Admission::Applicant& applicant) const {
+    if (!config_.check_ticket) return {};
+    Ticket ticket;
+    try {
+        ticket = config_.check_ticket(applicant.ticket, key_text(applicant.key));
+    } catch (const DecodeError& error) {
+        return clean_text(error.what(), kMaxReasonBytes);
+    }
+    Hello& hello = applicant.hello;
+    if (!hello.spectator && hello.companions >= ticket.players) {
+        return ticket.players == 0 ? "the ticket is for a spectator"
+                                   : "the ticket is for " + std::to_string(ticket.players) + " of these " +
+                                         std::to_string(hello.companions + 1) + " players";
+    }
+    applicant.account = ticket.account;
+    hello.token = digest({bytes_of(ticket.account)});
+    hello.data = ticket.data;
+    if (!ticket.name.empty()) hello.name = clean_name(ticket.name);
+    for (CompanionHello& companion : applicant.companions)
+        companion = {ticket.name.empty() ? companion.name : hello.name, ticket.data};
+    return {};
+}
+
+void ServerCore::dismiss_spectator(Micros now, const std::string& account) {
+    const auto found = std::ranges::find_if(members_, [&](const auto& entry) {
+        return entry.second.players.empty() && entry.second.client.stats().account == account;
+    });
+    if (found != members_.end()) kick(now, found->first, "this account has joined again from elsewhere");
+}
+
 std::vector<ServerCore::Guest> ServerCore::find_seats(Micros now,
                                                       const Admission::Applicant& applicant) const {
     const Hello& hello = applicant.hello;
-    std::vector<Guest> guests{{{key_text(applicant.key), hello.name, kNoSlot, hello.data}, hello.token}};
+    std::vector<Guest> guests{
+        {{key_text(applicant.key), hello.name, kNoSlot, hello.data, applicant.account}, hello.token}};
     if (hello.spectator) return guests;
     for (const CompanionHello& companion : applicant.companions) {
         Guest guest = guests.back();
@@ -128,6 +163,7 @@ PlayerStats ServerCore::unseat_old_connections(Micros now, const Slots& slots, P
 
 void ServerCore::admit(Micros now, const Admission::Applicant& applicant, const std::vector<Guest>& guests) {
     const PlayerSlot first = guests.front().visitor.slot;
+    if (!applicant.account.empty()) dismiss_spectator(now, applicant.account);
     Slots taken_over;
     for (const Guest& guest : guests) {
         if (guest.rejoins && !roster_[guest.visitor.slot].empty()) taken_over.add(guest.visitor.slot);
@@ -140,6 +176,7 @@ void ServerCore::admit(Micros now, const Admission::Applicant& applicant, const 
     stats.slot = first;
     stats.key = applicant.key;
     stats.peer = applicant.peer;
+    stats.account = applicant.account;
     if (first == kNoSlot) players.clear();
     announce({players});
 

@@ -57,6 +57,9 @@ struct Census {
     int locked = 0;
     int actors = 0;
 
+    /// Then no awake body needs a look at its type.
+    [[nodiscard]] bool only_dynamic_move() const { return kinematic + sensors == 0; }
+
     void count(const Properties& body, int change) {
         sensors += body.sensor ? change : 0;
         kinematic += body.type == BodyType::kinematic && !body.sensor ? change : 0;

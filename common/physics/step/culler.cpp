@@ -31,7 +31,7 @@ bool Culler::begin(std::int64_t tick, std::span<const Region> regions, const Tab
     if (regions.empty()) return false;
     in_use_ = true;
     make_room(parked_, cache_.slot_count());
-    const bool only_dynamic_move = cache_.census().kinematic + cache_.census().sensors == 0;
+    const bool only_dynamic_move = cache_.census().only_dynamic_move();
     cache_.for_each_awake([&](BodyId id) {
         if (goes_on && !left_out_.contains(id)) return;
         const CachedBody& body = cache_.by_id(id);

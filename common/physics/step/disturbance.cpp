@@ -129,7 +129,7 @@ bool Disturbance::find(const CachedStep& cached, const Tables& now) {
     const std::uint32_t limit = cached.disturbance_limit();
 
     // An awake body that the cached step did not step has no result to distrust, and finds whom it touches.
-    const bool only_dynamic_move = cache_.census().kinematic + cache_.census().sensors == 0;
+    const bool only_dynamic_move = cache_.census().only_dynamic_move();
     const auto is_newcomer = [&](const Motion& motion) {
         return !motion.asleep && !cached.stepped_.contains(motion.id) &&
                (only_dynamic_move || cache_.by_id(motion.id).dynamic());

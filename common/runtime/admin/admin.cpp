@@ -5,8 +5,8 @@
 #include <fmt/core.h>
 
 #include "runtime/admin/admin_codec.hpp"
-#include "runtime/admin/local_socket.hpp"
 #include "runtime/platform/clock.hpp"
+#include "runtime/platform/local_socket.hpp"
 #include "runtime/platform/stop_signal.hpp"
 
 namespace backstep::runtime {
@@ -16,7 +16,7 @@ constexpr Micros kPatience = 15 * kSecond;
 constexpr Micros kScenePatience = 120 * kSecond;
 constexpr Micros kPollInterval = 50 * kMillisecond;
 
-netcode::Bytes exchange(const LocalStream& server, netcode::ByteView request, Micros patience) {
+netcode::Bytes exchange(LocalStream& server, netcode::ByteView request, Micros patience) {
     const Micros until = clock_now() + patience;
     const auto wait = [&] {
         if (stop_requested()) throw std::runtime_error("interrupted; the server may still do it");
@@ -40,8 +40,8 @@ AdminReply ask_server(const std::string& socket_path, const AdminRequest& reques
     if (bytes.size() > kMaxAdminRequestBytes)
         return {false, fmt::format("a request may have at most {} bytes", kMaxAdminRequestBytes)};
     try {
-        const LocalStream server(socket_path);
-        return decode_admin_reply(exchange(
+        LocalStream server(socket_path);
+        return decode_admin_reply(runtime::exchange(
             server, bytes, request.action == AdminRequest::Action::scene ? kScenePatience : kPatience));
     } catch (const DecodeError& error) {
         throw std::runtime_error(fmt::format("cannot read the reply from {}: {}", socket_path, error.what()));

@@ -10,7 +10,7 @@ namespace {
 
 constexpr Micros kRetryInterval = 10 * kMillisecond;
 
-static_assert(AdminListener::kMaxClients + 2 <= kMaxAwaitedDescriptors);
+static_assert(AdminListener::kMaxClients + 2 <= kMaxAwaitedSockets);
 
 }  // namespace
 
@@ -27,10 +27,12 @@ AdminListener::~AdminListener() {
 void AdminListener::run(const std::stop_token& stop) {
     while (!stop.stop_requested()) {
         wait();
-        if (std::optional<LocalStream> stream = socket_.accept()) {
-            if (clients_.size() == kMaxClients) clients_.pop_front();
-            clients_.push_back({std::move(*stream), clock_now() + kPatience});
-        } else if (errno == EMFILE || errno == ENFILE) {
+        try {
+            if (std::optional<LocalStream> stream = socket_.accept()) {
+                if (clients_.size() == kMaxClients) clients_.pop_front();
+                clients_.push_back({std::move(*stream), clock_now() + kPatience});
+            }
+        } catch (const std::system_error&) {
             sleep_until(clock_now() + kRetryInterval);  // the socket stays readable
         }
         for (auto client = clients_.begin(); client != clients_.end();)

@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "runtime/admin/admin.hpp"
-#include "runtime/admin/local_socket.hpp"
+#include "runtime/platform/local_socket.hpp"
 
 namespace backstep::runtime {
 

@@ -2,7 +2,6 @@
 
 #include <backstep/error.hpp>
 
-#include <arpa/inet.h>
 #include <fmt/core.h>
 
 #include <iomanip>
@@ -10,6 +9,7 @@
 
 #include "netcode/protocol/text.hpp"
 #include "netcode/secure/keys.hpp"
+#include "runtime/platform/address.hpp"
 
 namespace backstep::runtime {
 namespace {
@@ -66,13 +66,6 @@ std::optional<Ban> parse_line(std::string_view line) {
 
 }  // namespace
 
-std::string address_text(const netcode::IpAddress& address) {
-    std::array<char, INET6_ADDRSTRLEN> text{};
-    inet_ntop(address.is_v4() ? AF_INET : AF_INET6, &address.bytes[address.is_v4() ? 12 : 0], text.data(),
-              text.size());
-    return text.data();
-}
-
 std::string ban_target(const netcode::IpAddress& address) {
     if (address.is_v4() || address.is_link_local()) return address_text(address);
     netcode::IpAddress prefix;
@@ -84,15 +77,13 @@ std::optional<std::string> ban_target(std::string_view typed) {
     if (typed.find('\0') != std::string_view::npos) return std::nullopt;
     if (const auto key = netcode::parse_key(typed)) return netcode::key_text(*key);
     const std::string host(typed.substr(0, typed.find('/')));
-    netcode::IpAddress address = netcode::IpAddress::v4({});
-    if (inet_pton(AF_INET, host.c_str(), &address.bytes[12]) != 1 &&
-        inet_pton(AF_INET6, host.c_str(), address.bytes.data()) != 1)
-        return std::nullopt;
+    const std::optional<netcode::IpAddress> address = parse_address(host);
+    if (!address) return std::nullopt;
     // Any other range would silently ban fewer or more than was meant.
     const std::string_view range = typed.substr(host.size());
-    const std::string_view ours = address.is_v4() ? "/32" : address.is_link_local() ? "/128" : "/64";
+    const std::string_view ours = address->is_v4() ? "/32" : address->is_link_local() ? "/128" : "/64";
     if (!range.empty() && range != ours) return std::nullopt;
-    return ban_target(address);
+    return ban_target(*address);
 }
 
 std::vector<Ban> parse_bans(std::string_view text, const std::string& file) {

@@ -11,8 +11,6 @@ namespace backstep::runtime {
 inline constexpr std::size_t kMaxBanFileBytes = std::size_t{4} << 20;
 inline constexpr std::size_t kMaxBanReasonBytes = 200;
 
-/// Without a port.
-std::string address_text(const netcode::IpAddress& address);
 /// One text for all addresses of an IpAddress::origin, such as "203.0.113.7" or "2001:db8:0:1::/64".
 std::string ban_target(const netcode::IpAddress& address);
 /// The same for an address as people type it, and `key_text` for a key. Empty for anything else.

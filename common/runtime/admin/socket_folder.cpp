@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "runtime/admin/folder_lock.hpp"
-#include "runtime/admin/local_socket.hpp"
+#include "runtime/platform/folder_lock.hpp"
+#include "runtime/platform/local_socket.hpp"
 #include "runtime/platform/state_folder.hpp"
 
 namespace backstep::runtime {
@@ -12,15 +12,14 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* kFolder = "admin";
-constexpr const char* kNoHome = "neither HOME nor XDG_STATE_HOME is set";
 
 /// Sorted. None if there is no such folder.
 std::vector<std::string> sockets_in(const fs::path& folder, const std::string& ending) {
     std::vector<std::string> paths;
     std::error_code error;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
-        if (std::error_code gone; entry.is_socket(gone) && entry.path().string().ends_with(ending))
-            paths.push_back(entry.path());
+        if (entry.path().string().ends_with(ending) && is_local_socket(entry.path()))
+            paths.push_back(entry.path().string());
     }
     if (error && error != std::errc::no_such_file_or_directory)
         throw std::system_error(error, "cannot read " + folder.string());
@@ -32,21 +31,22 @@ std::vector<std::string> sockets_in(const fs::path& folder, const std::string& e
 
 std::string prepare_admin_socket(const std::string& state_folder, const Address& address) {
     const fs::path folder = open_state_folder(state_folder, kFolder);
-    if (folder.empty()) throw std::runtime_error(kNoHome);
+    if (folder.empty()) throw std::runtime_error(no_state_folder());
     const FolderLock lock(folder);
     for (const std::string& path : sockets_in(folder, ".sock")) {
         if (std::error_code ignored; is_stale_socket(path)) fs::remove(path, ignored);
     }
-    // No shell makes anything of what is left.
+    // No shell makes anything of what is left, and Windows allows no colon in a name.
     std::string name = address.str();
     name[name.rfind(':')] = '-';
     std::erase_if(name, [](char letter) { return letter == '[' || letter == ']'; });
-    return folder / (name + ".sock");
+    std::ranges::replace(name, ':', '_');
+    return (folder / (name + ".sock")).string();
 }
 
 std::string find_admin_socket(const std::string& state_folder, std::optional<int> port) {
-    const fs::path base = xdg_folder("XDG_STATE_HOME", ".local/state");
-    if (base.empty()) throw std::runtime_error(fmt::format("{}; give --socket FILE", kNoHome));
+    const fs::path base = user_folder(UserFolder::state);
+    if (base.empty()) throw std::runtime_error(fmt::format("{}; give --socket FILE", no_state_folder()));
     const fs::path folder = base / state_folder / kFolder;
     std::vector<std::string> live = sockets_in(folder, port ? fmt::format("-{}.sock", *port) : ".sock");
     std::erase_if(live, nobody_listens_at);

@@ -15,11 +15,11 @@ namespace {
 namespace fs = std::filesystem;
 
 /// The id and the digest; and what a file has in their place while it is written.
-constexpr const char* kNames = "+([0-9a-f])-+([0-9a-f])?(-+([0-9])).asset?(-part)";
+constexpr const char* kNames = R"([0-9a-f]+-[0-9a-f]+(-\d+)?\.asset(-part)?)";
 
 std::optional<netcode::Bytes> read_file(const fs::path& path) {
     try {
-        const netcode::ByteSource source = file_source(path);
+        const netcode::ByteSource source = file_source(path.string());
         if (source.size > netcode::max_compressed_bytes(kMaxAssetBytes)) return {};
         netcode::Bytes bytes(source.size);
         source.read(0, bytes);
@@ -33,7 +33,7 @@ std::optional<netcode::Bytes> read_file(const fs::path& path) {
 
 AssetCache::AssetCache(const std::string& folder, const std::string& game, std::uintmax_t max_bytes)
     : folder_(folder), max_bytes_(max_bytes) {
-    const fs::path base = xdg_folder("XDG_CACHE_HOME", ".cache");
+    const fs::path base = user_folder(UserFolder::cache);
     if (folder.empty() && !base.empty()) folder_ = base / game / "assets";
 }
 
@@ -64,7 +64,7 @@ void AssetCache::store(const netcode::AssetEntry& entry, netcode::ByteView compr
     if (spare_files_ == 0 || spare_bytes_ < compressed.size()) make_room(compressed.size());
     --spare_files_;
     spare_bytes_ -= compressed.size();
-    const NewFile file = create_unused(path_of(entry).replace_extension(), ".asset-part");
+    const NewFile file = create_unused(path_of(entry).replace_extension().string(), ".asset-part");
     std::error_code error = write_all(file.descriptor.number(),
                                       {reinterpret_cast<const char*>(compressed.data()), compressed.size()});
     if (!error) fs::rename(file.path, path_of(entry), error);

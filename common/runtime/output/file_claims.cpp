@@ -91,11 +91,11 @@ bool FileClaim::note_finished() const {
 std::string irreplaceable_kind(const std::string& path) {
     if (std::error_code absent; !fs::is_regular_file(path, absent)) return {};
     std::string start(kInspectedBytes, '\0');
-    std::ifstream file(path, std::ios::binary);
+    std::ifstream file(fs::path(path), std::ios::binary);
     start.resize(static_cast<std::size_t>(file.read(start.data(), std::ssize(start)).gcount()));
 
     // The name counts too, because a damaged file is still worth keeping.
-    const std::string target = final_target(path);
+    const std::string target = final_target(path).generic_string();
     const auto named = [&](std::string_view ending) {
         return path.ends_with(ending) || target.ends_with(ending);
     };

@@ -3,7 +3,6 @@
 #include <backstep/error.hpp>
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <fstream>
 
@@ -24,18 +23,23 @@ constexpr std::size_t kMaxKeyFileBytes = 1024;
 void create_key(const std::string& path) {
     const fs::path target = final_target(path);
     make_private_folders(target.parent_path());
-    const NewFile draft = create_unused(target, ".partial", fs::perms::owner_read | fs::perms::owner_write);
-    const int file = draft.descriptor.number();
-    std::error_code error = write_all(file, netcode::key_text(netcode::random_secret()) + '\n');
-    if (!error && (fsync(file) != 0 || (link(draft.path.c_str(), target.c_str()) != 0 && errno != EEXIST)))
-        error = last_error();
-    unlink(draft.path.c_str());
+    const NewFile draft = create_unused(target.string(), ".partial", Readers::owner);
+    std::error_code error =
+        write_all(draft.descriptor.number(), netcode::key_text(netcode::random_secret()) + '\n');
+    try {
+        if (!error) sync(draft.descriptor);
+        if (!error) publish_unless_present(draft.path, target);
+    } catch (const std::system_error& failure) {
+        error = failure.code();
+    }
+    std::error_code moved;
+    fs::remove(draft.path, moved);
     if (error) throw std::system_error(error);
 }
 
 netcode::Secret read_key(const std::string& path) {
     std::string text(kMaxKeyFileBytes + 1, '\0');
-    std::ifstream file(path, std::ios::binary);
+    std::ifstream file(fs::path(path), std::ios::binary);
     text.resize(static_cast<std::size_t>(file.read(text.data(), std::ssize(text)).gcount()));
     if (!file.is_open() || file.bad())
         throw UsageError(fmt::format("cannot read the key file {}: {}", path, last_error().message()));
@@ -48,7 +52,7 @@ netcode::Secret read_key(const std::string& path) {
             path,
             text.find('\0') != std::string::npos ? "and this is UTF-16, or not text" : "and nothing else"));
     }
-    if ((fs::status(path).permissions() & fs::perms::others_read) != fs::perms::none)
+    if (anyone_may_read(path))
         log_warning("every user may read the secret key in " + path + "; run chmod 600 on it");
     return *key;
 }
@@ -56,12 +60,13 @@ netcode::Secret read_key(const std::string& path) {
 }  // namespace
 
 netcode::Secret load_identity(const std::string& path, KeyOwner owner, const std::string& state_folder) {
-    const std::string whose = owner == KeyOwner::server ? "server" : "client";
+    const std::string whose =
+        std::array{"server", "client", "matchmaker"}.at(static_cast<std::size_t>(owner));
     std::string chosen = path;
     try {
         if (path.empty()) {
             const std::string folder = open_state_folder(state_folder, "keys");
-            if (folder.empty()) throw std::runtime_error("neither HOME nor XDG_STATE_HOME is set");
+            if (folder.empty()) throw std::runtime_error(no_state_folder());
             chosen = folder + '/' + whose + ".key";
         }
         if (!fs::exists(chosen)) create_key(chosen);

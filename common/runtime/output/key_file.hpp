@@ -1,11 +1,11 @@
-// A server's or a client's identity: a secret key, as one line of 64 hexadecimal digits.
+// A server's, a client's or a matchmaker's identity: a secret key, as one line of 64 hexadecimal digits.
 #pragma once
 
 #include "netcode/secure/keys.hpp"
 
 namespace backstep::runtime {
 
-enum class KeyOwner : std::uint8_t { server, client };
+enum class KeyOwner : std::uint8_t { server, client, matchmaker };
 
 /// Reads the file, or makes it if there is none. An empty `path` means the owner's file in the state folder;
 /// if that cannot be made, the key lasts for this run, after a warning. Throws UsageError for a file that

@@ -2,13 +2,10 @@
 
 #include <backstep/error.hpp>
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-#include "runtime/platform/clock.hpp"
-#include "runtime/platform/stop_signal.hpp"
+#include <chrono>
+
 #include "runtime/program/log.hpp"
 
 namespace backstep::runtime {
@@ -20,23 +17,22 @@ constexpr std::size_t kBufferBytes = std::size_t{64} << 10;
 /// Leaves room for a date or ".partial" in the 255 bytes that a file's name may have.
 constexpr std::size_t kMaxStemBytes = 200;
 
-void require(bool succeeded) {
-    if (!succeeded) throw std::system_error(last_error());
+void discard(const fs::path& file) {
+    std::error_code ignored;
+    fs::remove(file, ignored);
 }
 
 std::string cannot_write(const std::string& path, const std::system_error& error) {
     return fmt::format("cannot write {}: {}", path, error.code().message());
 }
 
-std::string beside(const fs::path& file, const std::string& name) {
-    return file.parent_path() / name.substr(0, kMaxStemBytes);
-}
-
-/// The number of a descriptor of ours, if that is what the path names.
-std::optional<int> own_descriptor(const fs::path& target) {
-    const std::string number = target.filename();
-    if (target.parent_path() != fmt::format("/proc/{}/fd", getpid()) || !fs::is_symlink(target)) return {};
-    return std::stoi(number);
+/// Cut between two letters, since Windows takes only whole ones.
+std::string beside(const fs::path& file, const fs::path& name) {
+    std::string text = name.string();
+    std::size_t size = std::min(text.size(), kMaxStemBytes);
+    while (size > 0 && (text[size] & 0xC0) == 0x80) --size;
+    text.resize(size);
+    return (file.parent_path() / text).string();
 }
 
 }  // namespace
@@ -50,61 +46,43 @@ OutputFile::OutputFile(Target target) : target_(std::move(target)) {
 }
 
 OutputFile::~OutputFile() {
-    if (!draft_path_.empty()) unlink(draft_path_.c_str());
+    if (!draft_path_.empty()) discard(draft_path_);
 }
 
 void OutputFile::check() {
-    const fs::file_status found = fs::status(path());
-    if (fs::is_directory(found) || path().ends_with('/')) {
+    const bool stream = is_stream(path());
+    if (!stream && (fs::is_directory(fs::status(path())) || names_a_folder(path()))) {
         if (target_.dated_suffix.empty())
             throw std::system_error(std::make_error_code(std::errc::is_a_directory));
         fs::create_directories(path());
-        NewFile made = create_unused(fs::path(path()) / date_stamp(std::time(nullptr)), target_.dated_suffix);
+        NewFile made =
+            create_unused((fs::path(path()) / date_stamp(std::time(nullptr))).string(), target_.dated_suffix);
         destination_ = target_.path = made.path;
         file_ = std::move(made.descriptor);
         return;
     }
-    const fs::path target = final_target(path());
-    if (const std::optional<int> number = own_descriptor(target)) {
-        // Opening it by name would give a second position in a file that the shell has opened.
-        file_.emplace(fcntl(*number, F_DUPFD_CLOEXEC, 0));
-        return;
-    }
-    if (fs::is_other(found)) {
-        if (target_.mode != Mode::check) open_stream();
+    if (stream) {
+        if (target_.mode != Mode::check) file_ = open_stream(path());
         return;
     }
 
-    destination_ = target;
+    destination_ = final_target(path());
     if (target_.mode == Mode::archive) return create_archive();
     if (target_.mode != Mode::settings) claim_.emplace(target_.option, path());
     require_replaceable();
     create_draft();  // to see that it can be done
     file_.reset();
-    unlink(std::exchange(draft_path_, {}).c_str());
-}
-
-/// A named pipe opens once it has a reader, and a blocking call would not notice a stop signal.
-void OutputFile::open_stream() {
-    for (;;) {
-        const int file = open(path().c_str(), O_WRONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
-        if (file >= 0 || errno != ENXIO || stop_requested() || !fs::is_fifo(path())) {
-            file_.emplace(file);
-            return;
-        }
-        sleep_until(clock_now() + 20 * kMillisecond);
-    }
+    discard(std::exchange(draft_path_, {}));
 }
 
 void OutputFile::create_archive() {
     claim_.emplace(target_.option, path());
-    const int file = open(destination_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (file < 0 && errno == EEXIST) {
+    file_ = create_new(destination_);
+    if (!file_) {
         throw UsageError(
             fmt::format("{0} {1} exists, and is never replaced; {0} FOLDER/ makes a new file each time",
                         target_.option, path()));
     }
-    file_.emplace(file);
 }
 
 void OutputFile::require_replaceable() const {
@@ -112,36 +90,34 @@ void OutputFile::require_replaceable() const {
         throw UsageError(fmt::format("{} {} is {}, and would be overwritten", target_.option, path(), kind));
     }
     // A rename would not ask.
-    require(access(destination_.c_str(), W_OK) == 0 || errno == ENOENT);
+    require_writable(destination_);
 }
 
 /// Whoever could not read the previous file cannot read this one.
 void OutputFile::create_draft() {
-    struct stat previous {};
-    const bool replaces = stat(destination_.c_str(), &previous) == 0;
+    std::error_code absent;
+    const bool replaces = fs::exists(destination_, absent);
     NewFile draft = create_unused(beside(destination_, destination_.filename()), ".partial",
-                                  fs::perms{replaces ? 0600U : 0666U});
+                                  replaces ? Readers::owner : Readers::anyone);
+    if (replaces) copy_access(destination_, draft);
     draft_path_ = draft.path;
-    const int file = file_.emplace(std::move(draft.descriptor)).number();
-    if (!replaces) return;
-    const bool same_group = fchown(file, previous.st_uid, previous.st_gid) == 0 ||
-                            fchown(file, static_cast<uid_t>(-1), previous.st_gid) == 0;
-    fchmod(file, previous.st_mode & (same_group ? 0777U : 0707U));
+    file_ = std::move(draft.descriptor);
 }
 
 void OutputFile::set_previous_aside() const {
-    struct stat previous {};
-    if (stat(destination_.c_str(), &previous) != 0 || previous.st_size == 0) return;
-    const NewFile aside =
-        create_unused(beside(destination_, destination_.stem()) + '.' + date_stamp(previous.st_mtime),
-                      destination_.extension());
+    if (std::error_code absent; fs::file_size(destination_, absent) == 0 || absent) return;
+    const auto written = std::chrono::file_clock::to_sys(fs::last_write_time(destination_));
+    const std::string aside = create_unused(beside(destination_, destination_.stem()) + '.' +
+                                                date_stamp(std::chrono::system_clock::to_time_t(written)),
+                                            destination_.extension().string())
+                                  .path;
     std::error_code error;
-    fs::rename(destination_, aside.path, error);
+    fs::rename(destination_, aside, error);
     if (error) {
-        unlink(aside.path.c_str());
+        discard(aside);
         throw std::system_error(error);
     }
-    log_info(fmt::format("the previous {} is kept as {}", path(), aside.path));
+    log_info(fmt::format("the previous {} is kept as {}", path(), aside));
 }
 
 void OutputFile::publish_draft() {
@@ -189,8 +165,7 @@ void OutputFile::start_anew(std::string_view mark) {
 void OutputFile::close() {
     flush();
     // Some file systems report a full disk only now, and a power cut must not leave an empty replacement.
-    if (file_ && !destination_.empty())
-        attempt([&, file = file_->number()] { require(fsync(file) == 0 || errno == EINVAL); });
+    if (file_ && !destination_.empty()) attempt([&file = *file_] { sync(file); });
     if (failure_.empty() && !draft_path_.empty()) {
         attempt([&] { publish_draft(); });
         if (!failure_.empty()) failure_ += "; the new one is " + std::exchange(draft_path_, {});
@@ -205,7 +180,7 @@ std::string OutputFile::keep_partial() {
 }
 
 void OutputFile::remove() {
-    if (!destination_.empty()) unlink(destination_.c_str());
+    if (!destination_.empty()) discard(destination_);
 }
 
 void finish_each(std::initializer_list<std::function<void()>> steps) {

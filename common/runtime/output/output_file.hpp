@@ -68,7 +68,6 @@ public:
 
 private:
     void check();
-    void open_stream();
     void create_archive();
     void require_replaceable() const;
     void create_draft();

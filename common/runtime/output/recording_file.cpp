@@ -1,8 +1,5 @@
 #include "runtime/output/recording_file.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <filesystem>
 
 #include "runtime/program/log.hpp"
@@ -109,21 +106,19 @@ std::string deed_of(const RecordedEvent& event) {
 }
 
 netcode::ByteSource file_source(const std::string& path) {
-    std::error_code error;
-    const std::uintmax_t size = std::filesystem::file_size(path, error);
-    if (error) throw DecodeError(error.message());
-    const int number = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-    if (number < 0) throw DecodeError(last_error().message());
-    return {
-        size, [file = std::make_shared<Descriptor>(number)](std::uint64_t offset, std::span<std::byte> out) {
-            while (!out.empty()) {
-                const ssize_t got = pread(file->number(), out.data(), out.size(), static_cast<off_t>(offset));
-                if (got < 0 && errno == EINTR) continue;
-                if (got <= 0) throw DecodeError(got == 0 ? "the file has shrunk" : last_error().message());
-                out = out.subspan(static_cast<std::size_t>(got));
-                offset += static_cast<std::uint64_t>(got);
-            }
-        }};
+    const auto decoding = [](const auto& action) {
+        try {
+            return action();
+        } catch (const std::system_error& error) {
+            throw DecodeError(error.code().message());
+        }
+    };
+    const std::uintmax_t size = decoding([&] { return std::filesystem::file_size(path); });
+    const auto file = decoding([&] { return std::make_shared<Descriptor>(open_to_read(path)); });
+    return {size, [=](std::uint64_t offset, std::span<std::byte> out) {
+                if (decoding([&] { return read_at(*file, offset, out); }) < out.size())
+                    throw DecodeError("the file has shrunk");
+            }};
 }
 
 netcode::Recording open_recording(const std::string& path) {

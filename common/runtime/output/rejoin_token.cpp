@@ -1,10 +1,5 @@
 #include "runtime/output/rejoin_token.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <filesystem>
 
 #include "base/hash.hpp"
@@ -20,16 +15,6 @@ namespace fs = std::filesystem;
 constexpr int kMaxNamesakes = 128;
 constexpr auto kKeptUnused = std::chrono::hours(48);
 
-/// Empty if another client holds the file. Throws std::system_error.
-std::optional<Descriptor> open_locked(const std::string& path, int flags) {
-    const int number = open(path.c_str(), flags | O_RDWR | O_CLOEXEC | O_NOFOLLOW, S_IRUSR | S_IWUSR);
-    if (number < 0) throw std::system_error(last_error(), "cannot open " + path);
-    Descriptor file(number);
-    if (flock(number, LOCK_EX | LOCK_NB) == 0) return file;
-    if (errno != EWOULDBLOCK) throw std::system_error(last_error(), "cannot lock " + path);
-    return std::nullopt;
-}
-
 void remove_stale_tokens(const std::string& folder) {
     std::error_code error;
     const fs::file_time_type oldest = fs::file_time_type::clock::now() - kKeptUnused;
@@ -38,7 +23,7 @@ void remove_stale_tokens(const std::string& folder) {
         std::error_code ignored;
         if (entry->path().extension() != ".token" || entry->last_write_time(ignored) >= oldest) continue;
         try {
-            if (const auto held = open_locked(entry->path(), 0)) fs::remove(entry->path(), ignored);
+            if (const auto held = open_locked(entry->path(), false)) fs::remove(entry->path(), ignored);
         } catch (const std::system_error&) {
             continue;  // Another client was quicker, or the file is not ours to remove.
         }
@@ -61,7 +46,7 @@ RejoinToken::RejoinToken(Address server, const std::string& name,
 
 void RejoinToken::store(const std::string& state_folder, const std::string& owner) {
     const std::string folder = open_state_folder(state_folder, "tokens");
-    if (folder.empty()) throw std::runtime_error("neither HOME nor XDG_STATE_HOME is set");
+    if (folder.empty()) throw std::runtime_error(no_state_folder());
     const std::string stem = folder + '/' + hash_text(hash_bytes(std::as_bytes(std::span(owner)))) + '-';
     for (int namesake = 1; !claim(stem + std::to_string(namesake) + ".token"); ++namesake) {
         if (namesake == kMaxNamesakes) throw std::runtime_error("too many clients have this name");
@@ -70,16 +55,20 @@ void RejoinToken::store(const std::string& state_folder, const std::string& owne
 }
 
 bool RejoinToken::claim(const std::string& path) {
-    file_ = open_locked(path, O_CREAT);
-    if (!file_) return false;
-    const int file = file_->number();
-    if (netcode::Token stored{}; pread(file, stored.data(), stored.size(), 0) == std::ssize(stored))
-        token_ = stored;
-    // Writing it back marks it as used. It is written in place, because the lock is on this file.
-    if (const std::error_code error =
-            write_all(file, {reinterpret_cast<const char*>(token_.data()), token_.size()}))
-        throw std::system_error(error, "cannot write " + path);
-    return true;
+    try {
+        file_ = open_locked(path, true);
+        if (!file_) return false;
+        if (netcode::Token stored{};
+            read_at(*file_, 0, std::as_writable_bytes(std::span(stored))) == stored.size())
+            token_ = stored;
+        // Writing it back marks it as used. It is written in place, because the lock is on this file.
+        if (const std::error_code error =
+                write_all(file_->number(), {reinterpret_cast<const char*>(token_.data()), token_.size()}))
+            throw std::system_error(error);
+        return true;
+    } catch (const std::system_error& error) {
+        throw std::system_error(error.code(), "cannot write " + path);
+    }
 }
 
 }  // namespace backstep::runtime

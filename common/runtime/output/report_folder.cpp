@@ -1,13 +1,13 @@
 #include "runtime/output/report_folder.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <filesystem>
 
 #include "runtime/output/output_file.hpp"
 #include "runtime/output/recording_file.hpp"
+#include "runtime/platform/process.hpp"
 #include "runtime/platform/state_folder.hpp"
 #include "runtime/program/log.hpp"
 
@@ -17,8 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 
 /// The names that `write` gives.
-constexpr const char* kReportNames =
-    "[0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9]-[0-9][0-9][0-9][0-9][0-9][0-9]*-tick*[0-9].@(desync|replay)";
+constexpr const char* kReportNames = R"(\d{8}-\d{6}.*-tick.*\d\.(desync|replay))";
 
 std::string default_folder(const std::string& state_folder) {
     std::string folder = open_state_folder(state_folder, "reports");
@@ -71,8 +70,8 @@ std::string ReportFolder::write(const netcode::Bytes& bytes, Tick tick, const ch
     bytes_ += bytes.size();
 
     const fs::path folder = fs::absolute(path_.empty() ? default_folder(state_folder_) : path_) / "";
-    OutputFile file({"--report-dir", folder, OutputFile::Mode::archive,
-                     fmt::format("-{}-tick{}.{}", getpid(), tick, extension)});
+    OutputFile file({"--report-dir", folder.string(), OutputFile::Mode::archive,
+                     fmt::format("-{}-tick{}.{}", process_id(), tick, extension)});
     file.write({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
     try {
         file.close();
@@ -81,7 +80,7 @@ std::string ReportFolder::write(const netcode::Bytes& bytes, Tick tick, const ch
         throw;
     }
     if (path_.empty()) prune(folder);
-    return fs::canonical(file.path());
+    return fs::canonical(file.path()).string();
 }
 
 std::vector<std::string> sibling_reports(const std::string& path) {
@@ -92,13 +91,13 @@ std::vector<std::string> sibling_reports(const std::string& path) {
         return stem.substr(stem.rfind('-') + 1);
     };
     const fs::path own = fs::absolute(path);
-    const std::string process = process_of(own.filename());
+    const std::string process = process_of(own.filename().string());
     std::vector<std::string> found;
     std::error_code error;
     for (const fs::directory_entry& entry : fs::directory_iterator(own.parent_path(), error)) {
         const fs::path name = entry.path().filename();
-        if (!process.empty() && name != own.filename() && process_of(name) == process)
-            found.push_back(entry.path());
+        if (!process.empty() && name != own.filename() && process_of(name.string()) == process)
+            found.push_back(entry.path().string());
     }
     std::ranges::sort(found);
     return found;

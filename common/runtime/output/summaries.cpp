@@ -95,6 +95,7 @@ std::string to_json(const ServerSummary& summary) {
     for (const ServerSummary::Player& player : summary.players) {
         players.push_back({{"name", player.stats.name},
                            {"key", player.stats.bot ? Json() : Json(netcode::key_text(player.stats.key))},
+                           {"account", player.stats.account.empty() ? Json() : Json(player.stats.account)},
                            {"bot", player.stats.bot},
                            {"spectator", player.stats.slot == kNoSlot},
                            {"inputs", player.stats.inputs},
@@ -105,8 +106,11 @@ std::string to_json(const ServerSummary& summary) {
                            {"start_position", json_of(player.start_position)},
                            {"position", json_of(player.position)}});
     }
-    return text_of({{"ticks", summary.ticks},
+    return text_of({{"server_key", summary.server_key},
+                    {"ticks", summary.ticks},
                     {"matches", summary.matches},
+                    {"result", summary.result},
+                    {"interrupted", summary.interrupted},
                     {"tick_ms_p50", rounded(summary.tick_ms_p50)},
                     {"tick_ms_p99", rounded(summary.tick_ms_p99)},
                     {"rejected_packets", summary.rejected_packets},

@@ -60,6 +60,9 @@ struct ServerSummary {
     std::uint64_t failed_sends = 0;
     std::vector<Player> players;
     std::uint32_t matches = 0;
+    std::string result{};      ///< Of the last match.
+    bool interrupted = false;  ///< The server stopped before that match was over.
+    std::string server_key{};
 };
 
 std::string to_json(const ClientSummary& summary);

@@ -1,23 +1,21 @@
 #include "runtime/platform/address.hpp"
 
 #include <fmt/core.h>
-#include <ifaddrs.h>
-#include <net/if.h>
-#include <netdb.h>
-#include <netinet/in.h>
 
 #include <bit>
 #include <cstring>
 #include <memory>
 #include <stdexcept>
 
+#include "runtime/platform/socket_api.hpp"
+
 namespace backstep::runtime {
 namespace {
 
 constexpr std::size_t kV4At = 12;
 
-template <class Socket>
-SocketAddress stored(const Socket& socket) {
+template <class Native>
+SocketAddress stored(const Native& socket) {
     SocketAddress address{.size = sizeof socket};
     std::memcpy(&address.storage, &socket, sizeof socket);
     return address;
@@ -41,12 +39,16 @@ Address Address::from(const sockaddr* socket) {
     return {{std::bit_cast<netcode::IpAddress>(v6.sin6_addr), ntohs(v6.sin6_port), v6.sin6_scope_id}};
 }
 
+int Address::family() const {
+    return host.is_v4() ? AF_INET : AF_INET6;
+}
+
 SocketAddress Address::to_socket(int socket_family) const {
     if (socket_family == AF_INET6 || !host.is_v4()) {
-        return stored(sockaddr_in6{.sin6_family = AF_INET6,
-                                   .sin6_port = htons(port),
-                                   .sin6_addr = std::bit_cast<in6_addr>(host),
-                                   .sin6_scope_id = scope});
+        sockaddr_in6 v6{.sin6_family = AF_INET6, .sin6_port = htons(port)};
+        v6.sin6_addr = std::bit_cast<in6_addr>(host);
+        v6.sin6_scope_id = scope;
+        return stored(v6);
     }
     sockaddr_in v4{.sin_family = AF_INET, .sin_port = htons(port)};
     std::memcpy(&v4.sin_addr, &host.bytes[kV4At], sizeof v4.sin_addr);
@@ -58,21 +60,37 @@ bool Address::is_loopback() const {
 }
 
 std::string Address::str() const {
+    start_sockets();
     SocketAddress socket = to_socket(family());
     std::array<char, NI_MAXHOST> text{};
-    getnameinfo(socket.get(), socket.size, text.data(), text.size(), nullptr, 0, NI_NUMERICHOST);
+    getnameinfo(socket.get(), socket.size, text.data(), NI_MAXHOST, nullptr, 0, NI_NUMERICHOST);
     return host.is_v4() ? fmt::format("{}:{}", text.data(), port) : fmt::format("[{}]:{}", text.data(), port);
 }
 
+std::string address_text(const netcode::IpAddress& address) {
+    std::array<char, INET6_ADDRSTRLEN> text{};
+    inet_ntop(Address{{address}}.family(), &address.bytes[address.is_v4() ? kV4At : 0], text.data(),
+              text.size());
+    return text.data();
+}
+
+std::optional<netcode::IpAddress> parse_address(const std::string& text) {
+    netcode::IpAddress v4 = netcode::IpAddress::v4({});
+    if (inet_pton(AF_INET, text.c_str(), &v4.bytes[kV4At]) == 1) return v4;
+    netcode::IpAddress v6;
+    return inet_pton(AF_INET6, text.c_str(), v6.bytes.data()) == 1 ? std::optional(v6) : std::nullopt;
+}
+
 Address local_side(const std::vector<Address>& remotes) {
-    const bool near = std::ranges::all_of(remotes, &Address::is_loopback);
+    const bool are_near = std::ranges::all_of(remotes, &Address::is_loopback);
     const auto v4 = std::ranges::count(remotes, AF_INET, &Address::family);
-    if (v4 == std::ssize(remotes)) return near ? Address::loopback() : Address::any_v4();
-    return near && v4 == 0 ? Address::loopback_v6() : Address{};
+    if (v4 == std::ssize(remotes)) return are_near ? Address::loopback() : Address::any_v4();
+    return are_near && v4 == 0 ? Address::loopback_v6() : Address{};
 }
 
 std::vector<Address> resolve(std::string host, std::uint16_t port) {
     if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
+    start_sockets();
     const addrinfo wanted{.ai_family = AF_UNSPEC, .ai_socktype = SOCK_DGRAM};
     addrinfo* first = nullptr;
     if (const int error = getaddrinfo(host.c_str(), std::to_string(port).c_str(), &wanted, &first);
@@ -86,23 +104,6 @@ std::vector<Address> resolve(std::string host, std::uint16_t port) {
     }
     std::ranges::stable_sort(addresses, {}, &Address::family);
     return addresses;
-}
-
-std::vector<Interface> list_interfaces() {
-    ifaddrs* first = nullptr;
-    if (getifaddrs(&first) != 0) throw std::runtime_error("cannot list the network interfaces");
-    const std::unique_ptr<ifaddrs, void (*)(ifaddrs*)> owner(first, freeifaddrs);
-    std::vector<Interface> interfaces;
-    for (const ifaddrs* entry = first; entry != nullptr; entry = entry->ifa_next) {
-        if ((entry->ifa_flags & (IFF_UP | IFF_LOOPBACK)) != IFF_UP || entry->ifa_addr == nullptr ||
-            (entry->ifa_addr->sa_family != AF_INET && entry->ifa_addr->sa_family != AF_INET6) ||
-            entry->ifa_netmask == nullptr)
-            continue;
-        interfaces.push_back({Address::from(entry->ifa_addr), Address::from(entry->ifa_netmask).host,
-                              (entry->ifa_flags & IFF_BROADCAST) != 0,
-                              (entry->ifa_flags & IFF_MULTICAST) != 0});
-    }
-    return interfaces;
 }
 
 }  // namespace backstep::runtime

@@ -1,11 +1,12 @@
 #pragma once
 
-#include <sys/socket.h>
-
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "netcode/protocol/endpoint.hpp"
+
+struct sockaddr;
 
 namespace backstep::runtime {
 
@@ -13,8 +14,8 @@ inline constexpr std::uint16_t kDefaultPort = 27850;
 
 /// As the socket calls take one.
 struct SocketAddress {
-    sockaddr_storage storage{};
-    socklen_t size = sizeof storage;
+    std::array<std::uint64_t, 16> storage{};
+    std::uint16_t size = sizeof storage;
 
     [[nodiscard]] sockaddr* get() { return reinterpret_cast<sockaddr*>(&storage); }
 };
@@ -30,13 +31,18 @@ struct Address : netcode::Endpoint {
     static Address from(const sockaddr* socket);
 
     /// AF_INET or AF_INET6.
-    [[nodiscard]] int family() const { return host.is_v4() ? AF_INET : AF_INET6; }
+    [[nodiscard]] int family() const;
     /// An IPv6 socket takes IPv4 addresses too, in its own form.
     [[nodiscard]] SocketAddress to_socket(int socket_family) const;
     [[nodiscard]] bool is_loopback() const;
     /// For example "192.168.1.20:27850" or "[fe80::1%eth0]:27850".
     [[nodiscard]] std::string str() const;
 };
+
+/// In numbers, without a port or a scope.
+std::string address_text(const netcode::IpAddress& address);
+/// The reverse. It looks no name up.
+std::optional<netcode::IpAddress> parse_address(const std::string& text);
 
 /// Where to bind in order to reach them all: loopback only, if that is enough.
 Address local_side(const std::vector<Address>& remotes);

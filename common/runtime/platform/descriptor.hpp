@@ -1,20 +1,19 @@
-// Small owners of POSIX file descriptors.
 #pragma once
 
-#include <span>
 #include <utility>
-
-#include "base/time.hpp"
 
 namespace backstep::runtime {
 
-class Descriptor {
+/// Owns the operating system's number for a file, a socket or the like.
+template <void (*Close)(int)>
+class Owned {
 public:
-    /// Throws, with errno's reason, if `number` is negative.
-    explicit Descriptor(int number);
-    ~Descriptor();
-    Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
-    Descriptor& operator=(Descriptor&& other) noexcept {
+    explicit Owned(int number) : number_(number) {}
+    ~Owned() {
+        if (number_ != -1) Close(number_);
+    }
+    Owned(Owned&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+    Owned& operator=(Owned&& other) noexcept {
         std::swap(number_, other.number_);
         return *this;
     }
@@ -25,20 +24,11 @@ private:
     int number_;
 };
 
-inline constexpr std::size_t kMaxAwaitedDescriptors = 64;
-/// Returns when any of the descriptors can be read, or after `timeout`.
-void wait_readable(std::span<const int> descriptors, Micros timeout);
+void close_descriptor(int number);
+void close_socket(int number);
 
-/// Lets one thread end another's `wait_readable`.
-class WakeEvent {
-public:
-    WakeEvent();
-    [[nodiscard]] int number() const { return descriptor_.number(); }
-    void signal() const;
-    void clear() const;
-
-private:
-    Descriptor descriptor_;
-};
+/// A file descriptor; on Windows, a handle, of which only 32 bits count.
+using Descriptor = Owned<close_descriptor>;
+using Socket = Owned<close_socket>;
 
 }  // namespace backstep::runtime

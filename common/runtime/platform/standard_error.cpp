@@ -1,7 +1,5 @@
 #include "runtime/platform/standard_error.hpp"
 
-#include <unistd.h>
-
 #include <chrono>
 #include <condition_variable>
 #include <deque>
@@ -11,6 +9,7 @@
 #include <thread>
 
 #include "runtime/platform/files.hpp"
+#include "runtime/platform/process.hpp"
 
 // The descriptor cannot be made non-blocking, because the shell and other programs share that setting. So a
 // thread does the writing, and is left behind if it is still blocked when the program ends.
@@ -38,7 +37,8 @@ void write_until_empty(const std::shared_ptr<Backlog>& backlog) {
     while (!backlog->texts.empty()) {
         const std::string& text = backlog->texts.front();
         lock.unlock();
-        static_cast<void>(write_all(STDERR_FILENO, text));  // There is nowhere to report a failure.
+        static_cast<void>(
+            write_all(standard_error_descriptor(), text));  // There is nowhere to report a failure.
         lock.lock();
         backlog->bytes -= text.size();
         backlog->texts.pop_front();

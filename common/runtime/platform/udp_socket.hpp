@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "runtime/platform/address.hpp"
-#include "runtime/platform/descriptor.hpp"
+#include "runtime/platform/socket.hpp"
 
 namespace backstep::runtime {
 
@@ -19,7 +19,7 @@ public:
 
     /// Throws, saying why, if the address cannot be bound.
     explicit UdpSocket(Address local);
-    [[nodiscard]] int number() const { return descriptor_.number(); }
+    [[nodiscard]] int number() const { return socket_.number(); }
     [[nodiscard]] Address address() const;
     void allow_broadcast() const;
     /// A datagram that cannot be sent is lost, like any other; then this gives false. Without `local`, the
@@ -29,7 +29,7 @@ public:
     [[nodiscard]] std::optional<Received> receive(std::span<std::byte> buffer) const;
 
 private:
-    Descriptor descriptor_;
+    Socket socket_;
     int family_;
 };
 

@@ -1,9 +1,6 @@
 #include "runtime/program/build_identity.hpp"
 
-#include <dlfcn.h>
 #include <fmt/core.h>
-#include <gnu/libc-version.h>
-#include <link.h>
 
 #include <array>
 #include <fstream>
@@ -13,6 +10,7 @@
 #endif
 
 #include "base/text.hpp"
+#include "runtime/platform/process.hpp"
 
 namespace backstep::runtime {
 namespace {
@@ -43,9 +41,9 @@ std::string build_identity(const GameDefinition& game) {
     std::string flags = BACKSTEP_BUILD_FLAGS;
     if (flags.size() > kMaxFlagBytes) flags = "..." + flags.substr(flags.size() - kMaxFlagBytes);
     // The compiler says what it does, since flags override each other.
-    std::string line = fmt::format("{}; {}" BACKSTEP_DETAIL_FAST_MATH BACKSTEP_DETAIL_FMA "; {}; glibc {}",
+    std::string line = fmt::format("{}; {}" BACKSTEP_DETAIL_FAST_MATH BACKSTEP_DETAIL_FMA "; {}; {}",
                                    trimmed(BACKSTEP_DETAIL_COMPILER, " "), trimmed(flags, " "), processor(),
-                                   gnu_get_libc_version());
+                                   c_library_text());
     const std::string own(trimmed(game.version + ' ' + game.build, " "));
     if (!own.empty()) line += "; the game: " + clean_text(own, kMaxGameBytes);
     return clean_text(line, 400);
@@ -53,15 +51,9 @@ std::string build_identity(const GameDefinition& game) {
 
 std::uint64_t executable_hash() {
     static const std::uint64_t hash = [] {
-        Dl_info symbol{};
-        link_map* ours = nullptr;
-        dladdr1(reinterpret_cast<void*>(&processor), &symbol, reinterpret_cast<void**>(&ours),
-                RTLD_DL_LINKMAP);
-        std::vector<std::string> paths{"/proc/self/exe"};
-        if (ours != nullptr && ours->l_name[0] != '\0') paths.emplace_back(ours->l_name);
         std::uint64_t chain = 0;
         std::vector<char> block(std::size_t{1} << 20);
-        for (const std::string& path : paths) {
+        for (const std::filesystem::path& path : own_code_files()) {
             std::ifstream file(path, std::ios::binary);
             if (!file) return std::uint64_t{0};
             while (file.read(block.data(), std::ssize(block)).gcount() > 0)

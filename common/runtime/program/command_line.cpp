@@ -9,6 +9,8 @@
 
 #include <charconv>
 
+#include "runtime/program/usage.hpp"
+
 namespace backstep::runtime {
 namespace {
 
@@ -65,8 +67,10 @@ std::vector<std::string> with_explicit_values(const CLI::App& app, std::span<cha
 
 CommandLine::CommandLine(const std::string& command, const std::string& description,
                          const std::vector<std::string>& examples, const std::string& version)
-    : app_(std::make_unique<CLI::App>(description, command)) {
-    app_->set_version_flag("--version", command + ' ' + version_text(version), "Print the version and exit");
+    : app_(std::make_unique<CLI::App>(description, command)),
+      examples_(examples),
+      version_(version_text(version)) {
+    app_->set_version_flag("--version", command + ' ' + version_, "Print the version and exit");
     std::string footer = "Examples:";
     for (const std::string& example : examples) footer += "\n  " + example;
     app_->footer(footer);
@@ -104,8 +108,9 @@ void CommandLine::each(const std::string& name, const std::string& value_name, c
         ->allow_extra_args(false);
 }
 
-void CommandLine::password(std::string& value, const std::string& variable, const std::string& help) {
-    app_->add_option("--password", value, help)->type_name("TEXT")->envname(variable);
+void CommandLine::secret(const std::string& name, std::string& value, const std::string& variable,
+                         const std::string& help) {
+    app_->add_option(name, value, help)->type_name("TEXT")->envname(variable);
 }
 
 void CommandLine::password(std::optional<std::string>& value, const std::string& help) {
@@ -146,7 +151,20 @@ void CommandLine::require(const std::string& name) {
     app_->get_option(name)->required();
 }
 
+Usage CommandLine::usage() const {
+    Usage usage{app_->get_name(), app_->get_description(), version_, examples_};
+    for (const CLI::Option* option : std::as_const(*app_).get_options()) {
+        const bool takes_value = option->get_items_expected_max() > 0;
+        usage.options.push_back({option->get_name(), takes_value ? option->get_type_name() : "",
+                                 option->get_description(), takes_value ? option->get_default_str() : "",
+                                 option->get_envname(), option->get_required()});
+    }
+    for (const std::string& name : commands_) usage.commands.push_back({usage.name + ' ' + name});
+    return usage;
+}
+
 bool CommandLine::parse(std::span<char*> arguments) {
+    if (answer_usage_request(arguments, [&] { return usage(); })) return false;
     try {
         const std::vector<std::string> words = with_explicit_values(*app_, arguments.subspan(1));
         app_->parse(std::vector(words.rbegin(), words.rend()));  // CLI11 takes them from the end

@@ -14,6 +14,8 @@ class App;
 
 namespace backstep::runtime {
 
+struct Usage;
+
 /// One command's options, with `--help` and `--version`. It wraps CLI11, whose header takes ten seconds to
 /// compile. A name without dashes is a positional argument. A variable's value beforehand is its default.
 class CommandLine {
@@ -27,8 +29,9 @@ public:
     /// `value_name` is what the help calls the value, such as FILE. A FILE or a DIR must not be empty.
     void text(const std::string& name, const std::string& value_name, std::string& value,
               const std::string& help);
-    /// `--password`, or else an environment variable, which other users of the machine cannot see.
-    void password(std::string& value, const std::string& variable, const std::string& help);
+    /// The option, or else an environment variable, which other users of the machine cannot see.
+    void secret(const std::string& name, std::string& value, const std::string& variable,
+                const std::string& help);
     /// `--password` alone, for a caller that must tell an empty one from none.
     void password(std::optional<std::string>& value, const std::string& help);
     /// For int, std::int64_t, std::uint64_t and double. Decimal only.
@@ -46,13 +49,20 @@ public:
     void numbers(const std::string& name, const std::string& value_name, std::vector<std::int64_t>& values,
                  std::int64_t lowest, std::int64_t highest, const std::string& help);
     void require(const std::string& name);
+    /// Its first argument is one of these, each with a command line of its own.
+    void has_commands(std::vector<std::string> names) { commands_ = std::move(names); }
 
-    /// `arguments[0]` is the command itself. False if it printed the help or the version, and the program is
-    /// done. Throws UsageError.
+    /// `arguments[0]` is the command itself. False if it printed the help, the version or what `--generate`
+    /// asks for, and the program is done. Throws UsageError.
     [[nodiscard]] bool parse(std::span<char*> arguments);
 
 private:
+    [[nodiscard]] Usage usage() const;
+
     std::unique_ptr<CLI::App> app_;
+    std::vector<std::string> examples_;
+    std::string version_;
+    std::vector<std::string> commands_;
 };
 
 /// For example "0.1.0", or with a game's own version "2.4 (Backstep 0.1.0)".

@@ -2,36 +2,21 @@
 
 #include <backstep/error.hpp>
 
-#include <stdio_ext.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <cstdio>
 
 #include "base/text.hpp"
 #include "netcode/protocol/input_codec.hpp"
 #include "netcode/protocol/payloads.hpp"
 #include "runtime/output/file_claims.hpp"
-#include "runtime/platform/files.hpp"
+#include "runtime/platform/process.hpp"
 #include "runtime/platform/standard_error.hpp"
 #include "runtime/platform/stop_signal.hpp"
 #include "runtime/program/checked_controller.hpp"
 
 namespace backstep::runtime {
-namespace {
-
-/// What a stop signal finds nobody reading is dropped, or the program would hang in `exit`.
-bool flush_standard_output() {
-    if (__fpending(stdout) > 0 && !await_writable(STDOUT_FILENO)) {
-        __fpurge(stdout);
-        return false;
-    }
-    return std::fflush(stdout) == 0 && std::ferror(stdout) == 0;
-}
-
-}  // namespace
 
 int run_program(const std::string& name, const std::function<int()>& body) {
+    prepare_standard_streams();
     catch_stop_signals();
     int status = 1;
     try {
@@ -41,6 +26,7 @@ int run_program(const std::string& name, const std::function<int()>& body) {
     } catch (const std::exception& error) {
         static_cast<void>(flush_standard_output());
         write_standard_error(name + ": " + clean_text(error.what()) + '\n');
+        alert_if_unseen(name, clean_text(error.what()));
         if (dynamic_cast<const UsageError*>(&error) != nullptr) status = 2;
     }
     drain_standard_error();
@@ -53,7 +39,7 @@ void require_complete(const GameDefinition& game) {
     };
     require(!game.program.empty(), "a program name");
     require(game.make_game && game.load_match && game.make_bot, "make_game, load_match and make_bot");
-    require(!game.state_folder.empty() && game.state_folder.find('/') == std::string::npos &&
+    require(!game.state_folder.empty() && game.state_folder.find_first_of("/\\") == std::string::npos &&
                 !game.state_folder.starts_with('.'),
             "a plain name for its state folder");
     require(game.default_port != 0, "a default port");

@@ -6,7 +6,10 @@
 
 #include <thread>
 
+#include "base/text.hpp"
 #include "netcode/protocol/payloads.hpp"
+#include "runtime/admin/tickets.hpp"
+#include "runtime/platform/state_folder.hpp"
 #include "runtime/program/command_line.hpp"
 #include "runtime/program/key_values.hpp"
 #include "runtime/program/program.hpp"
@@ -52,13 +55,28 @@ void require_in_range(const ClientOptions& options) {
     }
 }
 
+std::string trusted_server_key(const ClientOptions& options) {
+    if (options.ticket.empty()) return options.server_key;
+    try {
+        std::string key = server_key_in(trimmed(options.ticket));
+        if (!options.server_key.empty() &&
+            netcode::parse_key(trimmed(options.server_key)) != netcode::parse_key(key))
+            throw UsageError("--server-key and the ticket have different keys");
+        return key;
+    } catch (const DecodeError& error) {
+        throw UsageError(error.what());
+    }
+}
+
 void add_client_options(CommandLine& command_line, const GameDefinition& game, ClientOptions& options) {
+    const std::string state = user_folder_text(UserFolder::state) + '/' + game.state_folder;
     command_line.text("--name", "TEXT", options.name, "Your name, as the other players see it");
-    command_line.password(options.password, game.password_variable, "The server's password");
+    command_line.secret("--password", options.password, game.password_variable, "The server's password");
+    command_line.secret("--ticket", options.ticket, "BACKSTEP_TICKET", "A ticket from a matchmaker");
     command_line.text("--server-key", "KEY", options.server_key,
                       "Refuse any server but the one with this key");
     command_line.text("--key-file", "FILE", options.key_file,
-                      "Your identity (default: ~/.local/state/" + game.state_folder + "/keys/client.key)");
+                      "Your identity (default: " + state + "/keys/client.key)");
     if (!game.choices.empty()) {
         command_line.each("--choose", "KEY=VALUE", choices_help(game.choices),
                           [&options, choices = game.choices](const std::vector<std::string>& pairs) {
@@ -79,10 +97,10 @@ void add_client_options(CommandLine& command_line, const GameDefinition& game, C
     command_line.numbers("--inject-desync", "N", options.inject_desync_after_ticks, 1, kLatestInjection,
                          "Flip one bit of the state N ticks after joining; may be repeated");
     command_line.text("--report-dir", "DIR", options.report_dir,
-                      "Where desync reports go (default: ~/.local/state/" + game.state_folder + "/reports)");
-    command_line.text(
-        "--cache-dir", "DIR", options.cache_dir,
-        "Where downloaded levels are kept (default: ~/.cache/" + game.state_folder + "/assets)");
+                      "Where desync reports go (default: " + state + "/reports)");
+    command_line.text("--cache-dir", "DIR", options.cache_dir,
+                      "Where downloaded levels are kept (default: " + user_folder_text(UserFolder::cache) +
+                          '/' + game.state_folder + "/assets)");
     command_line.text("--record-dir", "DIR", options.record_dir, "Record each match to a new file there");
     command_line.number("--duration", "S", options.duration_s, 0, kMaxDurationS,
                         "Leave S seconds after joining");

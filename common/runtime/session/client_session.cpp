@@ -4,6 +4,7 @@
 #include <typeinfo>
 
 #include "base/spill_queue.hpp"
+#include "base/text.hpp"
 #include "base/triple_buffer.hpp"
 #include "netcode/client/client_core.hpp"
 #include "netcode/desync/player_names.hpp"
@@ -14,6 +15,7 @@
 #include "runtime/platform/clock.hpp"
 #include "runtime/platform/simulation_thread.hpp"
 #include "runtime/session/client_journal.hpp"
+#include "runtime/session/client_options.hpp"
 #include "runtime/session/own_recording.hpp"
 #include "runtime/session/pass_clock.hpp"
 #include "runtime/session/reconnector.hpp"
@@ -46,7 +48,7 @@ public:
           game_(game),
           controller_(controller),
           presenter_(presenter),
-          connect_{resolve_server(options.address, definition.default_port, options.server_key),
+          connect_{resolve_server(options.address, definition.default_port, trusted_server_key(options)),
                    options.password,
                    load_identity(options.key_file, KeyOwner::client, definition.state_folder)},
           own_key_(netcode::KeyPair(connect_.identity).key),
@@ -180,7 +182,8 @@ private:
                                      .companions = options_.companions,
                                      .always_ready = options_.always_ready,
                                      .outbox = requests_.outbox(),
-                                     .earlier_state = std::move(last_state_)};
+                                     .earlier_state = std::move(last_state_),
+                                     .ticket = std::string(trimmed(options_.ticket))};
         if (!joined_) config.inject_desync_after_ticks = options_.inject_desync_after_ticks;
         start_timeline();
         same_connection_ = false;

@@ -1,5 +1,7 @@
 #include "runtime/transport/connection.hpp"
 
+#include <utility>
+
 namespace backstep::runtime {
 
 using netcode::Channel;

@@ -56,7 +56,7 @@ Invite resolve_server(std::string_view text, std::uint16_t port, std::string_vie
     if (const std::size_t slash = text.find('/'); slash != std::string_view::npos) {
         const netcode::PublicKey invited = key_from(text.substr(slash + 1));
         if (invite.key.value_or(invited) != invited)
-            throw UsageError("--server-key and the invite have different keys");
+            throw UsageError("the invite has another key than --server-key or the ticket");
         invite.key = invited;
         text = text.substr(0, slash);
     }

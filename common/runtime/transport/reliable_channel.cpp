@@ -1,7 +1,6 @@
 #include "runtime/transport/reliable_channel.hpp"
 
 #include <enet/enet.h>
-#include <sys/socket.h>
 
 #include <stdexcept>
 
@@ -23,12 +22,6 @@ constexpr Micros kIdleInterval = 250 * kMillisecond;
 constexpr enet_uint32 kGoodbye = 1;
 /// ENet compares each sender's address with its peer's. Here the seal has already done that job.
 constexpr ENetAddress kOtherSide{1, 1};
-
-std::array<int, 2> socket_pair() {
-    std::array<int, 2> ends{-1, -1};
-    socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_NONBLOCK | SOCK_CLOEXEC, 0, ends.data());
-    return ends;
-}
 
 int name_sender(ENetHost* host, ENetEvent* /*event*/) {
     host->receivedAddress = kOtherSide;
@@ -54,14 +47,12 @@ void limit_resend_pauses(ENetPeer& peer) {
 
 }  // namespace
 
-EnetPipe::EnetPipe() : EnetPipe(socket_pair()) {}
-
 ReliableChannel::ReliableChannel(const EnetPipe& pipe, Listener& listener)
     : pipe_(pipe), listener_(listener), host_(nullptr, destroy) {
     static const int initialized = enet_initialize();
     if (initialized == 0) host_.reset(enet_host_create(nullptr, 1, 1, 0, 0));
     if (!host_) throw std::runtime_error("cannot start ENet");
-    enet_socket_destroy(std::exchange(host_->socket, pipe.enet_end.number()));
+    pipe.attach(*host_);
     host_->mtu = netcode::kMaxMessageBytes;
     host_->maximumPacketSize = netcode::kMaxMessageBytes;
     host_->maximumWaitingData = kMaxWaitingBytes;
@@ -94,7 +85,7 @@ void ReliableChannel::abort() {
 
 void ReliableChannel::service(Micros now, netcode::ByteView datagram) {
     ENetPeer& peer = *host_->peers;
-    if (!datagram.empty()) ::send(pipe_.our_end.number(), datagram.data(), datagram.size(), 0);
+    if (!datagram.empty()) pipe_.send_to_enet(datagram);
     for (ENetEvent event; enet_host_service(host_.get(), &event, 0) > 0;) {
         if (event.type == ENET_EVENT_TYPE_CONNECT) {
             constexpr auto kTimeoutMs = static_cast<enet_uint32>(netcode::kTimeout / kMillisecond);
@@ -109,7 +100,7 @@ void ReliableChannel::service(Micros now, netcode::ByteView datagram) {
         }
     }
     // If ENet failed before it read the datagram, the next channel must not.
-    if (std::byte unread{}; !datagram.empty()) recv(pipe_.enet_end.number(), &unread, 1, 0);
+    if (!datagram.empty()) pipe_.take_back();
     drain();
     queued_ = false;
     limit_resend_pauses(peer);
@@ -120,8 +111,8 @@ void ReliableChannel::service(Micros now, netcode::ByteView datagram) {
 
 void ReliableChannel::drain() {
     std::array<std::byte, netcode::kMaxMessageBytes> buffer;
-    for (ssize_t size = 0; (size = recv(pipe_.our_end.number(), buffer.data(), buffer.size(), 0)) > 0;)
-        listener_.on_datagram(std::span(buffer).first(static_cast<std::size_t>(size)));
+    while (const std::size_t size = pipe_.receive_from_enet(buffer))
+        listener_.on_datagram(std::span(buffer).first(size));
 }
 
 }  // namespace backstep::runtime

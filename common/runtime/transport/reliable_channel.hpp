@@ -1,28 +1,13 @@
-// ENet, for the reliable messages of one connection. It wants a socket of its own, so it gets one end of a
-// socket pair, and its datagrams are sealed and sent from the other. The pair has no address, so nothing else
-// can reach ENet.
+// ENet, for the reliable messages of one connection. Its datagrams come out of a pipe, and are then sealed
+// and sent.
 #pragma once
 
-#include <array>
 #include <memory>
 
 #include "netcode/protocol/protocol.hpp"
-#include "runtime/platform/descriptor.hpp"
-
-struct _ENetHost;
+#include "runtime/platform/enet_pipe.hpp"
 
 namespace backstep::runtime {
-
-/// All channels of one thread share it, since each leaves it empty.
-struct EnetPipe {
-    EnetPipe();
-
-    Descriptor enet_end;
-    Descriptor our_end;
-
-private:
-    explicit EnetPipe(std::array<int, 2> ends) : enet_end(ends[0]), our_end(ends[1]) {}
-};
 
 class ReliableChannel {
 public:

@@ -1,13 +1,10 @@
-#include "runtime/admin/local_socket.hpp"
+#include "runtime/platform/local_socket.hpp"
 
-#include <fcntl.h>
-#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/un.h>
-#include <unistd.h>
 
-#include "runtime/admin/folder_lock.hpp"
-#include "runtime/platform/files.hpp"
+#include "runtime/platform/folder_lock.hpp"
+#include "runtime/platform/socket_api.hpp"
 
 namespace backstep::runtime {
 namespace {
@@ -15,15 +12,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int kBacklog = 64;
-
-int require(int result) {
-    if (result < 0) throw std::system_error(last_error());
-    return result;
-}
-
-Descriptor new_socket() {
-    return Descriptor(socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
-}
 
 /// A path that is too long goes through a descriptor of its folder.
 class LocalAddress {
@@ -50,7 +38,7 @@ private:
 
 }  // namespace
 
-LocalStream::LocalStream(const fs::path& path) : descriptor_(new_socket()) {
+LocalStream::LocalStream(const fs::path& path) : socket_(open_socket(AF_UNIX, SOCK_STREAM)) {
     require(connect(number(), LocalAddress(path).get(), sizeof(sockaddr_un)));
 }
 
@@ -61,7 +49,8 @@ bool LocalStream::peer_is_trusted() const {
            (peer.uid == geteuid() || peer.uid == 0);
 }
 
-bool LocalStream::receive(netcode::Bytes& bytes, std::size_t max_bytes) const {
+bool LocalStream::receive(netcode::Bytes& bytes,
+                          std::size_t max_bytes) {  // NOLINT(*-function-const): not on Windows
     std::array<std::byte, 4096> block;
     while (bytes.size() <= max_bytes) {
         const ssize_t size = recv(number(), block.data(), block.size(), 0);
@@ -81,7 +70,8 @@ void LocalStream::end_sending() const {
     shutdown(number(), SHUT_WR);
 }
 
-LocalListener::LocalListener(fs::path path) : path_(std::move(path)), descriptor_(new_socket()) {
+LocalListener::LocalListener(fs::path path)
+    : path_(std::move(path)), socket_(open_socket(AF_UNIX, SOCK_STREAM)) {
     const FolderLock lock(path_.parent_path());
     if (is_stale_socket(path_)) unlink(path_.c_str());
     if (std::error_code absent; fs::exists(fs::symlink_status(path_, absent))) {
@@ -90,27 +80,32 @@ LocalListener::LocalListener(fs::path path) : path_(std::move(path)), descriptor
     }
     require(bind(number(), LocalAddress(path_).get(), sizeof(sockaddr_un)));
     // Nobody can connect before `listen`, so the mode that `bind` gave it does no harm.
-    struct stat made {};
-    if (chmod(path_.c_str(), S_IRUSR | S_IWUSR) != 0 || lstat(path_.c_str(), &made) != 0 ||
+    file_.emplace(open(path_.c_str(), O_PATH | O_NOFOLLOW | O_CLOEXEC));
+    if (file_->number() < 0 || chmod(path_.c_str(), S_IRUSR | S_IWUSR) != 0 ||
         listen(number(), kBacklog) != 0) {
         const std::error_code error = last_error();
         unlink(path_.c_str());
         throw std::system_error(error);
     }
-    file_ = {made.st_dev, made.st_ino};
 }
 
 LocalListener::~LocalListener() {
+    struct stat made {};
     struct stat found {};
-    if (lstat(path_.c_str(), &found) == 0 && S_ISSOCK(found.st_mode) &&
-        std::pair(found.st_dev, found.st_ino) == file_)
+    if (file_ && fstat(file_->number(), &made) == 0 && lstat(path_.c_str(), &found) == 0 &&
+        std::pair(found.st_dev, found.st_ino) == std::pair(made.st_dev, made.st_ino))
         unlink(path_.c_str());
 }
 
 std::optional<LocalStream> LocalListener::accept() const {
     const int connected = accept4(number(), nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC);
-    if (connected < 0) return std::nullopt;
-    return LocalStream(Descriptor(connected));
+    if (connected < 0 && errno != EMFILE && errno != ENFILE) return std::nullopt;
+    return LocalStream(Socket(require(connected)));
+}
+
+bool is_local_socket(const fs::path& path) {
+    std::error_code absent;
+    return fs::is_socket(path, absent);
 }
 
 bool nobody_listens_at(const fs::path& path) {

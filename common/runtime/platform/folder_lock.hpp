@@ -13,9 +13,12 @@ class FolderLock {
 public:
     /// An empty path is the current folder.
     explicit FolderLock(const std::filesystem::path& folder);
+    ~FolderLock();
+    FolderLock(const FolderLock&) = delete;
+    FolderLock& operator=(const FolderLock&) = delete;
 
 private:
-    std::optional<Descriptor> folder_;
+    std::optional<Descriptor> held_;
 };
 
 }  // namespace backstep::runtime

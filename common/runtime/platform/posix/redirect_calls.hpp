@@ -3,7 +3,7 @@
 #include <span>
 #include <string_view>
 
-namespace backstep::commands {
+namespace backstep::runtime {
 
 struct Redirection {
     std::string_view function;
@@ -15,4 +15,4 @@ struct Redirection {
 /// beside a game's programs.
 void redirect_calls(std::span<const Redirection> redirections);
 
-}  // namespace backstep::commands
+}  // namespace backstep::runtime

@@ -1,4 +1,4 @@
-#include "commands/isolation/redirect_calls.hpp"
+#include "runtime/platform/posix/redirect_calls.hpp"
 
 #include <link.h>
 #include <sys/mman.h>
@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <map>
 
-namespace backstep::commands {
+namespace backstep::runtime {
 namespace {
 
 template <class T>
@@ -55,4 +55,4 @@ void redirect_calls(std::span<const Redirection> redirections) {
     dl_iterate_phdr(visit, &redirections);
 }
 
-}  // namespace backstep::commands
+}  // namespace backstep::runtime
