@@ -17,7 +17,8 @@ declare -A uses=(
     [common/netcode]="base geometry"
     [common/runtime]="base netcode"
     [common/commands]="base netcode runtime"
-    [server]="base toml netcode runtime"
+    [server]="base toml netcode runtime fleet"
+    [capi]=""
     [client/overlay]="base netcode runtime"
     [client/world]="$below_client overlay"
     [client/render]="$below_client world device"
@@ -31,6 +32,7 @@ declare -A uses=(
     [client/app]="$below_client world render audio hud menu settings device input replay overlay"
     [tools/games/arena]=""
     [tools/games/example]=""
+    [tools/games/example-c]=""
     [tools/games/joyride]=""
     [tools/probe]="base physics arena"
     [tools/netbench]="netcode runtime arena"
@@ -40,6 +42,7 @@ declare -A uses=(
 physics='backstep/(physics|bodies|scene_file)'
 graphics='GLFW/|vulkan/|imgui|AL/'
 outside='enet/|sys/|unistd|netinet/|chrono|ctime'
+system='sys/|arpa/|net(db|inet|/)|(unistd|fcntl|dlfcn|poll|link|pthread|windows|winsock2)\.h|csignal|curl/|fontconfig/'
 declare -A banned=(
     [common]=$graphics
     [server]="$physics|$graphics"
@@ -63,10 +66,13 @@ offences() {
         grep -rsnE '^#include "[^"]*/' "$folder" | grep -vE "#include \"(${folder##*/}|${uses[$folder]// /|})/" || true
     done
     for folder in "${!banned[@]}"; do
-        grep -rsnE "^#include <(${banned[$folder]})" "$folder" || true
+        grep -rsnE "^#include <(${banned[$folder]})" "$folder" --exclude=audio_library.cpp || true
     done
-    # The library knows no game. The service's sample config belongs to Arena's package.
-    grep -rsniE '\b(arena|joyride)' common server client shaders --exclude=server.toml || true
+    # Only the platform's two sides know the operating system.
+    grep -rsnE "^#include <($system)|_WIN32|\"/proc/" common server client capi tools/games --exclude-dir={posix,win32} \
+        --exclude={socket_api.hpp,backstep.h,platform.cmake} || true
+    # The library knows no game. The sample config and the manifests belong to Arena's package.
+    grep -rsniE '\b(arena|joyride)' common server client shaders capi --exclude=server.toml --exclude-dir=agones || true
 }
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
@@ -82,6 +88,6 @@ cd "$spoiled"
 mkdir -p common/netcode tools/games/arena server client/hud
 printf '#include "physics/world.hpp"\n#include "../view/a.hpp"\n#include <thread>\n#include "base/time.hpp"\n' >common/netcode/a.cpp
 printf '#include "toml/text.hpp"\n#include <backstep/physics.hpp>\n#include "arena/game.hpp"\n' >tools/games/arena/a.cpp
-echo '#include <vulkan/vulkan.h>' >server/a.cpp
+printf '#include <vulkan/vulkan.h>\n#include <unistd.h>\n' >server/a.cpp
 echo '// As Arena has it.' >client/hud/a.cpp
-[[ $(offences | wc -l) == 6 ]] || { echo "The check misses wrong lines" && exit 1; }
+[[ $(offences | wc -l) == 7 ]] || { echo "The check misses wrong lines" && exit 1; }

@@ -1,0 +1,5 @@
+#include "sumo.h"
+
+int main(int argc, char** argv) {
+    return backstep_commands_main(sumo_game(), argc, argv);
+}
