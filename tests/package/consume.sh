@@ -1,25 +1,19 @@
 #!/usr/bin/env bash
 # Uses Backstep as another project would, in a folder outside the checkout.
 #   consume.sh installed BUILD_FOLDER   find_package, after cmake --install
+#   consume.sh system                   find_package and pkg-config, where the packages are installed
 #   consume.sh sources                  add_subdirectory, and FetchContent of the latest commit
 set -euo pipefail
 checkout=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
-# shellcheck source=tools/lib/processes.sh
-source "$checkout/tools/lib/processes.sh"
+# shellcheck source=tools/lib/checks.sh
+source "$checkout/tools/lib/checks.sh"
 mode=${1:-}
-[[ $mode == sources ]] || backstep_build=$(realpath "${2:?usage: consume.sh installed BUILD_FOLDER | sources}")
+[[ $mode == sources || $mode == system ]] ||
+    backstep_build=$(realpath "${2:?usage: consume.sh installed BUILD_FOLDER | system | sources}")
 
-work=$(mktemp -d -t 'backstep user.XXXXXX')
-trap 'stop_jobs; rm -rf "$work"' EXIT
-cd "$work"
+enter_work_folder
 export XDG_STATE_HOME=$work/state XDG_CACHE_HOME=$work/cache
 unset BACKSTEP_PASSWORD WAYLAND_DISPLAY
-
-fail() {
-    tail -n 30 ./*.log >&2
-    echo "FAILED: $1" >&2
-    exit 1
-}
 
 # build SOURCE_FOLDER [CMAKE OPTION...]: builds a copy of it, in NAME/build.
 build() {
@@ -76,7 +70,31 @@ play_tag() {
     "$bin/tag" replay info tag.replay | grep "tick $tick: bot .* desynced" >/dev/null || fail "the recording lacks the desync"
 }
 
-if [[ $mode == sources ]]; then
+# use_c EXAMPLE_FOLDER [CMAKE OPTION...]: the game in C, by CMake and by pkg-config.
+use_c() {
+    local flags
+    build "$@" -DCMAKE_DISABLE_FIND_PACKAGE_{glm,cereal,PkgConfig}=ON
+    # shellcheck disable=SC2162  # pkg-config puts a backslash before a space
+    read -a flags < <(pkg-config --cflags --libs backstep)
+    cc example-c/{sumo,commands}.c "${flags[@]}" -o sumo || fail "pkg-config does not serve a game in C"
+    LD_LIBRARY_PATH=$work/prefix/lib ./sumo run --ticks 600 --bots 4 --hash-log one.hashes >sumo.log
+    example-c/build/sumo run --ticks 600 --bots 4 --hash-log other.hashes >sumo.log
+    cmp one.hashes other.hashes || fail "the two builds of the game in C differ"
+}
+
+if [[ $mode == system ]]; then
+    use_c /usr/share/backstep/example-c
+    build /usr/share/backstep/example
+    for pair in server:netcode client:client; do
+        # shellcheck disable=SC2046  # pkg-config gives words
+        c++ -std=c++20 "example/${pair%:*}.cpp" $(pkg-config --cflags --libs "backstep-${pair#*:}") -o by-pkg-config
+        ./by-pkg-config --version >/dev/null
+    done
+    # shellcheck disable=SC2046  # the same
+    c++ -std=c++20 -DANOTHER_PROJECT "$checkout/tests/package/physics/main.cpp" $(pkg-config --cflags --libs backstep-scene) -o by-pkg-config
+    ./by-pkg-config >/dev/null
+    /usr/share/backstep/example-c/rollback.py >/dev/null
+elif [[ $mode == sources ]]; then
     use_physics -DBACKSTEP_SOURCE="$checkout" -DCMAKE_CXX_COMPILER=clang++
     cat >fetch.cmake <<CMAKE
 include(FetchContent)
@@ -88,7 +106,7 @@ CMAKE
 else
     cmake --install "$backstep_build" --component dev --prefix first >/dev/null
     mv first prefix # nothing may depend on where it was installed
-    ! grep -rF "$checkout" prefix/lib*/cmake prefix/include || fail "the package points into the checkout"
+    ! grep -rF "$checkout" prefix/lib*/{cmake,pkgconfig} prefix/include || fail "the package points into the checkout"
     printf '%s\0' prefix/include/backstep/*.hpp |
         xargs -0 -n 1 -P "$(nproc)" c++ -std=c++20 -fsyntax-only -Iprefix/include &>headers.log ||
         fail "a header does not stand alone"
@@ -96,6 +114,8 @@ else
     build prefix/share/backstep/example -DCMAKE_PREFIX_PATH="$work/prefix"
     build "$checkout/tests/package/example-0.1" -DCMAKE_PREFIX_PATH="$work/prefix"
     play_tag example-0.1
+    cmake --install "$backstep_build" --component library --prefix prefix >/dev/null
+    PKG_CONFIG_PATH=$work/prefix/lib/pkgconfig use_c prefix/share/backstep/example-c -DCMAKE_PREFIX_PATH="$work/prefix"
 fi
 play_tag example
 echo "Built and played: $mode"

@@ -4,14 +4,8 @@
 # PACKAGE_FOLDER/played.
 set -euo pipefail
 checkout=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
-# shellcheck source=tools/lib/processes.sh
-source "$checkout/tools/lib/processes.sh"
-PATH=$PATH:/usr/sbin:/sbin
-
-fail() {
-    echo "FAILED: $1" >&2
-    exit 1
-}
+# shellcheck source=tools/lib/checks.sh
+source "$checkout/tools/lib/checks.sh"
 
 # play PREFIX CONFIG HIDDEN_FOLDER...: leaves its files in the current folder. Its processes end with the namespace.
 play() {
@@ -34,9 +28,8 @@ play() {
     PATH=$prefix/bin:$PATH sh -ec "$(sed -n 's/.*to see more: //p' bot.log)" >explain.log
     grep -q 'Verdict: the state was changed outside the step' explain.log || fail "the desync was not explained"
 
-    read -r -t 20 display < <(exec Xvfb -displayfd 1 -screen 0 1280x720x24 -nolisten tcp -nolisten unix \
-        -noreset 2>xvfb.log)
-    DISPLAY=:$display "$prefix/bin/backstep-client" "$address" --name window --autoplay --latency 100 --duration 4 \
+    start_display
+    DISPLAY=$display "$prefix/bin/backstep-client" "$address" --name window --autoplay --latency 100 --duration 4 \
         --screenshot match.png 2>client.log
     # A picture of one colour takes under 40 kB.
     (($(stat -c %s match.png) > 100000)) || fail "the screenshot is blank"
@@ -58,22 +51,21 @@ mkdir "$packages/played"
 
 # play_isolated NAME PREFIX CONFIG HIDDEN_FOLDER...
 play_isolated() {
-    local isolate=(unshare --net --mount --pid --fork --kill-child --mount-proc) status=0
-    ((EUID == 0)) || isolate+=(--map-root-user)
+    local status=0
     mkdir "$work/$1"
-    env -C "$work/$1" timeout 120 "${isolate[@]}" "$checkout/tests/package/play.sh" --inside "${@:2}" || status=$?
+    isolated 120 env -C "$work/$1" "$checkout/tests/package/play.sh" --inside "${@:2}" || status=$?
     cp -r "$work/$1" "$packages/played/"
-    ((status == 0)) || { tail -n 20 "$work/$1"/*.log >&2 || true; fail "the match with the $1"; }
+    ((status == 0)) || { cd "$work/$1" && fail "the match with the $1"; }
     echo "Played with the $1"
 }
 
 root="$work/from debs"
-for name in server client dev; do
-    deb=("$packages/backstep-${name}_"*.deb)
+for name in backstep-{server,client,dev} libbackstep0; do
+    deb=("$packages/${name}_"*.deb)
     dpkg-deb -x "${deb[0]}" "$root"
     dpkg-deb --fsys-tarfile "${deb[0]}" | tar -t | grep -v '/$' >>"$work/files"
-    for file in copyright NOTICES.md; do
-        [[ -s $root/usr/share/doc/backstep-$name/$file ]] || fail "backstep-$name has no $file"
+    for file in copyright changelog.gz NOTICES.md; do
+        [[ -s $root/usr/share/doc/$name/$file ]] || fail "$name has no $file"
     done
 done
 ! sort "$work/files" | uniq -d | grep . || fail "these files are in two packages"

@@ -4,18 +4,20 @@
 
 packages_server=(g++ cmake ninja-build pkg-config libglm-dev libcereal-dev libxxhash-dev libzstd-dev libenet-dev
     libcli11-dev libspdlog-dev libfmt-dev libtomlplusplus-dev nlohmann-json3-dev libsodium-dev libmicrohttpd-dev
-    libutfcpp-dev libtinygltf-dev libtinyobjloader-dev libstb-dev)
+    libutfcpp-dev libtinygltf-dev libtinyobjloader-dev libstb-dev libcurl4-openssl-dev)
 packages_client=(libglfw3-dev libvulkan-dev glslc libimgui-dev mesa-vulkan-drivers fonts-dejavu-core
     libopenal-dev libfontconfig-dev)
 packages_tests=(libgtest-dev libgmock-dev xvfb xauth xdotool libx11-dev vulkan-validationlayers iproute2 nftables
     libgl-dev libgl1-mesa-dri fonts-wqy-microhei)
 packages_packing=(dpkg-dev file)
+packages_package_tests=(lintian desktop-file-utils man-db zsh fish)
 packages_animation=(xvfb xdotool ffmpeg faketime)
 packages_fuzz=(clang libclang-rt-14-dev)
 # clang-tidy 22 skips system headers, and so takes a third of the time of Debian's default.
-packages_lint=(git clang-format clang-tidy-22 shellcheck mypy)
+packages_lint=(git clang-format clang-tidy-22 shellcheck mypy g++-mingw-w64-x86-64-posix)
 packages_matrix=(clang qemu-user g++-aarch64-linux-gnu)
-packages_windows=(g++-mingw-w64-x86-64-posix wine wine64)
+packages_windows=(g++-mingw-w64-x86-64-posix make patch xz-utils)
+packages_wine=(wine wine64)
 # The compiled libraries of `backstep`, which the matrix unpacks for arm64 and does not install.
 packages_arm64=(libenet7 libenet-dev libzstd1 libzstd-dev libspdlog1.10 libspdlog-dev libfmt9 libfmt-dev libsodium23
     libsodium-dev)
