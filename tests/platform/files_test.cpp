@@ -62,6 +62,9 @@ TEST_F(Files, AnArchiveIsNeverReplacedAndNoTwoOutputsShareAFile) {
 
     const OutputFile first({"--first", path("out")});
     EXPECT_THROW(write("../世界 🙂/out", OutputFile::Mode::result, ""), UsageError);
+#if defined(_WIN32)
+    EXPECT_THROW(write("OUT", OutputFile::Mode::result, ""), UsageError);
+#endif
 }
 
 TEST_F(Files, AKeyIsMadeOnceAndLeavesNoDraft) {

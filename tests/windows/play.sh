@@ -82,7 +82,7 @@ compare on-windows
 
 wine "$programs/joyride.exe" synctest race --ticks 200 --bots 3 >synctest.log || fail "the sync test, in a child process"
 
-! x86_64-w64-mingw32-objdump -p "$programs/c-api/backstep.dll" | sed -n '/Ordinal\/Name Pointer/,/^$/s/^\s*\[.*\] //p' |
+! x86_64-w64-mingw32-objdump -p "$programs/c-api/backstep.dll" | sed -n '/Ordinal\/Name Pointer/,/^$/s/^\s*\[[ 0-9]*\] //p' |
     grep -v '^backstep_' || fail "the DLL exports these too"
 x86_64-w64-mingw32-gcc-posix -O2 -ffp-contract=off -I "$programs/c-api" "$checkout"/tools/games/example-c/{sumo,commands}.c \
     -L "$programs/c-api" -lbackstep -o "$programs/c-api/sumo.exe"

@@ -50,7 +50,7 @@ ExternalProject_Add(microhttpd SOURCE_DIR "${SOURCES}/microhttpd" LOG_CONFIGURE 
     CONFIGURE_COMMAND <SOURCE_DIR>/configure --host=x86_64-w64-mingw32 "CC=${CMAKE_C_COMPILER}" CFLAGS=-O2
         --disable-shared --disable-https --disable-doc --disable-examples --disable-curl --disable-postprocessor
         --disable-bauth --disable-dauth --disable-httpupgrade
-    BUILD_COMMAND make -C src/microhttpd libmicrohttpd.la
+    BUILD_COMMAND make -C src/microhttpd libmicrohttpd.la CPPFLAGS=-Ddllexport=  # or backstep.dll would export it
     INSTALL_COMMAND "")
 ExternalProject_Get_Property(microhttpd BINARY_DIR)
 install(FILES "${BINARY_DIR}/src/microhttpd/.libs/libmicrohttpd.a" TYPE LIB)

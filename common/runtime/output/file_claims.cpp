@@ -70,7 +70,7 @@ void protect_input(const std::string& option, const std::string& path) {
 FileClaim::FileClaim(const std::string& option, const std::string& path) : target_(final_target(path)) {
     const std::scoped_lock lock(uses().mutex);
     for (const Use& use : uses().current) {
-        if (std::error_code absent; use.target == target_ || fs::equivalent(use.target, target_, absent)) {
+        if (is_same_file(use.target, target_)) {
             throw UsageError(fmt::format("{} {} is the same file as {}, which would be overwritten", option,
                                          path, use.words));
         }

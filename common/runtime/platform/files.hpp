@@ -21,6 +21,8 @@ std::error_code last_error();
 /// The absolute path that writing to `path` would reach, even through a link to a file that does not exist
 /// yet. It stops at /proc/PID/fd/N, where /dev/stdout and its like lead.
 std::filesystem::path final_target(const std::filesystem::path& path);
+/// For two results of `final_target`, which need not exist.
+bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b);
 /// Whether it ends with a separator, and so can only be a folder.
 inline bool names_a_folder(const std::filesystem::path& path) {
     return !path.has_filename();

@@ -49,6 +49,11 @@ fs::path final_target(const fs::path& path) {
     return target;
 }
 
+bool is_same_file(const fs::path& a, const fs::path& b) {
+    std::error_code absent;
+    return a == b || fs::equivalent(a, b, absent);
+}
+
 bool is_stream(const fs::path& path) {
     std::error_code absent;
     return own_descriptor(path) || fs::is_other(path, absent);

@@ -25,6 +25,19 @@ std::optional<DWORD> standard_stream(const fs::path& path) {
     return std::nullopt;
 }
 
+/// Of what exists, through all links and short names.
+std::optional<fs::path> true_name(const fs::path& path) {
+    HANDLE opened =
+        CreateFileW(path.c_str(), 0, kShared, nullptr, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, nullptr);
+    if (opened == INVALID_HANDLE_VALUE) return std::nullopt;
+    const Descriptor file = adopt(opened);
+    std::wstring name(32768, L'\0');
+    name.resize(GetFinalPathNameByHandleW(opened, name.data(), static_cast<DWORD>(name.size()), 0));
+    if (name.starts_with(LR"(\\?\UNC\)")) return LR"(\\)" + name.substr(8);
+    if (name.starts_with(LR"(\\?\)")) return name.substr(4);
+    return std::nullopt;
+}
+
 std::wstring own_user() {
     HANDLE opened = nullptr;
     require(OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &opened) != 0);
@@ -61,15 +74,16 @@ void close_descriptor(int number) {
 
 fs::path final_target(const fs::path& path) {
     std::error_code error;
-    fs::path target = fs::absolute(path, error);
-    if (is_stream(path)) return target;
-    HANDLE opened = open_existing(path, 0);
-    if (opened == INVALID_HANDLE_VALUE) return target;
-    const Descriptor file = adopt(opened);
-    std::wstring name(32768, L'\0');
-    name.resize(GetFinalPathNameByHandleW(opened, name.data(), static_cast<DWORD>(name.size()), 0));
-    if (name.starts_with(LR"(\\?\UNC\)")) return LR"(\\)" + name.substr(8);
-    return name.starts_with(LR"(\\?\)") ? fs::path(name.substr(4)) : target;
+    const fs::path target = fs::absolute(path, error).lexically_normal();
+    if (is_stream(path)) return path;
+    if (const std::optional<fs::path> file = true_name(target)) return *file;
+    return true_name(target.parent_path()).value_or(target.parent_path()) / target.filename();
+}
+
+bool is_same_file(const fs::path& a, const fs::path& b) {
+    std::error_code absent;
+    return CompareStringOrdinal(a.c_str(), -1, b.c_str(), -1, TRUE) == CSTR_EQUAL ||
+           fs::equivalent(a, b, absent);
 }
 
 bool is_stream(const fs::path& path) {
