@@ -17,8 +17,9 @@ void MatchRotation::finish_with(LoadedScene scene) {
 }
 
 bool MatchRotation::is_finished() const {
-    return is_finishing() && core_.status().phase == MatchPhase::loading && !chosen_ && !next_ &&
-           !job_.valid();
+    const MatchStatus& status = core_.status();
+    const bool was_shown = status.phase == MatchPhase::ended && core_.history().tick() >= status.ends_at;
+    return is_finishing() && was_shown && !chosen_ && !next_ && !job_.valid();
 }
 
 bool MatchRotation::advance() {

@@ -91,7 +91,7 @@ int explain_command(const GameDefinition& game, std::span<char*> arguments) {
     GameCommandLine command_line(
         game, "explain",
         "Names the tick, objects and fields of a desync, runs that tick again, and gives the likely cause.",
-        {"explain ~/.local/state/backstep/reports/20270104-201500-4711-tick912.desync"});
+        {"explain reports/20270104-201500-4711-tick912.desync"});
     command_line.text("report", "REPORT", path, "A file that a client wrote when it was repaired");
     command_line.require("report");
     command_line.text("--scene", "NAME|FILE", level.scene,

@@ -107,6 +107,7 @@ TEST_F(Fleet, OnlyAnAllocatedServerEndsWhenItStaysEmpty) {
     EXPECT_EQ(server.wait(), 0) << server.err();
     EXPECT_EQ(sidecar.at("/status/state"), "Shutdown");
     EXPECT_EQ(sidecar.annotation("result"), "Nobody was playing");
+    EXPECT_THAT(server.err(), Not(HasSubstr("loading match 3")));
 }
 
 TEST_F(Fleet, AnAllocationThatCannotBePlayedEndsTheServerWithTheReason) {

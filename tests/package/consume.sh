@@ -72,11 +72,13 @@ play_tag() {
 
 # use_c EXAMPLE_FOLDER [CMAKE OPTION...]: the game in C, by CMake and by pkg-config.
 use_c() {
-    local flags
+    local flags float_flags
     build "$@" -DCMAKE_DISABLE_FIND_PACKAGE_{glm,cereal,PkgConfig}=ON
     # shellcheck disable=SC2162  # pkg-config puts a backslash before a space
     read -a flags < <(pkg-config --cflags --libs backstep)
-    cc example-c/{sumo,commands}.c "${flags[@]}" -o sumo || fail "pkg-config does not serve a game in C"
+    read -ra float_flags < <(pkg-config --variable=float_flags backstep)
+    cc -Ofast -march=native example-c/{sumo,commands}.c "${flags[@]}" "${float_flags[@]}" -o sumo || fail "pkg-config does not serve a game in C"
+    ! cc -fsyntax-only -Ofast example-c/sumo.c "${flags[@]}" 2>/dev/null || fail "pkg-config lets fast-math pass"
     LD_LIBRARY_PATH=$work/prefix/lib ./sumo run --ticks 600 --bots 4 --hash-log one.hashes >sumo.log
     example-c/build/sumo run --ticks 600 --bots 4 --hash-log other.hashes >sumo.log
     cmp one.hashes other.hashes || fail "the two builds of the game in C differ"

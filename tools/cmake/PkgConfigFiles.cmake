@@ -18,12 +18,13 @@ function(pc_file name description requires)
     file(CONFIGURE OUTPUT "pkgconfig/${name}.pc" @ONLY CONTENT [[
 includedir=${pcfiledir}/@pc_INCLUDEDIR@
 libdir=${pcfiledir}/@pc_LIBDIR@
+float_flags=@float_flags@ -DBACKSTEP_HAS_FLOAT_FLAGS
 
 Name: @name@
 Description: @description@
 Version: @PROJECT_VERSION@
 Requires: @requires@
-Cflags: -I${includedir} @float_flags@
+Cflags: -I${includedir} -include backstep/detail/float_flags.h
 Libs: -L${libdir} @libraries@ -pthread
 ]])
     install(FILES "${PROJECT_BINARY_DIR}/pkgconfig/${name}.pc" DESTINATION "${pc_dir}" COMPONENT dev)
