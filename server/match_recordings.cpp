@@ -19,7 +19,13 @@ MatchRecordings::MatchRecordings(const GameDefinition& game, const Options& opti
             runtime::build_identity(game)},
       begun_(!options.sidecar_port) {
     if (options.record_path.empty()) return;
-    if (begun_) current_ = create(1, scene, initial);
+    if (begun_) {
+        current_ = create(1, scene, initial);
+    } else if (!runtime::is_stream(options.record_path)) {
+        // A bad path must show before the server takes a match.
+        runtime::OutputFile({"--record", options.record_path, runtime::OutputFile::Mode::archive, ".replay"})
+            .remove();
+    }
     closer_.emplace([] {});
 }
 

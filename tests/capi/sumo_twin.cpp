@@ -45,7 +45,7 @@ struct Rules {
     }
 
     static void step(Ring& ring, const Step& step) {
-        for (PlayerSlot slot = 0; slot < ring.fighters.size(); ++slot) {
+        for (std::size_t slot = 0; slot < ring.fighters.size(); ++slot) {
             Fighter& fighter = ring.fighters[slot];
             const bool present = step.inputs.has(slot);
             if (fighter.body != 0 && (!present || ring.world.motion(fighter.body).position_m.y < -5)) {

@@ -125,6 +125,16 @@ TEST_F(Fleet, AnAllocationThatCannotBePlayedEndsTheServerWithTheReason) {
     }
 }
 
+TEST_F(Fleet, AServerThatCouldNotRecordIsNeverReady) {
+    sidecar.start();
+    Process server({program("backstep-server"), "--bind", "127.0.0.1", "--port", "0", "--record",
+                    dir().file("no/a.replay")},
+                   {sidecar.variable()});
+    EXPECT_EQ(server.wait(), 2);
+    EXPECT_THAT(server.err(), HasSubstr("cannot write"));
+    EXPECT_THAT(sidecar.calls("POST /ready"), ::testing::IsEmpty());
+}
+
 TEST(FleetHealth, StopsWhileTheSimulationDoes) {
     const TempDir dir;
     MockSidecar sidecar(false);

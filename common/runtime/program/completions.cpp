@@ -12,7 +12,7 @@ bool takes_a_path(const Usage::Option& option) {
 }
 
 /// Between single quotes, as all three shells read them. Only fish gives a backslash a meaning there.
-std::string quoted(std::string_view text) {
+std::string in_quotes(std::string_view text) {
     std::string out = "'";
     for (const char letter : text) {
         if (letter == '\'' || letter == '\\') {
@@ -52,11 +52,11 @@ std::string zsh_function(const Usage& usage) {
             "    if ((CURRENT > 2)); then\n        shift words\n        ((CURRENT--))\n        case "
             "$words[1] in\n";
         for (const Usage& command : usage.commands)
-            out +=
-                fmt::format("            {}) {} ;;\n", quoted(command.last_word()), function_name(command));
+            out += fmt::format("            {}) {} ;;\n", in_quotes(command.last_word()),
+                               function_name(command));
         out += "        esac\n        return\n    fi\n    local -a commands=(\n";
         for (const Usage& command : usage.commands)
-            out += fmt::format("        {}\n", quoted(command.last_word() + ':' + command.summary()));
+            out += fmt::format("        {}\n", in_quotes(command.last_word() + ':' + command.summary()));
         return out + "    )\n    _describe command commands\n}\n";
     }
     out += "    _arguments";
@@ -65,7 +65,7 @@ std::string zsh_function(const Usage& usage) {
             option.is_positional() ? "" : fmt::format("*{}[{}]", option.name, zsh_text(option.help));
         if (!option.value_name.empty())
             word += fmt::format(":{}:{}", zsh_text(option.value_name), takes_a_path(option) ? "_files" : " ");
-        out += " \\\n        " + quoted(word);
+        out += " \\\n        " + in_quotes(word);
     }
     return out + (usage.options.empty() ? " '*:FILE:_files'\n}\n" : "\n}\n");
 }
@@ -85,8 +85,8 @@ std::string bash_completion(const Usage& usage) {
         }
         // The longest path must be tried first.
         cases.insert(cases.begin(),
-                     fmt::format("        {}*) words={} plain={} ;;\n", quoted(path_of(command) + ' '),
-                                 quoted(words), quoted(' ' + plain)));
+                     fmt::format("        {}*) words={} plain={} ;;\n", in_quotes(path_of(command) + ' '),
+                                 in_quotes(words), in_quotes(' ' + plain)));
     });
     return fmt::format(R"({0}() {{
     local words plain typed=${{COMP_WORDS[COMP_CWORD]}}
@@ -101,7 +101,7 @@ std::string bash_completion(const Usage& usage) {
 }}
 complete -o default -F {0} {2}
 )",
-                       function_name(usage), fmt::join(cases, ""), quoted(usage.name));
+                       function_name(usage), fmt::join(cases, ""), in_quotes(usage.name));
 }
 
 std::string zsh_completion(const Usage& usage) {
@@ -118,17 +118,17 @@ std::string fish_completion(const Usage& usage) {
     usage.for_each([&](const Usage& command) {
         const std::string typed = "(string join ' ' -- '' (commandline -opc)[2..] '')";
         const std::string path = path_of(command) + ' ';
-        const std::string pattern = quoted(command.commands.empty() ? path + '*' : path);
-        const std::string start = fmt::format("complete -c {} -n {}", quoted(usage.name),
-                                              quoted("string match -q -- " + pattern + ' ' + typed));
+        const std::string pattern = in_quotes(command.commands.empty() ? path + '*' : path);
+        const std::string start = fmt::format("complete -c {} -n {}", in_quotes(usage.name),
+                                              in_quotes("string match -q -- " + pattern + ' ' + typed));
         for (const Usage& inner : command.commands)
-            out +=
-                fmt::format("{} -f -a {} -d {}\n", start, quoted(inner.last_word()), quoted(inner.summary()));
+            out += fmt::format("{} -f -a {} -d {}\n", start, in_quotes(inner.last_word()),
+                               in_quotes(inner.summary()));
         for (const Usage::Option& option : command.options) {
             if (option.is_positional()) continue;
             const char* value = takes_a_path(option) ? " -r" : " -x";
             out += fmt::format("{} -l {}{} -d {}\n", start, option.name.substr(2),
-                               option.value_name.empty() ? "" : value, quoted(option.help));
+                               option.value_name.empty() ? "" : value, in_quotes(option.help));
         }
     });
     return out;

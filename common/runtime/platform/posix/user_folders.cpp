@@ -26,7 +26,7 @@ std::string value_of(const char* variable) {
 
 fs::path user_folder(UserFolder kind) {
     const Place& place = kPlaces.at(static_cast<std::size_t>(kind));
-    if (const std::string chosen = value_of(place.variable); chosen.starts_with('/')) return chosen;
+    if (std::string chosen = value_of(place.variable); chosen.starts_with('/')) return chosen;
     const fs::path home = value_of("HOME");
     return home.empty() ? home : home / place.under_home;
 }

@@ -5,8 +5,6 @@
 #include <AL/al.h>
 #include <AL/alc.h>
 
-#include <bit>
-
 #include "runtime/platform/win32/native.hpp"
 
 namespace {
@@ -16,7 +14,8 @@ template <class Function>
 Function* loaded(Function& /*ours*/, const char* name) {
     // Beside the program, or the system's. The current folder could be anyone's.
     static HMODULE library = LoadLibraryExW(L"OpenAL32.dll", nullptr, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS);
-    return library != nullptr ? std::bit_cast<Function*>(GetProcAddress(library, name)) : nullptr;
+    if (library == nullptr) return nullptr;
+    return reinterpret_cast<Function*>(reinterpret_cast<void (*)()>(GetProcAddress(library, name)));
 }
 
 }  // namespace
