@@ -34,5 +34,7 @@ backstep_test(lobby
     PROPERTIES RUN_SERIAL TRUE)
 add_library(fake_devices MODULE fake_devices.cpp)
 target_link_libraries(fake_devices PRIVATE ${CMAKE_DL_LIBS})
-target_compile_definitions(lobby_tests PRIVATE FAKE_DEVICES_LIBRARY="$<TARGET_FILE:fake_devices>")
+# LD_PRELOAD cannot hold a path with a space, so the library goes by its name.
+target_compile_definitions(lobby_tests PRIVATE FAKE_DEVICES_LIBRARY="$<TARGET_FILE_NAME:fake_devices>"
+                                               FAKE_DEVICES_FOLDER="$<TARGET_FILE_DIR:fake_devices>")
 add_dependencies(lobby_tests backstep-client backstep-server fake_devices)

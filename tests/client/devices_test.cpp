@@ -12,9 +12,10 @@ class WithFakeDevices : public FromTheMenu {
 protected:
     void start_with(const std::string& device, const Strings& options = {}, Strings variables = {}) {
         std::ignore = devices.write(device, "");
-        variables.insert(variables.end(),
-                         {"LD_PRELOAD=" FAKE_DEVICES_LIBRARY, "FAKE_DEVICES=" + devices.path(),
-                          "ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0"});
+        variables.insert(
+            variables.end(),
+            {"LD_PRELOAD=" FAKE_DEVICES_LIBRARY, "LD_LIBRARY_PATH=" FAKE_DEVICES_FOLDER,
+             "FAKE_DEVICES=" + devices.path(), "ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0"});
         start(options, variables);
     }
 
